@@ -1,0 +1,110 @@
+// Package evidence holds what is known about a test run, tied to the project's methods.
+// It is the input of the ranking and of the agents.
+package evidence
+
+import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
+
+// Evidence is everything measured about one set of failures.
+type Evidence struct {
+	// Failures are sorted by class and name.
+	Failures []*Failure
+	// Passing holds the traces of tests that passed.
+	Passing []*Trace
+	// Changed holds, for each recently edited method, the fact that says so.
+	Changed map[*code.Method]string
+	// Branches counts the conditional jumps and switches of each method that a failure leads to.
+	Branches map[*code.Method]int
+}
+
+// Failure is a failed test.
+type Failure struct {
+	// Class and Name are as in the report.
+	Class, Name string
+	// Type and Message are those of the exception.
+	Type, Message string
+	// Stack is the stack trace as text, and Output what the test printed.
+	Stack, Output string
+	// Test is the test's method in source, or nil if it was not found.
+	Test *code.Method
+	// Frames holds the project's frames, innermost first, for the exception and then each cause.
+	Frames [][]Frame
+	// Reached holds the methods that the test calls in source, nearest first.
+	Reached []Reach
+	// Trace is what the test ran when it failed, or nil.
+	Trace *Trace
+	// NotReproduced is set when the test passed on the re-run.
+	NotReproduced bool
+}
+
+// Frame is a stack frame in the project's source.
+type Frame struct {
+	Method *code.Method
+	// Line is 0 if the frame had none.
+	Line int
+}
+
+// Reach is a method that a test can call, going by the source.
+type Reach struct {
+	Method *code.Method
+	// Depth is 1 for a call made by the test itself.
+	Depth int
+	// Caller makes the call, on Line.
+	Caller *code.Method
+	Line   int
+}
+
+// Trace is what one test ran, in test code and production code.
+type Trace struct {
+	// Class and Name name the test.
+	Class, Name string
+	// Runs has one entry for each method.
+	Runs []Run
+}
+
+// Run is what one test ran of one method, its lambdas included.
+type Run struct {
+	Method *code.Method
+	// Lines are sorted.
+	Lines []int32
+	// InitOnly is set if the method ran only under a static initializer.
+	InitOnly bool
+	// Detail is nil unless the test failed and was traced in detail.
+	Detail *Detail
+}
+
+// Detail is how a failed test used a method.
+type Detail struct {
+	Count int64
+	// First and Last order the method's first and last calls among all the calls of the test.
+	First, Last int64
+	// Callers are the project's methods that called it.
+	Callers []*code.Method
+	// Calls are the last few calls, oldest first.
+	Calls []Call
+}
+
+// Call is one call with its values, written as a reader would: 1050, "abc", null, Coupon, List(size 3).
+type Call struct {
+	Arguments []string
+	// Returned is empty if the method is void, threw or never ended. Threw is the exception's type.
+	Returned, Threw string
+	// End orders the call's end on the scale of First and Last.
+	End int64
+}
+
+// Assertion returns the frame of test code where the failure surfaced: the test's own if it is on
+// the stack, else the innermost.
+func (f *Failure) Assertion() (Frame, bool) {
+	var innermost Frame
+	for _, frames := range f.Frames {
+		for _, frame := range frames {
+			if frame.Method == f.Test {
+				return frame, true
+			}
+			if innermost.Method == nil && frame.Method.Class.Test {
+				innermost = frame
+			}
+		}
+	}
+	return innermost, innermost.Method != nil
+}

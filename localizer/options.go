@@ -1,0 +1,98 @@
+// Package localizer finds the methods most likely at fault when a Java project's tests fail.
+// [Localize] does it once, and [Watch] each time the test reports change.
+package localizer
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"time"
+)
+
+// DefaultBudget is the time spent on tracing passing tests unless [Options] sets another.
+const DefaultBudget = 30 * time.Second
+
+// Options steer a localization. The zero value runs no code and sends nothing anywhere.
+type Options struct {
+	// Top limits the suspects of each fault; 0 gives all.
+	Top int
+	// Reports are files, folders or globs to read in place of discovery. Relative ones start at the
+	// workspace.
+	Reports []string
+	// Rerun allows running the project's tests.
+	Rerun bool
+	// Confirm, if set, is asked before each re-run that Rerun allows, and may block.
+	Confirm func(ctx context.Context) bool
+	// IntegrationTests allows re-running Failsafe's tests too.
+	IntegrationTests bool
+	// BuildArgs are passed to Maven or Gradle.
+	BuildArgs []string
+	// Budget limits the time spent on tracing passing tests; 0 gives DefaultBudget.
+	Budget time.Duration
+	// Changes counts recent edits as evidence.
+	Changes bool
+	// Experiments allows re-running failed tests with altered conditions.
+	Experiments bool
+	// Formula, if set, ranks by that one of [Formulas] alone, as one fault.
+	Formula string
+	Model   Model
+}
+
+// Model says which model reviews the suspects. With no Name there is no review.
+type Model struct {
+	Name    string
+	BaseURL string
+	APIKey  string `json:"-"`
+	// Pipeline is "full", the default, or "paper".
+	Pipeline string
+	// ContextTokens is the size of the model's context, and TokenBudget the most that one
+	// localization may use. 0 gives the default.
+	ContextTokens, TokenBudget int
+	// Votes is how many times the best candidates are compared; 0 gives one.
+	Votes int
+	// Transcript, if set, receives every request and answer.
+	Transcript io.Writer `json:"-"`
+}
+
+// ModelFromEnv reads AGENTFL_MODEL, AGENTFL_BASE_URL and AGENTFL_API_KEY. The last two fall back on
+// OPENAI_BASE_URL and OPENAI_API_KEY.
+func ModelFromEnv() Model {
+	return Model{
+		Name:    os.Getenv("AGENTFL_MODEL"),
+		BaseURL: cmp.Or(os.Getenv("AGENTFL_BASE_URL"), os.Getenv("OPENAI_BASE_URL")),
+		APIKey:  cmp.Or(os.Getenv("AGENTFL_API_KEY"), os.Getenv("OPENAI_API_KEY")),
+	}
+}
+
+// State says what a localization is doing.
+type State string
+
+// The states. Idle, done, cancelled and failed end a localization; the rest are steps of one.
+const (
+	// StateIdle means that there are no reports, or that the result was cleared.
+	StateIdle State = "idle"
+	// StateWaiting means that the user's build is still running.
+	StateWaiting   State = "waiting"
+	StateTesting   State = "testing"
+	StateTracing   State = "tracing"
+	StateReviewing State = "reviewing"
+	StateDone      State = "done"
+	StateCancelled State = "cancelled"
+	StateFailed    State = "failed"
+)
+
+// Busy reports whether another update will follow without new input.
+func (s State) Busy() bool {
+	return s == StateWaiting || s == StateTesting || s == StateTracing || s == StateReviewing
+}
+
+// Update is a step of a localization.
+type Update struct {
+	State State
+	// Message tells a reader what is going on, or what went wrong.
+	Message string
+	// Result is the best so far, and nil if there is nothing to show. The pointer changes only when
+	// the result does.
+	Result *Result
+}

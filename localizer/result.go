@@ -1,0 +1,123 @@
+package localizer
+
+// ResultVersion is the version of the JSON form of [Result].
+const ResultVersion = 1
+
+// Result is the outcome of a localization. Paths are relative to the workspace, with forward
+// slashes, and lines count from 1. A Result is not changed once it has been handed out.
+type Result struct {
+	Version int        `json:"version"`
+	Tests   TestCounts `json:"tests"`
+	// Evidence lists what was used, of "report", "trace", "changes", "experiments" and "agents".
+	Evidence []string `json:"evidence"`
+	Faults   []Fault  `json:"faults"`
+	// Model names the model that wrote the rationales.
+	Model    string   `json:"model,omitempty"`
+	Usage    Usage    `json:"usage"`
+	Warnings []string `json:"warnings"`
+	// Sources holds the analysed text of the files that the result points into, by path, in UTF-8
+	// with "\n" line endings.
+	Sources map[string]string `json:"-"`
+}
+
+// TestCounts counts the tests in the reports.
+type TestCounts struct {
+	Total   int `json:"total"`
+	Failed  int `json:"failed"`
+	Flaky   int `json:"flaky"`
+	Skipped int `json:"skipped"`
+}
+
+// Usage counts what was sent to the model and received from it.
+type Usage struct {
+	Requests         int `json:"requests"`
+	PromptTokens     int `json:"promptTokens"`
+	CompletionTokens int `json:"completionTokens"`
+}
+
+// Fault is a set of failed tests with one cause.
+type Fault struct {
+	FailedTests []FailedTest `json:"failedTests"`
+	// Behavior, Causes and SuspiciousClass are a model's text.
+	Behavior        string           `json:"behavior,omitempty"`
+	Causes          []string         `json:"causes,omitempty"`
+	SuspiciousClass *SuspiciousClass `json:"suspiciousClass,omitempty"`
+	Suspects        []Suspect        `json:"suspects"`
+}
+
+// FailedTest is a test that failed.
+type FailedTest struct {
+	Class   string `json:"class"`
+	Name    string `json:"name"`
+	Message string `json:"message"`
+	// Type is the exception's class.
+	Type string `json:"type,omitempty"`
+	// Path and Line locate the failing assertion, or else the test. They are empty if unknown.
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// DidNotReproduce is set when the test passed on the re-run.
+	DidNotReproduce bool `json:"didNotReproduce,omitempty"`
+}
+
+// SuspiciousClass is the class that the agents chose to search, and why.
+type SuspiciousClass struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Suspect is a method that may hold a fault.
+type Suspect struct {
+	Rank int `json:"rank"`
+	// Class is the name that stack traces use, such as "shop.Cart$Line".
+	Class      string   `json:"class"`
+	Method     string   `json:"method"`
+	Parameters []string `json:"parameters"`
+	// Label names the suspect for a reader, such as "Pricing.discounted(int, Coupon)".
+	Label string `json:"label"`
+	Path  string `json:"path"`
+	// Line holds the method's name. Column is the name's first byte in UTF-8 and EndColumn the byte
+	// after its last, both counted from 1.
+	Line         int   `json:"line"`
+	Column       int   `json:"column"`
+	EndColumn    int   `json:"endColumn"`
+	EndLine      int   `json:"endLine"`
+	SuspectLines []int `json:"suspectLines"`
+	// Score orders the suspects. Confidence estimates the chance that this one is at fault.
+	Score      float64            `json:"score"`
+	Confidence float64            `json:"confidence"`
+	Signals    map[string]float64 `json:"signals"`
+	// Facts are measured, the most telling first.
+	Facts []string `json:"facts"`
+	// CallPath leads from the test to the suspect's caller.
+	CallPath []Step  `json:"callPath,omitempty"`
+	Verdict  Verdict `json:"verdict"`
+	// Rationale and Fix are a model's text.
+	Rationale string `json:"rationale,omitempty"`
+	Fix       string `json:"fix,omitempty"`
+}
+
+// Step is a method on the way from a test to a suspect. Line is that of the call, where it is
+// known, and else that of the method.
+type Step struct {
+	Label string `json:"label"`
+	Path  string `json:"path"`
+	Line  int    `json:"line"`
+}
+
+// Verdict is a model's judgement of a suspect.
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictUnreviewed Verdict = "unreviewed"
+	VerdictBuggy      Verdict = "buggy"
+	VerdictClean      Verdict = "clean"
+)
+
+// guessBelow is the confidence under which a first suspect is wrong far more often than right.
+const guessBelow = 0.25
+
+// IsGuess reports whether the evidence singles out no suspect, so that the first is a guess.
+func (f Fault) IsGuess() bool {
+	return len(f.Suspects) > 0 && f.Suspects[0].Confidence < guessBelow
+}
