@@ -57,8 +57,8 @@ type Reach struct {
 type Trace struct {
 	// Class and Name name the test.
 	Class, Name string
-	// Runs has one entry for each method.
-	Runs []Run
+	// Runs has one entry for each method. Traces share equal runs.
+	Runs []*Run
 }
 
 // Run is what one test ran of one method, its lambdas included.

@@ -1,0 +1,86 @@
+package rank
+
+import (
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+)
+
+// view is one failure, arranged for looking up what it says of a method.
+type view struct {
+	*evidence.Failure
+	// methods are those that the failure leads to: the traced ones, or else those called in source.
+	methods []*code.Method
+	runs    map[*code.Method]*evidence.Run
+	reached map[*code.Method]evidence.Reach
+	stack   map[*code.Method]stackPlace
+	// classWords and nameStems are the words of the test's class and of its name.
+	classWords, nameStems []string
+}
+
+// stackPlace is a method's best place in the stacks of a failure.
+type stackPlace struct {
+	// position counts the distinct production methods above it.
+	position int
+	line     int
+	// callers are the frames below it, innermost first.
+	callers []evidence.Frame
+}
+
+func newView(f *evidence.Failure) *view {
+	v := &view{
+		Failure:    f,
+		runs:       map[*code.Method]*evidence.Run{},
+		reached:    map[*code.Method]evidence.Reach{},
+		stack:      map[*code.Method]stackPlace{},
+		classWords: classWords(f.Class),
+		nameStems:  stems(f.Name),
+	}
+	if f.Test != nil {
+		v.nameStems = stems(f.Test.Name)
+	}
+	for _, frames := range f.Frames {
+		v.addStack(frames)
+	}
+	for _, reach := range f.Reached {
+		if _, ok := v.reached[reach.Method]; !ok {
+			v.reached[reach.Method] = reach
+		}
+		if f.Trace == nil {
+			v.methods = append(v.methods, reach.Method)
+		}
+	}
+	if f.Trace != nil {
+		for _, run := range f.Trace.Runs {
+			v.runs[run.Method] = run
+			v.methods = append(v.methods, run.Method)
+		}
+	}
+	slices.SortFunc(v.methods, bySource)
+	v.methods = slices.Compact(v.methods)
+	return v
+}
+
+func (v *view) addStack(frames []evidence.Frame) {
+	seen := map[*code.Method]bool{}
+	for i, frame := range frames {
+		v.methods = append(v.methods, frame.Method)
+		if frame.Method.Class.Test || seen[frame.Method] {
+			continue
+		}
+		// A later chain is a deeper cause, and so wins a tie.
+		if place, ok := v.stack[frame.Method]; !ok || len(seen) <= place.position {
+			v.stack[frame.Method] = stackPlace{len(seen), frame.Line, frames[i+1:]}
+		}
+		seen[frame.Method] = true
+	}
+}
+
+// detail returns how the test used m, or nil.
+func (v *view) detail(m *code.Method) *evidence.Detail {
+	if run := v.runs[m]; run != nil {
+		return run.Detail
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package spectrum
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+)
+
+// Tally sums the columns of a coverage matrix: for each method and line, the tests that run it.
+type Tally struct {
+	tests int
+	rows  map[*code.Method]*row
+}
+
+type row struct {
+	tests int
+	lines map[int32]int
+}
+
+// Count tallies the traces.
+func Count(traces []*evidence.Trace) Tally {
+	// Traces share their runs, so each distinct run's lines are walked once.
+	uses := map[*evidence.Run]int{}
+	for _, trace := range traces {
+		for _, run := range trace.Runs {
+			uses[run]++
+		}
+	}
+	tally := Tally{len(traces), map[*code.Method]*row{}}
+	for run, n := range uses {
+		r := tally.rows[run.Method]
+		if r == nil {
+			r = &row{lines: make(map[int32]int, len(run.Lines))}
+			tally.rows[run.Method] = r
+		}
+		r.tests += n
+		for _, line := range run.Lines {
+			r.lines[line] += n
+		}
+	}
+	return tally
+}
+
+func (t Tally) row(m *code.Method) row {
+	if r := t.rows[m]; r != nil {
+		return *r
+	}
+	return row{}
+}
+
+// Matrix is the coverage of a set of failing tests against that of the passing ones.
+type Matrix struct {
+	Failing, Passing Tally
+}
+
+// Method returns the counts of a method.
+func (x Matrix) Method(m *code.Method) Counts {
+	return Counts{x.Failing.row(m).tests, x.Passing.row(m).tests, x.Failing.tests, x.Passing.tests}
+}
+
+// Line returns the counts of one line of a method.
+func (x Matrix) Line(m *code.Method, line int32) Counts {
+	return Counts{x.Failing.row(m).lines[line], x.Passing.row(m).lines[line], x.Failing.tests, x.Passing.tests}
+}
+
+// Lines returns the lines of a method that a failing test runs, sorted.
+func (x Matrix) Lines(m *code.Method) []int32 {
+	return slices.Sorted(maps.Keys(x.Failing.row(m).lines))
+}
+
+// BestLines returns those of [Matrix.Lines] that score highest, and the counts of the first. A
+// method compiled without line numbers has no lines, and its own counts.
+func (x Matrix) BestLines(m *code.Method, formula Formula) ([]int32, Counts) {
+	var lines []int32
+	best := x.Method(m)
+	for _, line := range x.Lines(m) {
+		counts := x.Line(m, line)
+		switch {
+		case lines == nil || formula(counts) > formula(best):
+			lines, best = []int32{line}, counts
+		case formula(counts) == formula(best):
+			lines = append(lines, line)
+		}
+	}
+	return lines, best
+}
