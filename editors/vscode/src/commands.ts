@@ -1,0 +1,104 @@
+import * as vscode from "vscode";
+import { Explanation } from "./explanation.ts";
+import { openCommand } from "./markdown.ts";
+import { setUpModel } from "./model.ts";
+import { goTo, markAtCursor, placeOf, stepper, type Place } from "./navigation.ts";
+import type { Results } from "./results.ts";
+import { showError, type Server } from "./server.ts";
+import { count } from "./text.ts";
+import { Row } from "./view.ts";
+
+export function registerCommands(
+  secrets: vscode.SecretStorage,
+  server: Server,
+  results: Results,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
+  const explanation = new Explanation(server, results);
+  const step = stepper(results);
+
+  /** The suspect that a command is about: a row's, a lens's, or the one around the cursor. */
+  async function target(argument: unknown): Promise<Place | undefined> {
+    if (argument instanceof Object && "uri" in argument && "position" in argument) {
+      return argument as Place;
+    }
+    const mark = argument instanceof Row ? argument.mark : markAtCursor(results.marks);
+    return mark && placeOf(mark);
+  }
+
+  /** Whoever asks for a localization gets an answer, even when nothing has failed. */
+  let asked = false;
+  const answers = results.onDidChange(() => {
+    if (!asked || results.busy || results.updates.length === 0) return;
+    asked = false;
+    const { faults, updates } = results;
+    if (faults.length > 0 || updates.some(({ state }) => state !== "done" && state !== "idle")) {
+      return;
+    }
+    const total = updates.reduce((sum, { result }) => sum + (result?.tests.total ?? 0), 0);
+    const answer = total > 0 ? `$(check) No failure in ${count(total, "test")}` : "No test reports";
+    vscode.window.setStatusBarMessage(answer, 10_000);
+  });
+
+  async function ask(command: string, argument: unknown): Promise<void> {
+    asked = true;
+    await server.execute(command, folderOf(argument));
+  }
+
+  const handlers: Record<string, (...args: unknown[]) => unknown> = {
+    "agentfl.runTests": async (argument) => {
+      if (vscode.workspace.getConfiguration("testing").get<boolean>("saveBeforeTest")) {
+        await vscode.workspace.saveAll(false);
+      }
+      await ask("agentfl.runTests", argument);
+    },
+    "agentfl.localize": (argument) => ask("agentfl.localize", argument),
+    "agentfl.cancel": (argument) => server.execute("agentfl.cancel", folderOf(argument)),
+    "agentfl.clear": (argument) => server.execute("agentfl.clear", folderOf(argument)),
+    "agentfl.explain": async (argument) => explanation.show(await target(argument)),
+    "agentfl.dismiss": async (argument) => {
+      const place = await target(argument);
+      if (place) await server.execute("agentfl.dismiss", place);
+      else void vscode.window.showInformationMessage("Put the cursor in a suspect to dismiss it.");
+    },
+    "agentfl.show": async (argument) => {
+      const place = await target(argument);
+      if (place) await goTo(place);
+    },
+    [openCommand]: async (uri, line) => {
+      if (!vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(String(uri)))) return;
+      const position = { line: Math.max(Number(line) - 1, 0), character: 0 };
+      await goTo({ uri: String(uri), position });
+    },
+    "agentfl.next": () => step(1),
+    "agentfl.previous": () => step(-1),
+    "agentfl.setUpModel": () => setUpModel(secrets, server),
+    "agentfl.restart": () => server.restart(),
+    "agentfl.showLog": () => {
+      log.show();
+    },
+  };
+
+  const commands = Object.entries(handlers).map(([name, handler]) =>
+    vscode.commands.registerCommand(name, async (...args: unknown[]) => {
+      try {
+        await handler(...args);
+      } catch (error) {
+        void showError(error);
+      }
+    }),
+  );
+  return vscode.Disposable.from(explanation, answers, ...commands);
+}
+
+/** Menus pass their own context objects. Only a file or a `{folder}` narrows a command. */
+function folderOf(argument: unknown): { folder: string } | undefined {
+  if (argument instanceof vscode.Uri) {
+    const folder = vscode.workspace.getWorkspaceFolder(argument);
+    return folder && { folder: folder.uri.toString() };
+  }
+  if (argument instanceof Object && "folder" in argument && typeof argument.folder === "string") {
+    return { folder: argument.folder };
+  }
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import * as vscode from "vscode";
+import { registerCommands } from "./commands.ts";
+import { showHighlights } from "./highlights.ts";
+import { Results } from "./results.ts";
+import { Server } from "./server.ts";
+import { showStatus } from "./status.ts";
+import { showSuspects } from "./view.ts";
+
+let running: Server | undefined;
+
+/** VS Code calls this only in a trusted workspace: see `untrustedWorkspaces` in package.json. */
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("AgentFL", { log: true });
+  const results = new Results();
+  const server = new Server(context, results, log);
+  running = server;
+  context.subscriptions.push(
+    log,
+    results,
+    showHighlights(results),
+    showStatus(results),
+    showSuspects(results),
+    registerCommands(context.secrets, server, results, log),
+    context.secrets.onDidChange(() => server.refresh()),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("agentfl")) void server.refresh();
+    }),
+    vscode.workspace.onDidChangeWorkspaceFolders(({ removed }) => {
+      for (const { uri } of removed) results.forget(uri);
+    }),
+  );
+  void server.refresh();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,34 @@
+import { isBusy, isGuess, type State, type Update } from "./protocol.ts";
+import { count, line, withoutIcons } from "./text.ts";
+
+const activities: Partial<Record<State, string>> = {
+  waiting: "waiting for the build",
+  testing: "running tests",
+  tracing: "tracing tests",
+  reviewing: "reviewing suspects",
+};
+
+/** What the status bar says, or undefined while it should say nothing. */
+export function summarize(updates: Update[]): { text: string; tooltip: string } | undefined {
+  const faults = updates.flatMap(({ result }) => result?.faults ?? []);
+  // Waiting for a build in which nothing has failed is not news.
+  const busy = updates.find(
+    ({ state }) => isBusy(state) && (state !== "waiting" || faults.length > 0),
+  );
+  if (busy) {
+    const text = `$(loading~spin) AgentFL: ${activities[busy.state] ?? busy.state}`;
+    return { text, tooltip: line(busy.message ?? "") };
+  }
+  const failed = updates.find(({ state }) => state === "failed");
+  if (failed) return { text: "$(warning) AgentFL", tooltip: line(failed.message ?? "", 1000) };
+
+  const [fault] = faults;
+  if (!fault) return undefined;
+  const tests = count(faults.flatMap(({ failedTests }) => failedTests).length, "failed test");
+  const tooltip = `AgentFL: ${tests}. Click to see the suspects.`;
+  if (faults.length > 1) return { text: `$(target) ${faults.length} faults`, tooltip };
+  const [first] = fault.suspects;
+  if (!first || isGuess(fault)) return { text: `$(target) ${tests}`, tooltip };
+  const name = line(first.label.replace(/\(.*/s, ""), 40);
+  return { text: `$(target) Suspect: ${withoutIcons(name)}`, tooltip };
+}

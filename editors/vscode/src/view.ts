@@ -1,0 +1,128 @@
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { grade, isGuess, type FailedTest } from "./protocol.ts";
+import { marksOf, type FolderFault, type Mark, type Results } from "./results.ts";
+import { count, line, withoutLinks } from "./text.ts";
+
+/** A row of the Suspects view. Labels and tooltips are plain strings, never Markdown. */
+export class Row extends vscode.TreeItem {
+  children: Row[] = [];
+  mark?: Mark;
+}
+
+/** Fills the Suspects view: each fault, its suspects and its failed tests. */
+export function showSuspects(results: Results): vscode.Disposable {
+  const changed = new vscode.EventEmitter<undefined>();
+  const view = vscode.window.createTreeView<Row>("agentfl.suspects", {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => row?.children ?? rows(results),
+    },
+  });
+  const subscription = results.onDidChange(() => {
+    const { faults, busy, updates } = results;
+    const notable = busy ?? updates.find(({ state }) => state === "failed");
+    view.message = notable?.message ? withoutLinks(notable.message) : undefined;
+    view.badge = { value: faults.length, tooltip: count(faults.length, "fault") };
+    changed.fire(undefined);
+  });
+  return vscode.Disposable.from(view, changed, subscription);
+}
+
+function rows(results: Results): Row[] {
+  const faults = results.faults.map(faultRow);
+  const warnings = results.updates.flatMap(({ result }) => result?.warnings ?? []).map(warningRow);
+  if (warnings.length <= 1) return [...faults, ...warnings];
+  const group = parent(count(warnings.length, "warning"), "warnings", warnings, false);
+  group.iconPath = new vscode.ThemeIcon("warning");
+  return [...faults, group];
+}
+
+/** The id lets a row stay open or shut while the result improves. */
+function parent(label: string, id: string, children: Row[], open: boolean): Row {
+  const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+  const row = new Row(label, open ? Expanded : Collapsed);
+  row.id = id;
+  row.children = children;
+  return row;
+}
+
+function faultRow(fault: FolderFault, index: number): Row {
+  const { failedTests, folder } = fault;
+  const first = failedTests[0] ? testName(failedTests[0]) : "";
+  const id = `${index} ${first}`;
+  const tests = parent(
+    count(failedTests.length, "failed test"),
+    `${id} tests`,
+    failedTests.map((test) => testRow(folder, test)),
+    failedTests.length <= 3,
+  );
+  tests.iconPath = new vscode.ThemeIcon("beaker");
+  const row = parent(first, id, [...marksOf(fault).map(suspectRow), tests], index < 3);
+  row.iconPath = new vscode.ThemeIcon("bug");
+  const severalFolders = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
+  row.description = [
+    failedTests.length > 1 && `and ${failedTests.length - 1} more`,
+    fault.suspects.length === 0 && "no suspect",
+    isGuess(fault) && "weak evidence",
+    severalFolders && vscode.workspace.getWorkspaceFolder(folder)?.name,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  return row;
+}
+
+function suspectRow(mark: Mark): Row {
+  const { suspect } = mark;
+  const row = new Row(`#${suspect.rank} ${line(suspect.label)}`);
+  row.mark = mark;
+  row.contextValue = "suspect";
+  row.description = percent(suspect.confidence);
+  row.iconPath = new vscode.ThemeIcon(
+    "circle-filled",
+    new vscode.ThemeColor(`agentfl.${grade(mark.fault, suspect)}Suspect`),
+  );
+  row.tooltip = [
+    `${suspect.label}, ${path.posix.basename(suspect.path)}:${suspect.line}`,
+    `Estimated chance that the fault is here: ${row.description}`,
+    ...suspect.facts,
+  ]
+    .map((text) => line(text))
+    .join("\n");
+  row.command = { title: "Go to Suspect", command: "agentfl.show", arguments: [row] };
+  return row;
+}
+
+function testRow(folder: vscode.Uri, test: FailedTest): Row {
+  const row = new Row(line(test.name || test.class));
+  const message = test.message || (test.type ?? "");
+  row.description = line(message);
+  row.tooltip = `${testName(test)}\n${line(message, 1000)}`;
+  row.iconPath = new vscode.ThemeIcon("error", new vscode.ThemeColor("testing.iconFailed"));
+  if (test.path) {
+    const at = new vscode.Position((test.line ?? 1) - 1, 0);
+    row.command = {
+      title: "Go to Test",
+      command: "vscode.open",
+      arguments: [vscode.Uri.joinPath(folder, test.path), { selection: new vscode.Range(at, at) }],
+    };
+  }
+  return row;
+}
+
+function warningRow(warning: string): Row {
+  const row = new Row(line(warning));
+  row.tooltip = line(warning, 2000);
+  row.iconPath = new vscode.ThemeIcon("warning");
+  return row;
+}
+
+function testName(test: FailedTest): string {
+  const simpleClass = test.class.slice(test.class.lastIndexOf(".") + 1);
+  return line([simpleClass, test.name].filter(Boolean).join("."));
+}
+
+function percent(share: number): string {
+  return share < 0.01 ? "<1%" : `${Math.min(Math.round(share * 100), 99)}%`;
+}
