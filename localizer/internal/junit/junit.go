@@ -1,0 +1,192 @@
+// Package junit finds and reads test reports: JUnit XML in the dialects of Surefire, Failsafe,
+// Gradle and others, TestNG's results, and Open Test Reporting.
+package junit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Status is how a test ended.
+type Status uint8
+
+// The statuses. A flaky test failed, and then passed when it was retried.
+const (
+	Passed Status = iota
+	Failed
+	Flaky
+	Skipped
+)
+
+func (s Status) String() string {
+	return [...]string{"passed", "failed", "flaky", "skipped"}[s]
+}
+
+// Test is one test. Class and Name are as the report spells them, and two tests can share both.
+// Name is empty for a failure of the class as a whole.
+type Test struct {
+	Class, Name string
+	Status      Status
+	Duration    time.Duration
+	// Report is the absolute path of the file that the test came from.
+	Report string
+	// Failure is set for failed and flaky tests.
+	Failure *Failure
+}
+
+// Failure is why a test failed. Long texts have lost their middle.
+type Failure struct {
+	// Type is the exception's class, and Message its message without the class.
+	Type, Message string
+	Stack, Output string
+	// Chain holds the exception and then its causes, with "... n more" expanded. It is never empty.
+	Chain []Throwable
+}
+
+// Throwable is an exception with its frames, innermost first.
+type Throwable struct {
+	Type, Message string
+	Frames        []Frame
+}
+
+// Frame is a stack frame. Class is a binary name. File is empty and Line 0 where unknown.
+type Frame struct {
+	Class, Method, File string
+	Line                int
+}
+
+// Report is one file. It is not changed once it has been handed out.
+type Report struct {
+	Path     string
+	Modified time.Time
+	// Tests are in the file's order, with retries folded into one test.
+	Tests    []Test
+	Warnings []string
+	// Incomplete is set if the file is empty, cut off or broken. Tests holds those that were whole.
+	Incomplete bool
+
+	format format
+}
+
+// format is a kind of report. Where a run wrote several kinds, the lowest is used.
+type format uint8
+
+const (
+	formatJUnit format = iota
+	formatOpenTest
+	formatTestNG
+	// formatTestNGCopy is the JUnit XML that TestNG writes beside its own results.
+	formatTestNGCopy
+)
+
+// ErrNotReport means that a file is something other than a test report.
+var ErrNotReport = errors.New("not a test report")
+
+// Read reads the report at path. Errors and warnings name the file.
+func Read(path string) (*Report, error) {
+	path = absolute("", path)
+	file, info, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	report, err := parse(file, path)
+	if err != nil {
+		return nil, err
+	}
+	report.Modified = info.ModTime()
+	return report, nil
+}
+
+func open(path string) (*os.File, fs.FileInfo, error) {
+	// Opening a named pipe would block.
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, unreadable(path, err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, fmt.Errorf("%s: %w: it is not a regular file", path, ErrNotReport)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, unreadable(path, err)
+	}
+	return file, info, nil
+}
+
+func unreadable(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: cannot be read: %w; check the path and its permissions", path, err)
+}
+
+// readers holds the reader of each root element.
+var readers = map[string]func(*parser, *element){
+	"testsuite":      (*parser).junit,
+	"testsuites":     (*parser).junit,
+	"testng-results": (*parser).testNG,
+	"events":         (*parser).openTestEvents,
+	"execution":      (*parser).openTestHierarchy,
+}
+
+// begin reads up to the root element. It gives no element and no error if the file ends first.
+func begin(r io.Reader, path string) (*parser, *element, error) {
+	p := newParser(r, path)
+	root := p.root()
+	switch {
+	case errors.Is(p.err, ErrNotReport):
+		return nil, nil, fmt.Errorf("%s: %w: it is not XML", path, ErrNotReport)
+	case root != nil && (readers[root.name] == nil || isOtherVocabulary(root)):
+		return nil, nil, fmt.Errorf("%s: %w: its root element is <%s>, not <testsuite> or <testsuites>", path, ErrNotReport, root.name)
+	}
+	return p, root, nil
+}
+
+func parse(r io.Reader, path string) (*Report, error) {
+	p, root, err := begin(r, path)
+	if err != nil {
+		return nil, err
+	}
+	// Reports that were joined with cat have several roots.
+	for next := root; next != nil && readers[next.name] != nil; next = p.nextRoot() {
+		readers[next.name](p, next)
+	}
+	report := p.report
+	var syntax syntaxError
+	var limit limitError
+	switch {
+	case root == nil && p.err == nil:
+		report.Incomplete = true
+		p.warn("the report is empty; if no build is still writing it, run the tests again")
+	case errors.Is(p.err, io.ErrUnexpectedEOF):
+		report.Incomplete = true
+		p.warn("the report is cut off, and only its whole tests count; if no build is still writing it, run the tests again")
+	case errors.As(p.err, &syntax):
+		report.Incomplete = true
+		p.warn(fmt.Sprintf("%v, and only the tests before it count; run the tests again", syntax))
+	case errors.As(p.err, &limit):
+		return nil, fmt.Errorf("%s: not read, because it has %w; split the report or leave it out", path, limit)
+	case p.err != nil:
+		return nil, unreadable(path, p.err)
+	}
+	if p.sawEntity {
+		p.warn("the report declares XML entities, which are left as written; write their text in place")
+	}
+	return report, nil
+}
+
+func absolute(root, path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(root, path)
+	}
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}

@@ -1,0 +1,35 @@
+package junit
+
+// Past these limits a file is refused. docs/reports.md lists them.
+const (
+	maxDepth      = 200
+	maxAttributes = 200
+	maxNameBytes  = 1 << 10
+	maxTests      = 1_000_000
+	// maxKeptBytes bounds the names, texts and frames kept of one file.
+	maxKeptBytes = 256 << 20
+)
+
+// Past these limits a text loses its middle.
+const (
+	maxAttributeBytes = 64 << 10
+	// maxTraceBytes of a stack trace are searched for frames, and maxStackBytes are kept as text.
+	maxTraceBytes   = 1 << 20
+	maxStackBytes   = 32 << 10
+	maxMessageBytes = 8 << 10
+	maxOutputBytes  = 8 << 10
+	maxFrames       = 1024
+	maxChain        = 32
+)
+
+// Once a file has cost thriftAfterBytes, its further failures keep less.
+const (
+	thriftAfterBytes = 24 << 20
+	thriftTextBytes  = 512
+	thriftFrames     = 32
+)
+
+// limitError completes the sentence "The file has ...".
+type limitError string
+
+func (e limitError) Error() string { return string(e) }

@@ -1,0 +1,73 @@
+package junit
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// Set is the content of several reports.
+type Set struct {
+	// Tests holds no test twice, and is sorted by class, name and report. Tests that share all three
+	// are in the report's order.
+	Tests []Test
+	// Reports are sorted by path. One that did not change between loads keeps its pointer.
+	Reports  []*Report
+	Warnings []string
+}
+
+// Loader reads reports, and reads again only those whose size or time changed. Its zero value is
+// ready for use, by one goroutine at a time.
+type Loader struct {
+	files map[string]loaded
+}
+
+type loaded struct {
+	info   fs.FileInfo
+	report *Report
+	err    error
+}
+
+// Load reads and merges the files at paths. It passes over those that are gone or are no reports,
+// and gives a warning for each that cannot be read.
+func (l *Loader) Load(paths []string) *Set {
+	set := &Set{}
+	files := make(map[string]loaded, len(paths))
+	sorted := make([]string, len(paths))
+	for i, path := range paths {
+		sorted[i] = absolute("", path)
+	}
+	slices.Sort(sorted)
+	for _, path := range slices.Compact(sorted) {
+		file := l.read(path)
+		switch {
+		case file.err == nil:
+			set.Reports = append(set.Reports, file.report)
+			set.Warnings = append(set.Warnings, file.report.Warnings...)
+		case !errors.Is(file.err, ErrNotReport) && !errors.Is(file.err, fs.ErrNotExist):
+			set.Warnings = append(set.Warnings, file.err.Error())
+		}
+		files[path] = file
+	}
+	l.files = files
+	set.Tests = merge(set.Reports)
+	return set
+}
+
+func (l *Loader) read(path string) loaded {
+	info, err := os.Stat(path)
+	if err != nil {
+		return loaded{err: unreadable(path, err)}
+	}
+	if old := l.files[path]; old.info != nil && old.info.Size() == info.Size() && old.info.ModTime().Equal(info.ModTime()) {
+		return old
+	}
+	report, err := Read(path)
+	var limit limitError
+	// A file that was locked or forbidden can become readable without changing.
+	if err != nil && !errors.Is(err, ErrNotReport) && !errors.As(err, &limit) {
+		info = nil
+	}
+	return loaded{info, report, err}
+}

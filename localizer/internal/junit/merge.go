@@ -1,0 +1,150 @@
+package junit
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// laterRun is how much newer than its neighbour a file must be to come from another run. Files
+	// that were unpacked together are closer.
+	laterRun = 2 * time.Second
+	// laterFormat is the same for files of two formats, which one run writes at different moments.
+	laterFormat = time.Minute
+)
+
+// merge joins reports, which are sorted by path, so that no test counts twice.
+func merge(reports []*Report) []Test {
+	byModule := map[string][]*Report{}
+	modules := map[string]string{}
+	for _, report := range reports {
+		dir := filepath.Dir(report.Path)
+		module, ok := modules[dir]
+		if !ok {
+			module = moduleOf(dir)
+			modules[dir] = module
+		}
+		byModule[module] = append(byModule[module], report)
+	}
+	var tests []Test
+	for _, reports := range byModule {
+		tests = append(tests, mergeModule(reports)...)
+	}
+	slices.SortStableFunc(tests, func(a, b Test) int {
+		if a.Class != b.Class {
+			return strings.Compare(a.Class, b.Class)
+		}
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Report, b.Report))
+	})
+	return tests
+}
+
+func mergeModule(reports []*Report) []Test {
+	type identity struct {
+		class, name string
+		// twin numbers the tests of one file that share class and name.
+		twin int
+	}
+	formats := chooseFormats(reports)
+	index := map[identity]int{}
+	var tests []Test
+	var from []*Report
+	for _, report := range reports {
+		twins := map[[2]string]int{}
+		for _, test := range report.Tests {
+			if formats[outerClass(test.Class)] != report.format {
+				continue
+			}
+			key := [2]string{test.Class, test.Name}
+			id := identity{test.Class, test.Name, twins[key]}
+			twins[key]++
+			i, seen := index[id]
+			if !seen {
+				index[id] = len(tests)
+				tests, from = append(tests, test), append(from, report)
+			} else if replaces(test, report, tests[i], from[i]) {
+				tests[i], from[i] = test, report
+			}
+		}
+	}
+	return tests
+}
+
+// severity orders the results of one test in shards: a shard that skipped it says the least.
+var severity = [...]int{Skipped: 0, Passed: 1, Flaky: 2, Failed: 3}
+
+// replaces decides between two results of one test. In one folder a later run wins; otherwise the
+// worse result does, so that a failure on one shard is not hidden by a pass on another.
+func replaces(test Test, report *Report, old Test, oldReport *Report) bool {
+	newer := report.Modified.Sub(oldReport.Modified)
+	if newer.Abs() > laterRun && filepath.Dir(report.Path) == filepath.Dir(oldReport.Path) && test.Status != Skipped && old.Status != Skipped {
+		return newer > 0
+	}
+	return severity[test.Status] > severity[old.Status]
+}
+
+// chooseFormats picks one format for each class. Formats spell a test's name differently, so their
+// tests cannot be matched one by one.
+func chooseFormats(reports []*Report) map[string]format {
+	var newest [formatTestNGCopy + 1]time.Time
+	for _, report := range reports {
+		if report.Modified.After(newest[report.format]) {
+			newest[report.format] = report.Modified
+		}
+	}
+	formats := map[string]format{}
+	for _, report := range reports {
+		for _, test := range report.Tests {
+			class := outerClass(test.Class)
+			chosen, ok := formats[class]
+			newer := newest[report.format].Sub(newest[chosen])
+			if !ok || newer > laterFormat || newer >= -laterFormat && report.format < chosen {
+				formats[class] = report.format
+			}
+		}
+	}
+	return formats
+}
+
+// outerClass drops nested classes and Surefire's "(suffix)".
+func outerClass(class string) string {
+	if i := strings.IndexAny(class, "$("); i > 0 {
+		return class[:i]
+	}
+	return class
+}
+
+// shardName matches the folders that CI systems unpack a job's files into.
+var shardName = regexp.MustCompile(`(?i)shard|attempt|artifact|results|reports|(^|job|node|part|split|run)[-_ ]?\d+$`)
+
+// moduleOf names the module whose reports are in dir: by its path if it is on this machine, and by
+// its folder's name if only its output was downloaded.
+func moduleOf(dir string) string {
+	for {
+		parent := filepath.Dir(dir)
+		switch {
+		case hasBuildFile(dir):
+			return dir
+		case parent == dir:
+			return ""
+		case !isOutputName(filepath.Base(dir)):
+			dir = parent
+		case hasBuildFile(parent) || exists(filepath.Join(parent, "src")):
+			return parent
+		case shardName.MatchString(filepath.Base(parent)):
+			return ""
+		default:
+			return filepath.Base(parent)
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,63 @@
+package junit
+
+import (
+	"slices"
+	"strings"
+)
+
+// foldRetries makes one test of a failure and its retries, which Gradle writes as test cases of one
+// name. Different tests can share a display name too, so in doubt they stay apart: a failure that
+// was taken for a flake would be hidden.
+func foldRetries(tests []Test) []Test {
+	type attempts struct {
+		index int
+		// retried is set once a retry has been seen.
+		retried bool
+	}
+	failing := map[[2]string][]*attempts{}
+	out := tests[:0]
+	for _, test := range tests {
+		key := [2]string{test.Class, test.Name}
+		// Retries follow their failure closely; the bound keeps a file full of twins linear.
+		recent := failing[key][max(0, len(failing[key])-16):]
+		i := slices.IndexFunc(recent, func(a *attempts) bool { return isRetry(out[a.index], test, a.retried) })
+		if i < 0 {
+			if test.Status == Failed {
+				failing[key] = append(failing[key], &attempts{index: len(out)})
+			}
+			out = append(out, test)
+			continue
+		}
+		recent[i].retried = true
+		if test.Status != Failed {
+			out[recent[i].index].Status = Flaky
+		}
+	}
+	return out
+}
+
+// isRetry reports whether next, which has the name of first, is a further attempt at it.
+func isRetry(first, next Test, retried bool) bool {
+	// TestNG gives all rows of a data provider one name, and reports its retries as skipped.
+	if first.Status != Failed || next.Status == Skipped || strings.Contains(first.Failure.Stack, "org.testng.") {
+		return false
+	}
+	method := testMethod(first)
+	if next.Status == Failed && method != "" && method == testMethod(next) {
+		return true
+	}
+	name, _, _ := strings.Cut(first.Name, "(")
+	name, _, _ = strings.Cut(name, "[")
+	isMethodName := strings.HasSuffix(first.Name, "()") || method != "" && method == name || method == "" && isClassName(name)
+	return isMethodName || retried && next.Status != Failed
+}
+
+// testMethod returns the outermost method of the test's class in its stack trace, if there is one.
+func testMethod(test Test) string {
+	for _, frame := range slices.Backward(test.Failure.Chain[0].Frames) {
+		if frame.Class == test.Class {
+			return frame.Method
+		}
+	}
+	return ""
+}
