@@ -1,0 +1,107 @@
+package miner;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The miner's commands. */
+public final class Main {
+    private static final String USAGE = """
+        usage: bench/miner/run COMMAND
+          mine SECONDS [LIBRARY...]   look for bugs, for at most that long in each library; resumes
+          freeze                      write bench/manifest.json from what was found
+          project DIR BUG             make a Maven project of a bug of the manifest
+          put-back DIR LIBRARY OLDER FILE METHOD TEST_CLASS...
+                                      the same for any method, named as pkg.Class#name(Type,Type)
+          workspaces quick|maven DIR BUG...
+                                      make a project of each bug under DIR, for bench/accuracy""";
+
+    private Main() {}
+
+    /** Runs a command. */
+    public static void main(String[] arguments) {
+        List<String> args = List.of(arguments);
+        String command = args.isEmpty() ? "" : args.get(0);
+        try {
+            if (command.equals("mine") && args.size() >= 2 && args.get(1).matches("\\d{1,9}")) {
+                mine(Long.parseLong(args.get(1)), args.subList(2, args.size()));
+            } else if (command.equals("freeze") && args.size() == 1) {
+                freeze();
+            } else if (command.equals("project") && args.size() == 3) {
+                Manifest.Bug bug = Manifest.load().bug(args.get(2));
+                new Workspace(Library.named(bug.library()))
+                    .copy(unused(args.get(1)), bug.older(), bug.file(), bug.key(), bug.testClasses());
+            } else if (command.equals("put-back") && args.size() >= 7) {
+                new Workspace(Library.named(args.get(2)))
+                    .copy(unused(args.get(1)), args.get(3), args.get(4), args.get(5), args.subList(6, args.size()));
+            } else if (command.equals("workspaces") && args.size() >= 3 && args.get(1).matches("quick|maven")) {
+                workspaces(args.get(1).equals("quick"), args.get(2), args.subList(3, args.size()));
+            } else {
+                System.err.println(USAGE);
+                System.exit(2);
+            }
+        } catch (IOException e) {
+            System.err.println("miner: " + (e.getClass() == IOException.class ? e.getMessage() : e));
+            System.exit(1);
+        }
+    }
+
+    /** Goes on past a library that cannot be fetched or built, and fails at the end. */
+    private static void mine(long seconds, List<String> names) throws IOException {
+        List<String> failed = new ArrayList<>();
+        for (String name : names.isEmpty() ? Library.all().stream().map(Library::name).toList() : names) {
+            Library library = Library.named(name);
+            try (Runner runner = new Runner(library)) {
+                new Miner(library, runner).mine(seconds);
+            } catch (IOException e) {
+                System.err.println(name + ": " + e.getMessage());
+                failed.add(name);
+            }
+        }
+        if (!failed.isEmpty()) {
+            throw new IOException("could not mine " + String.join(", ", failed));
+        }
+    }
+
+    private static void freeze() throws IOException {
+        Manifest manifest = new Manifest(Manifest.VERSION, new ArrayList<>(), new ArrayList<>());
+        for (Library library : Library.all()) {
+            Miner.Progress progress = Miner.Progress.of(library);
+            manifest.bugs().addAll(progress.bugs());
+            progress.harmless().forEach((older, keys) -> manifest.harmless().add(new Manifest.Harmless(library.name(), older, keys)));
+        }
+        if (manifest.bugs().isEmpty()) {
+            throw new IOException("no bug has been found yet: run mine first");
+        }
+        manifest.save();
+    }
+
+    private static void workspaces(boolean quick, String parent, List<String> ids) throws IOException {
+        Manifest manifest = Manifest.load();
+        Map<String, Workspace> libraries = new HashMap<>();
+        for (String id : ids) {
+            Manifest.Bug bug = manifest.bug(id);
+            if (!libraries.containsKey(bug.library())) {
+                libraries.put(bug.library(), new Workspace(Library.named(bug.library())));
+            }
+            Path dir = unused(parent + "/" + id);
+            if (quick) {
+                libraries.get(bug.library()).link(dir, bug);
+            } else {
+                libraries.get(bug.library()).copy(dir, bug.older(), bug.file(), bug.key(), bug.testClasses());
+            }
+        }
+    }
+
+    private static Path unused(String name) throws IOException {
+        Path dir = Path.of(name).toAbsolutePath();
+        if (Files.exists(dir)) {
+            throw new IOException(dir + " exists already: name a new folder");
+        }
+        return dir;
+    }
+}
