@@ -1,0 +1,37 @@
+package server
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+)
+
+// codeAction offers dismissing, and for editors without lenses all that the lenses do.
+func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
+	actions := []any{}
+	only := params.Context.Only
+	if len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
+		return actions, nil
+	}
+	v, path := s.viewAt(params.TextDocument.URI)
+	offer := func(title, name string, m mark) {
+		command := v.command("AgentFL: "+title, name, m)
+		if s.client.actionLiterals {
+			actions = append(actions, &protocol.CodeAction{Title: command.Title, Kind: new(protocol.CodeActionKindQuickFix), Command: command})
+		} else {
+			actions = append(actions, &command)
+		}
+	}
+	if marks := v.marksAround(path, params.Range.Start); len(marks) > 0 {
+		for _, m := range marks {
+			offer("Explain the suspects for "+m.fault.tests(), commandExplain, m)
+		}
+		offer("Dismiss suspect "+marks[0].Label, commandDismiss, marks[0])
+	}
+	for _, failure := range v.failures(path) {
+		if line := uint32(failure.line - 1); params.Range.Start.Line <= line && line <= params.Range.End.Line {
+			offer("Go to #1 suspect "+failure.first.Label, commandShow, failure.first)
+		}
+	}
+	return actions, nil
+}

@@ -1,0 +1,110 @@
+package server
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/agentfl/agentfl-lsp/internal/render"
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+// changedFact tells readers of the full account what suspect.Changed does.
+const changedFact = "Edited since the run, so the rest may be out of date"
+
+type explanation struct {
+	Markdown string `json:"markdown"`
+}
+
+func (s *server) explain(args arguments) (any, error) {
+	v, index := s.faultAt(args)
+	if v == nil {
+		return nil, requestFailed("There is no failed test to explain.")
+	}
+	result := explanation{render.Explain(v.result(), index, v.link)}
+	if s.client.extension {
+		return result, nil
+	}
+	return later(func() (any, error) {
+		path, err := userFile("AGENTFL_CACHE_DIR", os.UserCacheDir, "explanations", workspaceID(v.folder.root), "explanation.md")
+		if err == nil {
+			err = writeFile(path, []byte(result.Markdown))
+		}
+		if err != nil {
+			return nil, requestFailed("Cannot write the explanation: %v", err)
+		}
+		s.open(uri.File(path), protocol.Position{})
+		return result, nil
+	}), nil
+}
+
+// faultAt picks the fault to explain: the one that is named, else that of the suspect or failing
+// assertion at the position, else the first of the nearest folder.
+func (s *server) faultAt(args arguments) (*view, int) {
+	v, path := s.viewAt(args.URI)
+	if v == nil {
+		if v = s.nearestView(args); v == nil {
+			return nil, 0
+		}
+	}
+	if index := args.Fault; index != nil && 0 <= *index && *index < len(v.Faults) {
+		return v, *index
+	}
+	if args.Position != nil {
+		if marks := v.marksAround(path, *args.Position); len(marks) > 0 {
+			return v, marks[0].faultIndex
+		}
+		for _, failure := range v.failures(path) {
+			if failure.line == int(args.Position.Line)+1 {
+				return v, failure.first.faultIndex
+			}
+		}
+	}
+	return v, 0
+}
+
+// nearestView returns a view with a fault, of the folder that args names or points into if possible.
+func (s *server) nearestView(args arguments) *view {
+	views := slices.DeleteFunc(s.views(), func(v *view) bool {
+		return len(v.Faults) == 0 || args.Folder != "" && realPath(args.Folder) != v.folder.root
+	})
+	if len(views) == 0 {
+		return nil
+	}
+	path := realPath(args.URI)
+	return views[max(0, slices.IndexFunc(views, func(v *view) bool {
+		return strings.HasPrefix(path, v.folder.root+string(filepath.Separator))
+	}))]
+}
+
+// result turns the view back into a result, whose sources are the current texts.
+func (v *view) result() *localizer.Result {
+	result := v.Result
+	result.Faults, result.Sources = nil, map[string]string{}
+	for path, file := range v.files {
+		result.Sources[path] = strings.Join(file.text.lines(), "\n")
+	}
+	for _, shown := range v.Faults {
+		f := shown.Fault
+		f.Suspects = nil
+		for _, s := range shown.Suspects {
+			if s.Changed {
+				s.Facts = append([]string{changedFact}, s.Facts...)
+			}
+			f.Suspects = append(f.Suspects, s.Suspect)
+		}
+		result.Faults = append(result.Faults, f)
+	}
+	return &result
+}
+
+// link returns the target of a Markdown link to a line of the result.
+func (v *view) link(path string, line int) string {
+	target := uri.File(filepath.Join(v.folder.uri.FsPath(), filepath.FromSlash(path)))
+	return fmt.Sprintf("%s#L%d", target, max(line, 1))
+}

@@ -1,0 +1,140 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+// These keep a hover on one screen. agentfl.explain has the rest.
+const (
+	hoverFacts     = 5
+	hoverTests     = 3
+	hoverFaults    = 3
+	rationaleLimit = 400
+)
+
+var evidenceNames = map[string]string{
+	"report":  "test reports",
+	"trace":   "traces",
+	"changes": "recent edits",
+	"agents":  "model review",
+}
+
+// style writes Markdown or plain text. Each function but bold takes text that is not ours.
+type style struct {
+	kind       protocol.MarkupKind
+	text, code func(string) string
+	bold       func(string) string
+	link       func(label, target string) string
+}
+
+func asIs(s string) string { return s }
+
+var (
+	markdownStyle = style{
+		kind: protocol.MarkupKindMarkdown,
+		text: safe.Markdown,
+		code: safe.Code,
+		bold: func(s string) string { return "**" + s + "**" },
+		link: func(label, target string) string { return "[" + safe.Markdown(label) + "](" + target + ")" },
+	}
+	plainStyle = style{
+		kind: protocol.MarkupKindPlainText,
+		text: asIs,
+		code: asIs,
+		bold: asIs,
+		link: func(label, _ string) string { return label },
+	}
+)
+
+func (s *server) hover(params *protocol.HoverParams) (any, error) {
+	v, path := s.viewAt(params.TextDocument.URI)
+	marks := v.marksAround(path, params.Position)
+	if len(marks) == 0 {
+		return nil, nil
+	}
+	name := v.name(marks[0].suspect).Range
+	if !touches(name, params.Position) {
+		return nil, nil
+	}
+	st := plainStyle
+	if s.client.markdown {
+		st = markdownStyle
+	}
+	return &protocol.Hover{Range: &name, Contents: &protocol.MarkupContent{Kind: st.kind, Value: v.hoverText(marks, st)}}, nil
+}
+
+// hoverText explains the first of a method's marks, and names the others.
+func (v *view) hoverText(marks []mark, st style) string {
+	m := marks[0]
+	blocks := []string{st.bold(m.heading()) + " " + st.code(safe.Line(m.Label, reasonLimit))}
+	if m.Rationale != "" {
+		label := st.code(safe.Line(cmp.Or(v.Model, "The model"), nameLimit)) + " says"
+		if m.Verdict == localizer.VerdictBuggy || m.Verdict == localizer.VerdictClean {
+			label += " " + string(m.Verdict)
+		}
+		blocks = append(blocks, label+": "+st.text(safe.Line(m.Rationale, rationaleLimit)))
+	}
+	blocks = append(blocks, list("Measured:", m.Facts, hoverFacts, func(fact string) string {
+		return st.text(safe.Line(fact, reasonLimit))
+	}), list("Failed tests:", m.fault.FailedTests, hoverTests, func(test localizer.FailedTest) string {
+		return v.hoverTest(test, st)
+	}), list("Also:", marks[1:], hoverFaults, func(other mark) string {
+		return fmt.Sprintf("Suspect #%d for %s", other.Rank, st.text(other.fault.tests()))
+	}), v.hoverFooter(st))
+
+	var b strings.Builder
+	for _, block := range blocks {
+		if block != "" {
+			b.WriteString(block + "\n\n")
+		}
+	}
+	return strings.TrimSpace(b.String())
+}
+
+func (v *view) hoverTest(test localizer.FailedTest, st style) string {
+	entry := st.text(testName(test))
+	if test.Path != "" {
+		entry = st.link(testName(test), v.link(test.Path, test.Line))
+	}
+	if test.DidNotReproduce {
+		entry += " (did not reproduce)"
+	}
+	if message := safe.Line(cmp.Or(test.Message, test.Type), reasonLimit); message != "" {
+		entry += ": " + st.code(message)
+	}
+	return entry
+}
+
+func (v *view) hoverFooter(st style) string {
+	names := make([]string, len(v.Evidence))
+	for i, kind := range v.Evidence {
+		names[i] = st.text(cmp.Or(evidenceNames[kind], kind))
+	}
+	footer := "Evidence: " + strings.Join(names, ", ") + "."
+	if len(v.Warnings) > 0 {
+		footer += " See the full explanation for " + plural(len(v.Warnings), "warning") + "."
+	}
+	return footer
+}
+
+// list writes the first items under a title, and nothing if there are none.
+func list[T any](title string, items []T, limit int, write func(T) string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	lines := []string{title}
+	for _, item := range items[:min(limit, len(items))] {
+		lines = append(lines, "- "+write(item))
+	}
+	if len(items) > limit {
+		lines = append(lines, fmt.Sprintf("- and %d more", len(items)-limit))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,59 @@
+package server
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+// Limits in characters.
+const (
+	nameLimit    = 70
+	reasonLimit  = 160
+	messageLimit = 500
+)
+
+// VS Code makes links of "[a](command:b)" in messages and progress, and icons of "$(a)" in lenses.
+var inert = strings.NewReplacer("](", "] (", "$(", "$ (")
+
+// plain makes s fit for a field that the protocol calls plain text.
+func plain(s string, limit int) string { return inert.Replace(safe.Line(s, limit)) }
+
+// heading starts every diagnostic, lens and hover, as in "#1 suspect".
+func (m mark) heading() string {
+	heading := fmt.Sprintf("#%d suspect", m.Rank)
+	if m.Rank == 1 && (localizer.Fault{Suspects: []localizer.Suspect{m.Suspect}}).IsGuess() {
+		heading += " (a guess)"
+	}
+	if m.Changed {
+		heading += " (edited since the run)"
+	}
+	return heading
+}
+
+// testName names a test without its package.
+func testName(test localizer.FailedTest) string {
+	class := test.Class[strings.LastIndexByte(test.Class, '.')+1:]
+	return safe.Line(strings.Trim(class+"."+test.Name, "."), nameLimit)
+}
+
+// tests names a fault by its failed tests.
+func (f *fault) tests() string {
+	if len(f.FailedTests) == 0 {
+		return "the failed tests"
+	}
+	name := testName(f.FailedTests[0])
+	if more := len(f.FailedTests) - 1; more > 0 {
+		name += fmt.Sprintf(" and %d more", more)
+	}
+	return name
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
