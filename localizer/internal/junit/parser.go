@@ -77,9 +77,15 @@ func (p *parser) keep(s string, limit int) string {
 	return s
 }
 
+var rebreak = strings.NewReplacer("\tat ", "\n\tat ", ")\t... ", ")\n\t... ", ")Caused by: ", ")\nCaused by: ", " moreCaused by: ", " more\nCaused by: ")
+
 // failure builds a failure from whichever of its parts the report gives.
 func (p *parser) failure(class, message, trace string) *Failure {
 	class, message, trace = strings.TrimSpace(class), strings.TrimSpace(message), strings.TrimSpace(trace)
+	// A report that was reformatted may have lost the line breaks between frames.
+	if strings.Contains(trace, ")\tat ") {
+		trace = rebreak.Replace(trace)
+	}
 	// Some writers put the whole trace in the message.
 	if !hasFrame(trace) && hasFrame(message) {
 		trace, message = message, ""

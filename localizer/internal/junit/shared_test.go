@@ -73,7 +73,7 @@ func TestPublicReports(t *testing.T) {
 				t.Errorf("incomplete: %t, warnings: %q", report.Incomplete, report.Warnings)
 			}
 			for _, test := range report.Tests {
-				if f := test.Failure; f != nil && strings.Contains(f.Stack, ".java:") && (f.Type == "" || len(f.Chain[0].Frames) == 0) {
+				if f := test.Failure; f != nil && strings.Contains(f.Stack, "\tat ") && (f.Type == "" || len(f.Chain[0].Frames) == 0) {
 					t.Errorf("%s has type %q and %d frames", test.Name, f.Type, len(f.Chain[0].Frames))
 				}
 			}

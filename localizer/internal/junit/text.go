@@ -100,7 +100,8 @@ func (c *clip) reset() *clip {
 }
 
 func (c *clip) String() string {
-	if !c.cut && len(c.data) <= c.limit {
+	// A text that has lost its middle once keeps the rest.
+	if !c.cut && len(c.data) <= c.limit+len(elision) {
 		return clean(c.data)
 	}
 	c.shrink()
