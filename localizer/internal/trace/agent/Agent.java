@@ -1,0 +1,38 @@
+package agentfl.agent;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.lang.instrument.Instrumentation;
+
+/**
+ * The entry point. The whole agent is on the boot class path, where every class loader and module
+ * can reach it. It never prints, and uses no lambdas, which would slow the JVM's start.
+ */
+public final class Agent {
+  static File folder;
+  static boolean detail;
+
+  private Agent() {}
+
+  public static void premain(String out, Instrumentation instrumentation) {
+    if (folder != null || out == null) {
+      return; // A build can hand the option to one JVM by two routes.
+    }
+    folder = new File(out);
+    try (BufferedReader config =
+        new BufferedReader(
+            new InputStreamReader(new FileInputStream(new File(folder, "config")), "UTF-8"))) {
+      detail = "detail".equals(config.readLine());
+      for (String name = config.readLine(); name != null; name = config.readLine()) {
+        Transformer.CLASSES.add(name);
+      }
+    } catch (IOException gone) {
+      return; // The run is over, and this JVM only inherited the option.
+    }
+    // Transformers that can retransform run last. So JaCoCo sees the bytes that it knows from disk.
+    instrumentation.addTransformer(new Transformer(), true);
+  }
+}

@@ -1,0 +1,133 @@
+package agentfl.agent;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** Puts probes into the methods of a project class. It adds no field and no method. */
+final class ClassProbes extends ClassVisitor {
+  private static final int CONSTANT_CLASS = 7;
+
+  private final List<Site> sites = new ArrayList<>();
+  private final Set<String> tooLarge;
+  private final String origin;
+  private final int[] maxLocals;
+  private final int firstId;
+  private int index = -1;
+  private String owner;
+  private String source = "";
+  private boolean frames;
+
+  private ClassProbes(ClassWriter out, String origin, int[] maxLocals, int firstId, Set<String> tooLarge) {
+    super(Opcodes.ASM9, out);
+    this.origin = origin;
+    this.maxLocals = maxLocals;
+    this.firstId = firstId;
+    this.tooLarge = tooLarge;
+  }
+
+  /** Returns the class with probes, or null if it needs none. */
+  static byte[] insert(byte[] bytes, String origin) {
+    ClassReader reader = new ClassReader(bytes);
+    char[] buffer = new char[reader.getMaxStringLength()];
+    if ((reader.getAccess() & Opcodes.ACC_SYNTHETIC) != 0 || hasProbes(reader, buffer)) {
+      return null;
+    }
+    int[] maxLocals = maxLocals(reader, buffer);
+    String key = reader.getClassName() + ' ' + origin + ' ' + bytes.length + ' ' + Arrays.hashCode(bytes);
+    int firstId = Site.reserve(key, maxLocals.length);
+    Set<String> tooLarge = new HashSet<>();
+    while (true) {
+      ClassWriter writer = new ClassWriter(reader, 0);
+      ClassProbes probes = new ClassProbes(writer, origin, maxLocals, firstId, tooLarge);
+      reader.accept(probes, ClassReader.EXPAND_FRAMES);
+      try {
+        byte[] changed = writer.toByteArray();
+        Site.publish(probes.sites);
+        return changed;
+      } catch (MethodTooLargeException e) {
+        if (!tooLarge.add(e.getMethodName() + e.getDescriptor())) {
+          throw e;
+        }
+        Log.warn("probes would make them too large for the JVM", e.getClassName() + '.' + e.getMethodName());
+      }
+    }
+  }
+
+  /** Mocking tools may redefine a class from bytes that have been through here. */
+  private static boolean hasProbes(ClassReader reader, char[] buffer) {
+    for (int i = 1; i < reader.getItemCount(); i++) {
+      int at = reader.getItem(i);
+      if (at > 0 && reader.readByte(at - 1) == CONSTANT_CLASS && Code.PROBES.equals(reader.readUTF8(at, buffer))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Reads each method's max_locals, which ASM tells only after the code. Our locals go above it, so
+   * the method's own keep their numbers, which show in the messages of NullPointerExceptions.
+   */
+  private static int[] maxLocals(ClassReader reader, char[] buffer) {
+    int at = reader.header + 6;
+    at += 2 + 2 * reader.readUnsignedShort(at);
+    int[] locals = null;
+    for (int table = 0; table < 2; table++) { // Fields, then methods.
+      locals = new int[reader.readUnsignedShort(at)];
+      at += 2;
+      for (int member = 0; member < locals.length; member++) {
+        int attributes = reader.readUnsignedShort(at + 6);
+        for (at += 8; attributes > 0; attributes--) {
+          if ("Code".equals(reader.readUTF8(at, buffer))) {
+            locals[member] = reader.readUnsignedShort(at + 8);
+          }
+          at += 6 + reader.readInt(at + 2);
+        }
+      }
+    }
+    return locals;
+  }
+
+  @Override
+  public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+    owner = name;
+    frames = (version & 0xFFFF) >= Opcodes.V1_6;
+    super.visit(version, access, name, signature, parent, interfaces);
+  }
+
+  @Override
+  public void visitSource(String file, String debug) {
+    source = file == null ? "" : file;
+    super.visitSource(file, debug);
+  }
+
+  @Override
+  public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+    index++;
+    MethodVisitor out = super.visitMethod(access, name, descriptor, signature, thrown);
+    boolean generated = (access & Opcodes.ACC_SYNTHETIC) != 0 && !name.startsWith("lambda$");
+    if (generated
+        || (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0
+        || !tooLarge.isEmpty() && tooLarge.contains(name + descriptor)) {
+      return out;
+    }
+    Site site = new Site(firstId + index, owner, name, descriptor, source, origin);
+    sites.add(site);
+    if (name.equals("<clinit>")) {
+      out = new HookProbes.Initializer(out, frames, site.id);
+    }
+    if (Agent.detail) {
+      out = new CallProbes(out, frames, site, (access & Opcodes.ACC_STATIC) != 0, maxLocals[index]);
+    }
+    return new LineProbes(out, site, maxLocals[index]);
+  }
+}

@@ -1,0 +1,45 @@
+package agentfl.agent;
+
+/** JUnit 3, alone or under a later runner, whose events for the same tests then come second. */
+final class JUnit3 {
+  private JUnit3() {}
+
+  static Scope on(Hook hook, Lane lane, Object self, Object argument) throws ReflectiveOperationException {
+    if (hook == Hook.JUNIT3_INSTANCE) {
+      return Scopes.prepare(lane, ((Class<?>) argument).getName());
+    }
+    if (hook == Hook.JUNIT3_SETUP) {
+      return lane.inTest() ? null : openSetup(lane, self);
+    }
+    if (hook == Hook.JUNIT3_START) {
+      if (!lane.inTest()) {
+        Scope scope = JUnit4.test(argument.getClass().getName(), name(argument));
+        scope.key = argument;
+        Scopes.open(lane, scope, lane.top);
+      }
+      return null;
+    }
+    Scope scope = Scopes.find(lane, argument);
+    if (scope != null && hook == Hook.JUNIT3_FINISH) {
+      Scopes.close(lane, scope);
+    } else if (scope != null) {
+      scope.outcome = Scope.FAILED;
+    }
+    return null;
+  }
+
+  /** A TestSetup is reported under the name of the suite that it wraps, by default a class's. */
+  private static Scope openSetup(Lane lane, Object setup) throws ReflectiveOperationException {
+    Scope scope = new Scope(Scope.SET_UP, name(Reflect.get(setup, "getTest")), "");
+    scope.key = setup;
+    return Scopes.open(lane, scope, lane.top);
+  }
+
+  private static String name(Object test) throws ReflectiveOperationException {
+    try {
+      return Reflect.text(test, "getName");
+    } catch (NoSuchMethodException nameless) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package agentfl.agent;
+
+import java.util.Optional;
+
+/** JUnit 5 and 6, and other engines on their platform. */
+final class JUnitPlatform {
+  private JUnitPlatform() {}
+
+  static Scope on(Hook hook, Lane lane, Object self, Object[] arguments) throws ReflectiveOperationException {
+    if (hook == Hook.PLATFORM_START) {
+      start(lane, arguments[0]);
+    } else if (hook == Hook.PLATFORM_FINISH) {
+      finish(lane, arguments[0], arguments[1]);
+    } else {
+      // Jupiter makes the instance before it announces the test. That work, which may start a
+      // Spring context just once, counts for the whole class.
+      Scope scope = parent(lane, self);
+      while (scope != null && !scope.method.isEmpty()) {
+        scope = scope.parent;
+      }
+      return scope == null ? null : Scopes.borrow(lane, scope);
+    }
+    return null;
+  }
+
+  private static Object optional(Object descriptor, String getter) throws ReflectiveOperationException {
+    return ((Optional<?>) Reflect.get(descriptor, getter)).orElse(null);
+  }
+
+  private static Scope parent(Lane lane, Object descriptor) throws ReflectiveOperationException {
+    Object parent = optional(descriptor, "getParent");
+    return parent == null ? null : Scopes.find(lane, parent);
+  }
+
+  private static void start(Lane lane, Object descriptor) throws ReflectiveOperationException {
+    Scope parent = parent(lane, descriptor);
+    boolean root = parent == null && Reflect.is(descriptor, "isRoot");
+    if (root ? lane.inTest() : parent == null) {
+      return; // Part of a launch that a test has made, or of an engine that is left alone.
+    }
+    if (parent == null || !parent.serves || parent.method.isEmpty()) {
+      // These engines run frameworks that have hooks of their own, which are better timed.
+      String id = Reflect.text(descriptor, "getUniqueId");
+      if (id.endsWith("[engine:junit-vintage]") || id.endsWith("[engine:testng]")) {
+        return;
+      }
+    }
+    String className = parent == null ? "" : parent.className;
+    String method = parent == null ? "" : parent.method;
+    Object source = optional(descriptor, "getSource");
+    String sourceType = source == null ? "" : source.getClass().getName();
+    // A dynamic test may name any source, but is reported under its factory.
+    if (method.isEmpty() && (sourceType.endsWith(".MethodSource") || sourceType.endsWith(".ClassSource"))) {
+      className = Reflect.text(source, "getClassName");
+      method = sourceType.endsWith(".MethodSource") ? Reflect.text(source, "getMethodName") : "";
+    }
+    Scope scope = new Scope(Reflect.is(descriptor, "isTest") ? Scope.TEST : Scope.SET_UP, className, method);
+    scope.key = descriptor;
+    scope.serves = !root;
+    scope.display = Reflect.text(descriptor, "getDisplayName");
+    scope.legacy = Reflect.text(descriptor, "getLegacyReportingName");
+    Scopes.open(lane, scope, parent);
+  }
+
+  private static void finish(Lane lane, Object descriptor, Object result) throws ReflectiveOperationException {
+    Scope scope = Scopes.find(lane, descriptor);
+    if (scope != null) {
+      String status = Reflect.text(result, "getStatus");
+      scope.outcome = status.equals("FAILED") ? Scope.FAILED : status.equals("ABORTED") ? Scope.SKIPPED : Scope.PASSED;
+      Scopes.close(lane, scope);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package agentfl.agent;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ForkJoinWorkerThread;
+
+/** One thread's state, which decides whose work the thread is doing. Only that thread uses it. */
+final class Lane {
+  /** Threads that frameworks start to run one test under a time limit, and abandon if it hangs. */
+  private static final String[] TIME_LIMITED = {"Time-limited test", "junit-timeout-thread", "TestNG-method"};
+
+  private static final ThreadLocal<Lane> LANES =
+      new InheritableThreadLocal<Lane>() {
+        @Override
+        protected Lane initialValue() {
+          return new Lane(null);
+        }
+
+        @Override
+        protected Lane childValue(Lane parent) {
+          return new Lane(parent.top == null ? parent.creator : parent.top);
+        }
+      };
+
+  /** The scopes that this thread is in, outermost first. */
+  final List<Scope> stack = new ArrayList<>();
+
+  /** What each around hook in progress has entered; null where nothing. */
+  final List<Scope> arounds = new ArrayList<>();
+
+  /** Set-up that has run for the next test of this thread. */
+  final List<Scope> before = new ArrayList<>();
+
+  Scope top;
+
+  /** The innermost call in progress. The chain of Call objects is reused. */
+  Call call = new Call(this, null);
+
+  /** The scope that started this thread, while the thread's work is taken to be that scope's. */
+  private Scope creator;
+
+  private boolean placed;
+  private boolean bound;
+
+  private Lane(Scope creator) {
+    this.creator = creator;
+  }
+
+  static Lane current() {
+    return LANES.get();
+  }
+
+  /** Returns the scope that this thread works for, or null for whichever tests are running. */
+  Scope scope() {
+    if (top != null) {
+      return top;
+    }
+    if (!placed) {
+      place();
+    }
+    if (creator != null && !bound && !creator.open) {
+      creator = null;
+    }
+    return creator;
+  }
+
+  private void place() {
+    Thread thread = Thread.currentThread();
+    for (String prefix : TIME_LIMITED) {
+      bound |= thread.getName().startsWith(prefix);
+    }
+    // Among parallel tests, a thread's creator is the best guess, unless it serves a pool.
+    if (creator != null && !bound && (!Scopes.parallel || creator.kind != Scope.TEST || inPool(thread))) {
+      creator = null;
+    }
+    placed = true;
+  }
+
+  private static boolean inPool(Thread thread) {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getClassName().equals("java.util.concurrent.ThreadPoolExecutor")) {
+        return true;
+      }
+    }
+    return thread instanceof ForkJoinWorkerThread;
+  }
+
+  /** Tells whether a test is running here. Tests that it runs in turn are part of it. */
+  boolean inTest() {
+    for (Scope scope : stack) {
+      if (scope.kind == Scope.TEST) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void push(Scope scope) {
+    stack.add(scope);
+    top = scope;
+    Probes.switched(this, true);
+  }
+
+  void pop(Scope scope) {
+    int index = stack.lastIndexOf(scope);
+    if (index >= 0) {
+      stack.remove(index);
+      top = stack.isEmpty() ? null : stack.get(stack.size() - 1);
+      Probes.switched(this, top != null);
+    }
+  }
+
+  Call call(int id) {
+    Scope scope = scope();
+    Hits.Entry entry = (scope == null ? Scopes.SHARED : scope.hits).get(id);
+    Call callee = call.callee();
+    callee.lines = entry.lines;
+    if (scope == null) {
+      Scope only = Scopes.only;
+      entry = only == null ? null : only.hits.get(id);
+    }
+    callee.begin(id, entry == null ? null : entry.usage);
+    call = callee;
+    return callee;
+  }
+}

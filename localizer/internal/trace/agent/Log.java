@@ -1,0 +1,225 @@
+package agentfl.agent;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Writes this JVM's trace file, in the format of docs/tracer.md. Callers hold LOCK. No file is made
+ * until a framework announces something.
+ */
+final class Log {
+  static final Object LOCK = new Object();
+
+  private static final String HEADER = "agentfl-trace 1\n";
+  private static final int MAX_TEXT = 4000;
+
+  /** The most that is held back while there is no file. */
+  private static final int MAX_BUFFER = 16 << 20;
+
+  private static byte[] buffer = new byte[1 << 13];
+
+  /** Whole records end here, so an error in the middle of one loses only that one. */
+  private static int whole;
+
+  private static int size;
+  private static boolean started;
+
+  /** A stream, since an interrupt of the test's thread would close a channel. */
+  private static FileOutputStream file;
+
+  private Log() {}
+
+  static void start() {
+    if (started) {
+      return;
+    }
+    started = true;
+    try {
+      // Names sort by time, so that a later run of a test is known as such.
+      String stem = System.currentTimeMillis() + "-";
+      File path = new File(Agent.folder, stem + "0.trace");
+      for (int n = 1; !path.createNewFile(); n++) {
+        path = new File(Agent.folder, stem + n + ".trace");
+      }
+      file = new FileOutputStream(path);
+      file.write(HEADER.getBytes(StandardCharsets.UTF_8));
+      Saver.install();
+    } catch (IOException | SecurityException | IllegalStateException unrecorded) {
+      // The tests go on all the same. The reader reports the missing traces.
+    }
+  }
+
+  static void flush() {
+    try {
+      if (file != null) {
+        file.write(buffer, 0, whole);
+      }
+    } catch (IOException full) {
+      file = null;
+    }
+    whole = 0;
+  }
+
+  /** Notes that something is not traced. The reader groups subjects by reason. */
+  static void warn(String reason, String subject) {
+    synchronized (LOCK) {
+      begin('W');
+      text(reason);
+      text(subject.replace('/', '.'));
+      end();
+    }
+  }
+
+  static void open(Scope scope) {
+    begin('O');
+    number(scope.id);
+    number(scope.kind);
+    number(scope.parent == null ? 0 : scope.parent.id);
+    text(scope.className);
+    text(scope.method);
+    text(scope.display);
+    text(scope.legacy);
+    ids(scope.setUp);
+    end();
+  }
+
+  static void close(Scope scope) {
+    begin('C');
+    number(scope.id);
+    number(scope.outcome);
+    end();
+  }
+
+  static void runs(Scope scope) {
+    List<Hits.Entry> touched = scope.hits.touched();
+    if (!touched.isEmpty()) {
+      runs(Collections.singletonList(scope), touched);
+    }
+  }
+
+  /** Logs the probes that are set, and clears them. */
+  static void runs(List<Scope> scopes, List<Hits.Entry> entries) {
+    for (Hits.Entry entry : entries) {
+      define(entry.id);
+    }
+    begin('R');
+    ids(scopes);
+    number(entries.size());
+    for (Hits.Entry entry : entries) {
+      number(entry.id);
+      byte[] lines = entry.lines;
+      room(lines.length / 8 + 1);
+      for (int first = 0; first < lines.length; first += 8) {
+        int bits = 0;
+        for (int i = first; i < first + 8 && i < lines.length; i++) {
+          if (lines[i] != 0) {
+            lines[i] = 0;
+            bits |= 1 << (i - first);
+          }
+        }
+        buffer[size++] = (byte) bits;
+      }
+    }
+    end();
+  }
+
+  private static void define(int id) {
+    Site site = Site.get(id);
+    if (site.logged) {
+      return;
+    }
+    begin('M');
+    number(id);
+    text(site.owner.replace('/', '.'));
+    text(site.name);
+    text(site.descriptor);
+    text(site.source);
+    text(site.origin);
+    number(site.lines.length);
+    for (int line : site.lines) {
+      number(line);
+    }
+    number(site.used.size());
+    for (int i = 0; i < site.used.size(); i++) {
+      number(site.usedAt.get(i));
+      text(site.used.get(i).replace('/', '.'));
+    }
+    end();
+    site.logged = true;
+  }
+
+  /** Logs how a scope, its set-up and their static initializers used each method. */
+  static void details(Scope scope) {
+    List<Scope> scopes = new ArrayList<>(scope.setUp);
+    scopes.add(scope);
+    List<Hits.Entry> entries = new ArrayList<>();
+    for (int i = 0; i < scopes.size(); i++) {
+      scopes.addAll(scopes.get(i).initializers);
+      entries.addAll(scopes.get(i).hits.entries());
+    }
+    for (Hits.Entry entry : entries) {
+      define(entry.id);
+    }
+    begin('D');
+    number(scope.id);
+    number(entries.size());
+    for (Hits.Entry entry : entries) {
+      number(entry.id);
+      entry.usage.log();
+    }
+    end();
+  }
+
+  private static void ids(List<Scope> scopes) {
+    number(scopes.size());
+    for (Scope scope : scopes) {
+      number(scope.id);
+    }
+  }
+
+  private static void begin(char type) {
+    size = whole;
+    room(5);
+    buffer[size] = (byte) type;
+    size += 5;
+  }
+
+  private static void end() {
+    int length = size - whole - 5;
+    for (int i = 0; i < 4; i++) {
+      buffer[whole + 1 + i] = (byte) (length >>> 8 * i);
+    }
+    if (file != null || size < MAX_BUFFER) {
+      whole = size;
+    }
+  }
+
+  static void number(long value) {
+    room(10);
+    for (; (value & ~0x7FL) != 0; value >>>= 7) {
+      buffer[size++] = (byte) (value | 0x80);
+    }
+    buffer[size++] = (byte) value;
+  }
+
+  static void text(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    int length = Math.min(bytes.length, MAX_TEXT);
+    number(length);
+    room(length);
+    System.arraycopy(bytes, 0, buffer, size, length);
+    size += length;
+  }
+
+  private static void room(int bytes) {
+    if (size + bytes > buffer.length) {
+      buffer = Arrays.copyOf(buffer, 2 * (size + bytes));
+    }
+  }
+}

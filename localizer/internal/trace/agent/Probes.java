@@ -1,0 +1,117 @@
+package agentfl.agent;
+
+/** Everything that instrumented code calls. No failure of the agent's may leave it. */
+public final class Probes {
+  /** Methods with an id below this have a place in the cache. */
+  static final int CACHED = 1 << 16;
+
+  /**
+   * The arrays that one thread, the owner, has in its current scope. Tests mostly run on one thread,
+   * and for it a method's entry is a comparison and a load. Only the owner touches the cache.
+   */
+  private static final byte[][] CACHE = new byte[CACHED][];
+
+  private static final int[] FILLED = new int[CACHED];
+  private static int filled;
+  private static Thread owner;
+  private static Lane ownerLane;
+
+  static {
+    Scopes.warmUp();
+  }
+
+  private Probes() {}
+
+  /** Small enough for every JIT to inline. */
+  public static byte[] enter(int id) {
+    byte[] lines = CACHE[id];
+    return lines != null && owner == Thread.currentThread() ? lines : find(id);
+  }
+
+  public static byte[] find(int id) {
+    boolean owned = owner == Thread.currentThread();
+    Scope scope = (owned ? ownerLane : Lane.current()).scope();
+    byte[] lines = (scope == null ? Scopes.SHARED : scope.hits).get(id).lines;
+    if (owned && id < CACHED) {
+      FILLED[filled++] = id;
+      CACHE[id] = lines;
+    }
+    return lines;
+  }
+
+  /** Called by a thread, under Log.LOCK, when its scope has changed. */
+  static void switched(Lane lane, boolean inScope) {
+    Thread thread = Thread.currentThread();
+    if (owner == null || owner == thread) {
+      while (filled > 0) {
+        CACHE[FILLED[--filled]] = null;
+      }
+      ownerLane = lane;
+      owner = inScope ? thread : null;
+    }
+  }
+
+  public static void fire(Object self, Object[] arguments, int ordinal) {
+    Hook hook = Hook.ALL[ordinal];
+    Lane lane = Lane.current();
+    Scope scope = null;
+    try {
+      scope = hook.fire(lane, self, arguments);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      Log.warn("the tracer does not know this version of the test framework (" + e + ")", hook.name());
+    }
+    if (hook.around) {
+      lane.arounds.add(scope);
+    }
+  }
+
+  public static void initialize(int id) {
+    Lane lane = Lane.current();
+    lane.arounds.add(Scopes.initialize(lane, Site.get(id).owner));
+  }
+
+  /** Ends a static initializer or an around hook. */
+  public static void leave(Throwable thrown) {
+    Lane lane = Lane.current();
+    Scope scope = lane.arounds.isEmpty() ? null : lane.arounds.remove(lane.arounds.size() - 1);
+    if (scope != null) {
+      Scopes.leave(lane, scope, thrown != null);
+    }
+  }
+
+  public static Object call(int id) {
+    return (owner == Thread.currentThread() ? ownerLane : Lane.current()).call(id);
+  }
+
+  public static byte[] lines(Object call) {
+    return ((Call) call).lines;
+  }
+
+  public static void argument(long bits, char kind, Object call) {
+    if (((Call) call).usage != null) {
+      ((Call) call).values.next().set(kind, bits);
+    }
+  }
+
+  public static void argument(Object value, Object call) {
+    if (((Call) call).usage != null) {
+      ((Call) call).values.next().set(value);
+    }
+  }
+
+  public static void returned(Object call) {
+    ((Call) call).end(Value.NONE, 0);
+  }
+
+  public static void returned(long bits, char kind, Object call) {
+    ((Call) call).end(kind, bits);
+  }
+
+  public static void returned(Object value, Object call) {
+    ((Call) call).end(value, false);
+  }
+
+  public static void threw(Throwable thrown, Object call) {
+    ((Call) call).end(thrown, true);
+  }
+}

@@ -1,0 +1,39 @@
+package agentfl.agent;
+
+/** Saves the traces of tests that hang or end the JVM: once a second, and on exit. */
+final class Saver extends Thread {
+  private static final long PERIOD_MILLIS = 1000;
+
+  private final boolean onExit;
+
+  private Saver(ThreadGroup group, boolean onExit) {
+    super(group, "agentfl tracer");
+    this.onExit = onExit;
+    setDaemon(true);
+    setContextClassLoader(null);
+  }
+
+  static void install() {
+    // Among the JVM's own threads it is out of the way of tests that count theirs.
+    ThreadGroup system = Thread.currentThread().getThreadGroup();
+    while (system.getParent() != null) {
+      system = system.getParent();
+    }
+    Runtime.getRuntime().addShutdownHook(new Saver(system, true));
+    new Saver(system, false).start();
+  }
+
+  @Override
+  public void run() {
+    do {
+      try {
+        if (!onExit) {
+          Thread.sleep(PERIOD_MILLIS);
+        }
+        Scopes.save(onExit);
+      } catch (InterruptedException | OutOfMemoryError expected) {
+        // Tests interrupt strangers and fill the heap. An uncaught error would be printed.
+      }
+    } while (!onExit);
+  }
+}

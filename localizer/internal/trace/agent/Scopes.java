@@ -1,0 +1,246 @@
+package agentfl.agent;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Opens and closes scopes, and logs what ran in them. Its state is guarded by Log.LOCK. */
+final class Scopes {
+  /** Work of threads that belong to no scope. It counts for every scope that is then at work. */
+  static final Hits SHARED = new Hits();
+
+  /** Whether two tests have ever run at once. */
+  static volatile boolean parallel;
+
+  /** The scope at work, when there is just one. */
+  static volatile Scope only;
+
+  private static final int PRUNE_EVERY = 64;
+
+  /** Open tests and set-up, oldest first. */
+  private static final List<Scope> OPEN = new ArrayList<>();
+
+  /** Set-up that ran ahead of its tests, by class, or by class#method. */
+  private static final Map<String, List<Scope>> PREPARED = new HashMap<>();
+
+  private static int lastId;
+  private static int drains;
+
+  private Scopes() {}
+
+  /** A class whose first use comes as the stack overflows would stay broken, so use them now. */
+  static void warmUp() {
+    Lane.current();
+    new Value().set(new ArrayList<String>());
+    new Values().next();
+    new Usage().entered(-1);
+    new Hits().prune();
+  }
+
+  /** Returns the open scope with this key, or null. */
+  static Scope find(Lane lane, Object key) {
+    if (lane.top != null && lane.top.has(key)) {
+      return lane.top;
+    }
+    synchronized (Log.LOCK) {
+      for (int i = OPEN.size() - 1; i >= 0; i--) {
+        if (OPEN.get(i).has(key)) {
+          return OPEN.get(i);
+        }
+      }
+      return null;
+    }
+  }
+
+  /** Returns the innermost open set-up of a class, for a test that another thread has scheduled. */
+  static Scope findClass(String name) {
+    synchronized (Log.LOCK) {
+      for (int i = OPEN.size() - 1; i >= 0; i--) {
+        if (OPEN.get(i).kind == Scope.SET_UP && OPEN.get(i).className.equals(name)) {
+          return OPEN.get(i);
+        }
+      }
+      return null;
+    }
+  }
+
+  static Scope open(Lane lane, Scope scope, Scope parent) {
+    synchronized (Log.LOCK) {
+      Log.start();
+      drainShared();
+      scope.id = ++lastId;
+      scope.parent = parent;
+      for (Scope outer = parent; outer != null; outer = outer.parent) {
+        if (outer.serves) {
+          Log.runs(outer);
+          scope.setUp.add(outer);
+          addPrepared(scope, outer.className);
+        }
+      }
+      addPrepared(scope, scope.className);
+      if (scope.kind == Scope.TEST) {
+        addPrepared(scope, scope.className + '#' + scope.method);
+        addPrepared(scope, "");
+        scope.setUp.addAll(lane.before);
+        lane.before.clear();
+        for (Scope other : OPEN) {
+          parallel |= other.kind == Scope.TEST && other != parent;
+        }
+      }
+      if (parent != null) {
+        parent.openChildren++;
+      }
+      scope.open = true;
+      OPEN.add(scope);
+      findOnly();
+      lane.push(scope);
+      Log.open(scope);
+      Log.flush();
+      return scope;
+    }
+  }
+
+  private static void addPrepared(Scope scope, String key) {
+    List<Scope> prepared = PREPARED.get(key);
+    if (prepared != null && !scope.setUp.contains(prepared.get(0))) {
+      scope.setUp.addAll(prepared);
+    }
+  }
+
+  /** Makes a set-up count for later tests: of a class, of class#method, or, for "", all. */
+  static Scope prepares(String key, Scope scope) {
+    synchronized (Log.LOCK) {
+      List<Scope> prepared = PREPARED.get(key);
+      if (prepared == null) {
+        prepared = new ArrayList<>();
+        PREPARED.put(key, prepared);
+      }
+      prepared.add(scope);
+      return scope;
+    }
+  }
+
+  /** Opens the set-up in which a framework makes ready the tests of a class. */
+  static Scope prepare(Lane lane, String className) {
+    if (lane.inTest() || lane.top != null && lane.top.className.equals(className)) {
+      return null;
+    }
+    synchronized (Log.LOCK) {
+      List<Scope> prepared = PREPARED.get(className);
+      if (prepared != null) {
+        Scope earlier = prepared.get(prepared.size() - 1);
+        return borrow(lane, earlier);
+      }
+      return prepares(className, open(lane, new Scope(Scope.SET_UP, className, ""), null));
+    }
+  }
+
+  /** Lets a thread work for a scope that it did not open, until it leaves. */
+  static Scope borrow(Lane lane, Scope scope) {
+    synchronized (Log.LOCK) {
+      scope.borrowed++;
+      lane.push(scope);
+      return scope;
+    }
+  }
+
+  static Scope initialize(Lane lane, String className) {
+    Scope scope = new Scope(Scope.INITIALIZER, className.replace('/', '.'), "");
+    Scope trigger = lane.scope();
+    synchronized (Log.LOCK) {
+      scope.id = ++lastId;
+      scope.parent = trigger == null ? only : trigger;
+      if (scope.parent != null) {
+        scope.parent.initializers.add(scope);
+      }
+      Log.open(scope);
+      lane.push(scope);
+      return scope;
+    }
+  }
+
+  static void leave(Lane lane, Scope scope, boolean threw) {
+    synchronized (Log.LOCK) {
+      if (scope.kind == Scope.INITIALIZER || scope.borrowed > 0) {
+        scope.borrowed = Math.max(0, scope.borrowed - 1);
+        lane.pop(scope);
+        Log.runs(scope);
+        return;
+      }
+      if (threw) {
+        scope.outcome = Scope.FAILED;
+      }
+      close(lane, scope);
+    }
+  }
+
+  static void close(Lane lane, Scope scope) {
+    synchronized (Log.LOCK) {
+      lane.pop(scope);
+      if (!scope.open) {
+        return;
+      }
+      drainShared();
+      scope.open = false;
+      scope.key = null;
+      OPEN.remove(scope);
+      if (scope.parent != null) {
+        scope.parent.openChildren--;
+      }
+      findOnly();
+      Log.runs(scope);
+      if (Agent.detail && scope.outcome == Scope.FAILED) {
+        Log.details(scope);
+      }
+      Log.close(scope);
+      Log.flush();
+    }
+  }
+
+  /** Logs what the open scopes have run so far, in case they never end. */
+  static void save(boolean exiting) {
+    synchronized (Log.LOCK) {
+      drainShared();
+      for (Scope scope : OPEN) {
+        saveRuns(scope);
+        if (Agent.detail && exiting && scope.openChildren == 0) {
+          Log.details(scope);
+        }
+      }
+      Log.flush();
+    }
+  }
+
+  private static void saveRuns(Scope scope) {
+    Log.runs(scope);
+    for (Scope initializer : scope.initializers) {
+      saveRuns(initializer);
+    }
+  }
+
+  private static void drainShared() {
+    if (++drains % PRUNE_EVERY == 0) {
+      SHARED.prune();
+    }
+    List<Hits.Entry> touched = SHARED.touched();
+    if (!touched.isEmpty()) {
+      Log.runs(atWork(), touched);
+    }
+  }
+
+  private static List<Scope> atWork() {
+    List<Scope> scopes = new ArrayList<>(1);
+    for (Scope scope : OPEN) {
+      if (scope.openChildren == 0) {
+        scopes.add(scope);
+      }
+    }
+    return scopes;
+  }
+
+  private static void findOnly() {
+    List<Scope> scopes = atWork();
+    only = scopes.size() == 1 ? scopes.get(0) : null;
+  }
+}

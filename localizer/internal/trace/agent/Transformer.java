@@ -1,0 +1,78 @@
+package agentfl.agent;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.net.URL;
+import java.security.ProtectionDomain;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Picks the classes to change: the project's, and the few where a framework announces tests. */
+final class Transformer implements ClassFileTransformer {
+  static final String[] GENERATED = {"$$", "$MockitoMock$", "$ByteBuddy$", "$HibernateProxy"};
+
+  /** The project's top-level classes, by internal name. Filled before the first transformation. */
+  static final Set<String> CLASSES = new HashSet<>();
+
+  @Override
+  public byte[] transform(
+      ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+    if (loader == null || name == null) {
+      return null;
+    }
+    boolean project = inProject(name);
+    boolean framework =
+        (name.startsWith("org/junit/") || name.startsWith("junit/") || name.startsWith("org/testng/"))
+            && Hook.anyIn(name);
+    if (!project && !framework) {
+      return null;
+    }
+    try {
+      if (!seesAgent(loader)) {
+        Log.warn("their class loader hides the tracer", name);
+        return null;
+      }
+      byte[] changed = project ? ClassProbes.insert(bytes, origin(domain)) : null;
+      return framework ? HookProbes.insert(changed == null ? bytes : changed) : changed;
+    } catch (RuntimeException | LinkageError e) {
+      String cause = String.valueOf(e.getMessage());
+      Log.warn(
+          cause.startsWith("Unsupported class file major version")
+              ? "they are compiled for Java " + (bytes[7] - 44)
+                  + ", which is newer than this tracer knows (update agentfl-lsp)"
+              : "they could not be instrumented (" + e + ")",
+          name);
+      return null;
+    }
+  }
+
+  static boolean inProject(String name) {
+    if (CLASSES.contains(name)) {
+      return true;
+    }
+    for (int end = name.indexOf('$'); end >= 0; end = name.indexOf('$', end + 1)) {
+      if (CLASSES.contains(name.substring(0, end))) {
+        for (String mark : GENERATED) {
+          if (name.indexOf(mark, end) >= 0) {
+            return false;
+          }
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** OSGi loaders, for one, pass only java.* on to the boot loader. */
+  private static boolean seesAgent(ClassLoader loader) {
+    try {
+      return Class.forName("agentfl.agent.Probes", false, loader) == Probes.class;
+    } catch (ClassNotFoundException hidden) {
+      return false;
+    }
+  }
+
+  private static String origin(ProtectionDomain domain) {
+    URL url = domain == null || domain.getCodeSource() == null ? null : domain.getCodeSource().getLocation();
+    return url == null ? "" : url.toString();
+  }
+}

@@ -1,0 +1,104 @@
+package agentfl.agent;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** How one scope used one method. Its size is bounded, however many calls there are. */
+final class Usage {
+  private static final int KEPT_CALLS = 3;
+  private static final int KEPT_CALLERS = 32;
+
+  /** Past this many calls a method is only counted, so that hot code keeps most of its speed. */
+  private static final int HOT = 50_000;
+
+  private static final AtomicLong CLOCK = new AtomicLong();
+  private static final int[] NO_CALLERS = {};
+
+  private long count;
+  private long first;
+  private long last;
+  private int[] callers = NO_CALLERS;
+  private int lastCaller = -1;
+  private final Values[] ring = new Values[KEPT_CALLS];
+  private int ends;
+
+  /** The call that began last. It is still in progress while its usage is this one. */
+  Call latest;
+
+  /** Counts a call, and tells whether its values are wanted. */
+  boolean entered(int caller) {
+    if (caller != lastCaller) {
+      calledBy(caller);
+    }
+    if (count >= HOT) {
+      count++; // Threads that race here may lose a few.
+      last = CLOCK.get();
+      return false;
+    }
+    synchronized (this) {
+      last = CLOCK.incrementAndGet();
+      if (count++ == 0) {
+        first = last;
+      }
+      return true;
+    }
+  }
+
+  private void calledBy(int caller) {
+    if (caller >= 0 && !knows(caller)) {
+      synchronized (this) {
+        int[] more = Arrays.copyOf(callers, callers.length + 1);
+        more[callers.length] = caller;
+        callers = more;
+      }
+    }
+    lastCaller = caller;
+  }
+
+  private boolean knows(int caller) {
+    int[] known = callers;
+    for (int id : known) {
+      if (id == caller) {
+        return true;
+      }
+    }
+    return known.length >= KEPT_CALLERS;
+  }
+
+  /** Takes the call's values, and gives it the oldest ones to write over. */
+  synchronized void ended(Call call, boolean threw) {
+    int slot = ends % KEPT_CALLS;
+    Values spare = ring[slot] == null ? new Values() : ring[slot];
+    call.values.threw = threw;
+    call.values.end = CLOCK.incrementAndGet();
+    ring[slot] = call.values;
+    call.values = spare;
+    call.usage = null;
+    ends++;
+  }
+
+  synchronized void log() {
+    Log.number(count);
+    Log.number(first);
+    Log.number(last);
+    Log.number(callers.length);
+    for (int caller : callers) {
+      Log.number(caller);
+    }
+    List<Values> calls = new ArrayList<>();
+    for (int i = Math.max(0, ends - KEPT_CALLS); i < ends && count <= HOT; i++) {
+      calls.add(ring[i % KEPT_CALLS]);
+    }
+    Call call = latest;
+    Values unfinished = call != null && call.usage == this && count <= HOT ? call.values : null;
+    Log.number(calls.size() + (unfinished == null ? 0 : 1));
+    for (Values values : calls) {
+      values.log(values.end, true);
+    }
+    if (unfinished != null) {
+      unfinished.log(CLOCK.get() + 1, false);
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package trace
+
+import (
+	"path/filepath"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+)
+
+// Match gives for each of tests its trace, or nil. No two tests get one trace, except that
+// failures of a class's set-up share that set-up's. Pass all the tests that are known: where
+// several have one name, that is what tells them apart.
+func (s *Set) Match(tests []junit.Test) []*Trace {
+	m := matcher{tests: tests, matches: make([]*Trace, len(tests)), taken: map[*Trace]bool{}}
+	byClass := map[string][]int{}
+	var classes []string
+	for i, test := range tests {
+		if byClass[test.Class] == nil {
+			classes = append(classes, test.Class)
+		}
+		byClass[test.Class] = append(byClass[test.Class], i)
+	}
+	exact, loose := s.byClass()
+	for _, traces := range []map[string][]*Trace{exact, loose} {
+		for _, class := range classes {
+			found := traces[class]
+			if bare, _, suffixed := strings.Cut(class, "("); found == nil && suffixed {
+				found = traces[bare] // Surefire's reportNameSuffix
+			}
+			m.matchClass(byClass[class], found)
+		}
+	}
+	return m.matches
+}
+
+// byClass indexes traces by their class, and by what else reports call it.
+func (s *Set) byClass() (exact, loose map[string][]*Trace) {
+	exact, loose = map[string][]*Trace{}, map[string][]*Trace{}
+	type place struct {
+		parent *scope
+		class  string
+	}
+	aliases := map[place][]string{}
+	for _, t := range s.Traces {
+		exact[t.Class] = append(exact[t.Class], t)
+		at := place{t.names().parent, t.Class}
+		if t.SetUp {
+			at.parent = t.scope
+		}
+		if aliases[at] == nil {
+			aliases[at] = classAliases(t.Class, at.parent)
+		}
+		for _, alias := range aliases[at] {
+			loose[alias] = append(loose[alias], t)
+		}
+	}
+	return exact, loose
+}
+
+// names also serves a Trace that was not made by Read.
+func (t *Trace) names() *scope {
+	if t.scope == nil {
+		return &scope{class: t.Class, method: t.Method, display: t.Display}
+	}
+	return t.scope
+}
+
+type matcher struct {
+	tests   []junit.Test
+	matches []*Trace
+	taken   map[*Trace]bool
+}
+
+// matchClass matches the tests of one class, given by index, module by module.
+func (m *matcher) matchClass(tests []int, traces []*Trace) {
+	byFolder := map[string][]int{}
+	var folders []string
+	for _, i := range tests {
+		folder := filepath.Dir(m.tests[i].Report)
+		if byFolder[folder] == nil {
+			folders = append(folders, folder)
+		}
+		byFolder[folder] = append(byFolder[folder], i)
+	}
+	for _, folder := range folders {
+		own := traces
+		if len(folders) > 1 {
+			own = slices.DeleteFunc(slices.Clone(traces), func(t *Trace) bool {
+				origin := t.origin()
+				return slices.ContainsFunc(folders, func(other string) bool { return shared(other, origin) > shared(folder, origin) })
+			})
+		}
+		m.matchModule(byFolder[folder], own)
+	}
+}
+
+// origin is where the test's class was loaded from.
+func (t *Trace) origin() string {
+	i := sort.Search(len(t.Runs), func(i int) bool { return t.Runs[i].Method.Class >= t.Class })
+	if i == len(t.Runs) || t.Runs[i].Method.Class != t.Class {
+		return ""
+	}
+	return t.Runs[i].Method.Origin
+}
+
+// shared counts the leading folders that two paths have in common.
+func shared(a, b string) int {
+	n := 0
+	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
+		if a[i] == filepath.Separator {
+			n++
+		}
+	}
+	return n
+}
+
+func (m *matcher) matchModule(tests []int, traces []*Trace) {
+	// Failures choose first, since their stacks say which method they are.
+	slices.SortStableFunc(tests, func(a, b int) int { return priority(m.tests[b]) - priority(m.tests[a]) })
+	for _, way := range spellings {
+		tests = slices.DeleteFunc(slices.Clone(tests), func(i int) bool { return m.matches[i] != nil })
+		if len(tests) == 0 {
+			return
+		}
+		byName := map[string][]*Trace{}
+		for _, t := range traces {
+			if !t.SetUp && !m.taken[t] {
+				for _, name := range way.ofTrace(t.names()) {
+					byName[name] = append(byName[name], t)
+				}
+			}
+		}
+		delete(byName, "")
+		for _, i := range tests {
+			name := way.ofReport(m.tests[i].Name)
+			for len(byName[name]) > 0 && m.taken[byName[name][0]] {
+				byName[name] = byName[name][1:]
+			}
+			if best := m.best(m.tests[i], byName[name]); best != nil {
+				m.matches[i], m.taken[best] = best, true
+			}
+		}
+	}
+	for _, i := range tests {
+		if m.matches[i] == nil && m.tests[i].Status == junit.Failed {
+			m.matches[i] = failedSetUp(m.tests[i], traces)
+		}
+	}
+}
+
+func priority(test junit.Test) int {
+	return [...]int{junit.Failed: 2, junit.Flaky: 1, junit.Passed: 1, junit.Skipped: 0}[test.Status]
+}
+
+// best picks, among traces of the test's name, the first that fits it most.
+func (m *matcher) best(test junit.Test, traces []*Trace) *Trace {
+	var best *Trace
+	bestScore := -1
+	for _, t := range traces {
+		if m.taken[t] || !fitsRow(test.Name, t.names()) {
+			continue
+		}
+		score := 0
+		if onStack(test, t.Method) {
+			score += 2
+		}
+		if agrees(test.Status, t.Outcome) {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = t, score
+		}
+		if score > 0 && test.Failure == nil {
+			break
+		}
+	}
+	return best
+}
+
+func agrees(status junit.Status, outcome Outcome) bool {
+	switch status {
+	case junit.Failed:
+		return outcome == Failed || outcome == Unfinished
+	case junit.Skipped:
+		return outcome == Skipped
+	default:
+		return outcome == Passed
+	}
+}
+
+func onStack(test junit.Test, method string) bool {
+	if test.Failure == nil {
+		return false
+	}
+	for _, throwable := range test.Failure.Chain {
+		for _, frame := range throwable.Frames {
+			if frame.Method == method || strings.HasPrefix(frame.Method, "lambda$"+method+"$") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// failedSetUp finds the set-up that a failure stands for: the method that it names, such as a
+// failed argument provider's test or TestNG's @BeforeClass, or else the class's.
+func failedSetUp(test junit.Test, traces []*Trace) *Trace {
+	var class *Trace
+	for _, t := range traces {
+		switch {
+		case !t.SetUp:
+		case t.Method != "" && (t.Method == identifier(test.Name) || t.Display == test.Name || onStack(test, t.Method)):
+			return t
+		case class == nil && (t.Method == "" || test.Name == "" || test.Name == "initializationError"):
+			class = t
+		}
+	}
+	return class
+}

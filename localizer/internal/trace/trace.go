@@ -1,0 +1,73 @@
+// Package trace holds the JVM agent that records what each test runs, and reads its records.
+package trace
+
+import "github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+
+// Method is a method of a class file. Within a Set, equal methods are one pointer.
+type Method struct {
+	// Class is the binary name, with dots.
+	Class, Name, Descriptor, SourceFile string
+	// Origin is the class folder or jar that it was loaded from, or "".
+	Origin string
+}
+
+// Run is what one test ran of one method.
+type Run struct {
+	Method *Method
+	// Lines are sorted, and empty for a class compiled without them. Runs share them: do not write.
+	Lines []int32
+	// InitOnly is set if the method ran only under a static initializer.
+	InitOnly bool
+	// Detail is nil unless the test failed or never ended under Config.Detail. Even then it is nil
+	// for an initializer that an earlier test triggered, and for pool threads of parallel tests.
+	Detail *Detail
+}
+
+// Detail is how a failed test, with its set-up, used a method.
+type Detail struct {
+	// First and Last order the method's first and last calls among all the calls of the test.
+	Count, First, Last int64
+	// Callers are the nearest traced methods up the stack.
+	Callers []*Method
+	// Calls are the last few to end, oldest first. Very hot methods have none.
+	Calls []evidence.Call
+}
+
+// Outcome is how a test ended.
+type Outcome uint8
+
+// The outcomes. The first three have these numbers in trace files.
+const (
+	Passed Outcome = iota
+	Failed
+	// Skipped tests began and were aborted, as by an assumption.
+	Skipped
+	// Unfinished tests were running when their JVM exited or was killed.
+	Unfinished
+)
+
+func (o Outcome) String() string {
+	return [...]string{"passed", "failed", "skipped", "unfinished"}[o]
+}
+
+// Trace is what one execution of a test ran, its set-up included.
+type Trace struct {
+	// Class is the binary name of the class that was run, which may have inherited Method.
+	Class, Method, Display string
+	Outcome                Outcome
+	// SetUp marks the trace of no test but of set-up that failed or never ended, such as a class's.
+	SetUp bool
+	// Runs are sorted by class, name and descriptor.
+	Runs []Run
+
+	scope *scope
+}
+
+// Set is all that the JVMs of one run recorded.
+type Set struct {
+	// Traces are in the order in which they began, JVM by JVM.
+	Traces []*Trace
+	// All is everything that ran, also outside tests, as in class-level tear-down.
+	All      []Run
+	Warnings []string
+}

@@ -1,0 +1,6 @@
+//go:build !packaged
+
+package trace
+
+// packaged is nil in a plain go build, where Jar compiles the agent instead.
+var packaged []byte
