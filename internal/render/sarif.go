@@ -1,0 +1,213 @@
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+const (
+	sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+	// sarifResults is the most that GitHub shows of a run, and sarifSteps bounds a call path.
+	sarifResults = 5000
+	sarifSteps   = 50
+	sarifHelp    = "Tests failed, and the evidence points to this method. The suspects of each fault are ranked, " +
+		"so start with #1. Facts are measured; a model's opinion is marked as such."
+)
+
+// object is a JSON object. Its keys are written in sorted order.
+type object = map[string]any
+
+// sarifRules holds the rule of a fault's first suspect, and that of the others.
+var sarifRules = [...]struct{ id, name, level, title string }{
+	{"agentfl/top-suspect", "TopSuspect", "warning", "Most likely cause of failing tests"},
+	{"agentfl/suspect", "Suspect", "note", "Possible cause of failing tests"},
+}
+
+// SARIF writes r as SARIF 2.1.0 for code scanning. version is the program's.
+func SARIF(w io.Writer, r *localizer.Result, version string) error {
+	var rules []object
+	for _, rule := range sarifRules {
+		rules = append(rules, object{
+			"id": rule.id, "name": rule.name,
+			"shortDescription":     object{"text": rule.title},
+			"fullDescription":      object{"text": sarifHelp},
+			"help":                 object{"text": sarifHelp},
+			"defaultConfiguration": object{"level": rule.level},
+			"properties":           object{"tags": []string{"reliability", "correctness"}},
+		})
+	}
+	results, notes := sarifFindings(r)
+	notifications := []object{}
+	for _, note := range slices.Concat(r.Warnings, notes) {
+		notifications = append(notifications, object{"level": "warning", "message": sarifMessage(note)})
+	}
+	out := json.NewEncoder(w)
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	return out.Encode(object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+		"tool":        object{"driver": object{"name": "agentfl-lsp", "version": version, "rules": rules}},
+		"columnKind":  "utf16CodeUnits",
+		"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
+		"results":     results,
+	}}})
+}
+
+// sarifFindings returns a result for each suspect, and notes on what has none.
+func sarifFindings(r *localizer.Result) (results []object, notes []string) {
+	results = []object{}
+	share := max(1, sarifResults/max(1, len(r.Faults)))
+	for i, f := range r.Faults {
+		if len(f.Suspects) == 0 {
+			var labels []string
+			for _, test := range f.FailedTests[:min(len(f.FailedTests), shownTests)] {
+				labels = append(labels, testLabel(test.Class, test.Name))
+			}
+			notes = append(notes, strings.Join(labels, ", ")+": "+noSuspectsNote)
+		}
+		if len(f.Suspects) > share {
+			notes = append(notes, fmt.Sprintf("Only the first %d suspects of fault %d are listed; --format json gives all.", share, i+1))
+		}
+		for _, s := range f.Suspects[:min(len(f.Suspects), share)] {
+			results = append(results, sarifResult(r, i, s))
+		}
+	}
+	return results, notes
+}
+
+func sarifResult(r *localizer.Result, fault int, s localizer.Suspect) object {
+	f := r.Faults[fault]
+	rule := min(max(s.Rank-1, 0), 1)
+	var related sarifRelated
+	// GitHub's lists show the first sentence alone.
+	lines := []string{fmt.Sprintf("#%d %s may be at fault (%s).", s.Rank, sarifText(s.Label), strength(f, s))}
+	if rule == 0 && f.IsGuess() && s.Confidence > 0 {
+		lines = append(lines, guessNote)
+	}
+	for i, test := range f.FailedTests[:min(len(f.FailedTests), listedTests)] {
+		line := "Failed: " + related.link(testLabel(test.Class, test.Name), test.Path, test.Line)
+		if why := complaint(test.Type, test.Message); why != "" {
+			line += ": " + sarifText(why)
+		}
+		if test.DidNotReproduce {
+			line += " (" + notReproducedNote + ")"
+		}
+		if i < shownTests {
+			lines = append(lines, line)
+		}
+	}
+	if more := len(f.FailedTests) - shownTests; more > 0 {
+		lines = append(lines, fmt.Sprintf("Failed: %d more.", more))
+	}
+	for _, fact := range s.Facts {
+		lines = append(lines, "Fact: "+sarifText(fact))
+	}
+	var links []string
+	for _, n := range s.SuspectLines[:min(len(s.SuspectLines), shownLines)] {
+		links = append(links, related.link(fmt.Sprint("line ", n), s.Path, n))
+	}
+	if len(links) > 0 {
+		lines = append(lines, "Look at "+strings.Join(links, ", ")+".")
+	}
+	steps, flow := sarifCallPath(s, &related)
+	if len(steps) > 0 {
+		lines = append(lines, "Reached through "+strings.Join(steps, " → ")+".")
+	}
+	if s.Rationale != "" {
+		lines = append(lines, fmt.Sprintf("A model's opinion (%s): %s", s.Verdict, sarifEscape(safe.Line(s.Rationale, 4*messageLimit))))
+	}
+	if s.Fix != "" {
+		lines = append(lines, "A model's fix: "+sarifText(s.Fix))
+	}
+
+	signature := s.Class + "." + s.Method + "(" + strings.Join(s.Parameters, ", ") + ")"
+	result := object{
+		"ruleId": sarifRules[rule].id, "ruleIndex": rule, "level": sarifRules[rule].level,
+		"message": object{"text": strings.Join(lines, "\n")},
+		"locations": []object{{
+			"physicalLocation": sarifPlace(s.Path, sarifName(r.Sources[s.Path], s)),
+			"logicalLocations": []object{{"name": s.Method, "fullyQualifiedName": signature, "kind": "member"}},
+		}},
+		"partialFingerprints": object{"suspect/v1": s.Path + "#" + signature},
+		"properties":          object{"fault": fault + 1, "rank": s.Rank, "confidence": s.Confidence},
+	}
+	if len(related) > 0 {
+		result["relatedLocations"] = related
+	}
+	if len(flow) > 0 {
+		result["codeFlows"] = []object{{"threadFlows": []object{{"locations": flow}}}}
+	}
+	return result
+}
+
+// sarifCallPath returns the way to a suspect as links, and as the steps of a code flow.
+func sarifCallPath(s localizer.Suspect, related *sarifRelated) (links []string, flow []object) {
+	add := func(label, path string, line int) {
+		if path != "" {
+			flow = append(flow, object{"location": sarifLocation(label, path, line)})
+		}
+	}
+	for _, step := range s.CallPath[:min(len(s.CallPath), sarifSteps)] {
+		links = append(links, related.link(step.Label, step.Path, step.Line))
+		add(step.Label, step.Path, step.Line)
+	}
+	if len(flow) > 0 {
+		add(s.Label, s.Path, s.Line)
+	}
+	return links, flow
+}
+
+// sarifRelated holds the related locations of a result. GitHub shows those that its message links to.
+type sarifRelated []object
+
+// link adds a location and returns a link to it, or just the label if there is no path.
+func (l *sarifRelated) link(label, path string, line int) string {
+	if path == "" {
+		return sarifText(label)
+	}
+	location := sarifLocation(label, path, line)
+	location["id"] = len(*l) + 1
+	*l = append(*l, location)
+	return fmt.Sprintf("[%s](%d)", sarifText(label), len(*l))
+}
+
+func sarifLocation(label, path string, line int) object {
+	return object{"physicalLocation": sarifPlace(path, object{"startLine": max(line, 1)}), "message": sarifMessage(label)}
+}
+
+func sarifPlace(path string, region object) object {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		// A colon in the first part would read as a scheme.
+		parts[i] = strings.ReplaceAll(url.PathEscape(part), ":", "%3A")
+	}
+	return object{"artifactLocation": object{"uri": strings.Join(parts, "/"), "uriBaseId": "%SRCROOT%"}, "region": region}
+}
+
+// sarifName returns the region of a suspect's name, or its whole line if the source is not at hand.
+func sarifName(source string, s localizer.Suspect) object {
+	region := object{"startLine": max(s.Line, 1)}
+	n := 0
+	for line := range strings.Lines(source) {
+		if n++; n == s.Line && 1 <= s.Column && s.Column < s.EndColumn && s.EndColumn <= len(line)+1 {
+			region["startColumn"] = 1 + len(utf16.Encode([]rune(line[:s.Column-1])))
+			region["endColumn"] = 1 + len(utf16.Encode([]rune(line[:s.EndColumn-1])))
+			break
+		}
+	}
+	return region
+}
+
+// In a SARIF message brackets make links, and braces placeholders.
+var sarifEscape = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace
+
+func sarifText(s string) string { return sarifEscape(safe.Line(s, messageLimit)) }
+
+func sarifMessage(s string) object { return object{"text": sarifEscape(safe.Line(s, 4*messageLimit))} }
