@@ -1,5 +1,7 @@
 package localizer
 
+import "fmt"
+
 // ResultVersion is the version of the JSON form of [Result].
 const ResultVersion = 1
 
@@ -26,6 +28,18 @@ type TestCounts struct {
 	Failed  int `json:"failed"`
 	Flaky   int `json:"flaky"`
 	Skipped int `json:"skipped"`
+}
+
+// String says how the tests went, such as "1 of 18 tests failed, 2 skipped".
+func (c TestCounts) String() string {
+	text := fmt.Sprintf("%d of %s failed", c.Failed, count(c.Total, "test"))
+	if c.Flaky > 0 {
+		text += fmt.Sprintf(", %d flaky", c.Flaky)
+	}
+	if c.Skipped > 0 {
+		text += fmt.Sprintf(", %d skipped", c.Skipped)
+	}
+	return text
 }
 
 // Usage counts what was sent to the model and received from it.
@@ -119,5 +133,6 @@ const guessBelow = 0.25
 
 // IsGuess reports whether the evidence singles out no suspect, so that the first is a guess.
 func (f Fault) IsGuess() bool {
-	return len(f.Suspects) > 0 && f.Suspects[0].Confidence < guessBelow
+	// A formula gives no confidence at all.
+	return len(f.Suspects) > 0 && f.Suspects[0].Confidence > 0 && f.Suspects[0].Confidence < guessBelow
 }

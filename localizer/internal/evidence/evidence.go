@@ -108,3 +108,31 @@ func (f *Failure) Assertion() (Frame, bool) {
 	}
 	return innermost, innermost.Method != nil
 }
+
+// Methods returns the methods that the failure leads to, each once: those on its stacks, and those
+// that it ran or, with no trace, those that it can call.
+func (f *Failure) Methods() []*code.Method {
+	var methods []*code.Method
+	seen := map[*code.Method]bool{}
+	add := func(m *code.Method) {
+		if !seen[m] {
+			seen[m] = true
+			methods = append(methods, m)
+		}
+	}
+	for _, frames := range f.Frames {
+		for _, frame := range frames {
+			add(frame.Method)
+		}
+	}
+	if f.Trace == nil {
+		for _, reach := range f.Reached {
+			add(reach.Method)
+		}
+		return methods
+	}
+	for _, run := range f.Trace.Runs {
+		add(run.Method)
+	}
+	return methods
+}

@@ -36,6 +36,9 @@ func (g *group) suspectLines(m *code.Method) []int {
 func (g *group) facts(s *Suspect) []string {
 	m := s.Method
 	facts := []string{g.Changed[m], g.stackFact(m)}
+	if s.Signals["wrongValueSource"] > 0 {
+		facts = append(facts, "The wrong value that the assertion saw came from here")
+	}
 	if counts := g.matrix.Method(m); counts.Failing > 0 {
 		if lines, best := g.matrix.BestLines(m, spectrum.Ochiai); spectrum.Ochiai(best) > spectrum.Ochiai(counts) {
 			facts = append(facts, linesAre(lines)+" run by "+testCounts(best))

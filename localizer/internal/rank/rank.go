@@ -55,7 +55,9 @@ type ranker struct {
 func newRanker(e *evidence.Evidence) *ranker {
 	r := &ranker{Evidence: e, passing: spectrum.Count(e.Passing), classWords: memo(classWords), stems: memo(stems)}
 	for _, f := range e.Failures {
-		r.views = append(r.views, newView(f))
+		v := newView(f)
+		r.measure(v)
+		r.views = append(r.views, v)
 	}
 	return r
 }
@@ -70,7 +72,6 @@ type group struct {
 	traced     bool
 	matrix     spectrum.Matrix
 	candidates []*code.Method
-	rarity     func(string) float64
 }
 
 func (r *ranker) group(views []*view) *group {
@@ -89,18 +90,15 @@ func (r *ranker) group(views []*view) *group {
 	g.matrix = spectrum.Matrix{Failing: spectrum.Count(traces), Passing: r.passing}
 
 	seen := map[*code.Method]bool{}
-	var names [][]string
 	for _, v := range g.views {
-		for _, m := range v.methods {
+		for _, m := range v.Methods() {
 			// Test code is a suspect only once it has been edited.
 			if !seen[m] && (!m.Class.Test || r.Changed[m] != "") {
 				seen[m] = true
 				g.candidates = append(g.candidates, m)
-				names = append(names, r.stems(m.Name))
 			}
 		}
 	}
-	g.rarity = memo(rarity(names))
 	return g
 }
 

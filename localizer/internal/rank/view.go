@@ -1,8 +1,6 @@
 package rank
 
 import (
-	"slices"
-
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
@@ -10,13 +8,14 @@ import (
 // view is one failure, arranged for looking up what it says of a method.
 type view struct {
 	*evidence.Failure
-	// methods are those that the failure leads to: the traced ones, or else those called in source.
-	methods []*code.Method
 	runs    map[*code.Method]*evidence.Run
 	reached map[*code.Method]evidence.Reach
 	stack   map[*code.Method]stackPlace
 	// classWords and nameStems are the words of the test's class and of its name.
 	classWords, nameStems []string
+	calls                 callGraph
+	wrongValue            []*code.Method
+	signals               map[*code.Method]map[string]float64
 }
 
 // stackPlace is a method's best place in the stacks of a failure.
@@ -47,25 +46,20 @@ func newView(f *evidence.Failure) *view {
 		if _, ok := v.reached[reach.Method]; !ok {
 			v.reached[reach.Method] = reach
 		}
-		if f.Trace == nil {
-			v.methods = append(v.methods, reach.Method)
-		}
 	}
 	if f.Trace != nil {
 		for _, run := range f.Trace.Runs {
 			v.runs[run.Method] = run
-			v.methods = append(v.methods, run.Method)
 		}
 	}
-	slices.SortFunc(v.methods, bySource)
-	v.methods = slices.Compact(v.methods)
+	v.calls = v.callGraph()
+	v.wrongValue = v.wrongValueChain()
 	return v
 }
 
 func (v *view) addStack(frames []evidence.Frame) {
 	seen := map[*code.Method]bool{}
 	for i, frame := range frames {
-		v.methods = append(v.methods, frame.Method)
 		if frame.Method.Class.Test || seen[frame.Method] {
 			continue
 		}

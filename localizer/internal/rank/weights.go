@@ -1,29 +1,27 @@
 package rank
 
-type weight struct {
-	signal string
-	value  float64
-}
+import (
+	_ "embed"
+	"encoding/json"
+)
+
+// weightsJSON is written by bench/fit.
+//
+//go:embed weights.json
+var weightsJSON []byte
 
 // weights is a list, so that the sum has one order and equal input gives equal scores.
-type weights []weight
-
-var tracedWeights = weights{
-	{"lineSpectrum", 1.55},
-	{"className", 2.67},
-	{"stack", 2.60},
-	{"branches", 0.81},
-	{"methodName", 2.01},
-	{"initOnly", -3},
+type weights []struct {
+	Signal string
+	Weight float64
 }
 
-var untracedWeights = weights{
-	{"className", 2.67},
-	{"stack", 2.60},
-	{"branches", 0.81},
-	{"methodName", 2.01},
-	{"nearness", 1},
-}
+var fitted = func() (all struct{ Traced, Untraced weights }) {
+	if err := json.Unmarshal(weightsJSON, &all); err != nil {
+		panic(err)
+	}
+	return all
+}()
 
 // changedWeight is a prior, not a fit: it takes an edited method to be some 150 times as likely at
 // fault as one that was left alone.
@@ -31,15 +29,15 @@ const changedWeight = 5
 
 func weightsFor(traced bool) weights {
 	if traced {
-		return tracedWeights
+		return fitted.Traced
 	}
-	return untracedWeights
+	return fitted.Untraced
 }
 
 func (ws weights) score(signals map[string]float64) float64 {
 	sum := changedWeight * signals["changed"]
 	for _, w := range ws {
-		sum += w.value * signals[w.signal]
+		sum += w.Weight * signals[w.Signal]
 	}
 	return sum
 }

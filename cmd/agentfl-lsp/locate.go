@@ -1,0 +1,45 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+func locateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "locate [DIR]",
+		Short: "Rank the methods that may be behind the failed tests",
+		Long: "Rank the methods that may be behind the failed tests of the project in DIR.\n\n" +
+			"It re-runs tests through the project's Maven or Gradle to trace them, and runs\n" +
+			"them all first if there is no report yet. Set AGENTFL_MODEL to add a model's review.",
+		Args: cobra.MaximumNArgs(1),
+	}
+	f := addRankingFlags(cmd)
+	rerun, experiments := "always", "off"
+	choiceFlag(cmd, &rerun, "rerun", "whether it may run tests", "always", "never")
+	choiceFlag(cmd, &experiments, "experiments", "whether it may re-run failed tests with altered conditions", "on", "off")
+	cmd.Flags().DurationVar(&f.opts.Budget, "budget", localizer.DefaultBudget, "time for tracing passing tests")
+	cmd.Flags().BoolVar(&f.opts.IntegrationTests, "integration-tests", false, "re-run Failsafe's integration tests too")
+	addBuildArgFlag(cmd, &f.opts)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		dir := dirArgument(args)
+		opts, done, err := f.options(dir)
+		if err != nil {
+			return err
+		}
+		defer done()
+		opts.Rerun, opts.Experiments = rerun == "always", experiments == "on"
+		result, err := localizer.Localize(cmd.Context(), dir, opts, progressPrinter(cmd))
+		if err != nil {
+			return err
+		}
+		return printResult(cmd, result, f.format)
+	}
+	return cmd
+}
+
+func addBuildArgFlag(cmd *cobra.Command, opts *localizer.Options) {
+	cmd.Flags().StringArrayVar(&opts.BuildArgs, "build-arg", nil, "an argument for Maven or Gradle, such as -Pfast; repeatable")
+}

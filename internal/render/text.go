@@ -1,0 +1,122 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+// Text writes a result for a terminal, with bold and dim type if styled.
+func Text(r *localizer.Result, styled bool) string {
+	t := terminal{styled: styled}
+	t.line(r.Tests.String() + ".")
+	for i, fault := range r.Faults {
+		t.line("")
+		if len(r.Faults) > 1 {
+			t.line(t.style(bold, fmt.Sprintf("Fault %d of %d", i+1, len(r.Faults))))
+		}
+		t.failedTests(fault.FailedTests)
+		if len(fault.Suspects) == 0 {
+			t.line("\n" + noSuspectsNote)
+		} else if fault.IsGuess() {
+			t.line("\n" + guessNote)
+		}
+		for _, suspect := range fault.Suspects {
+			t.suspect(r, fault, suspect)
+		}
+	}
+	if len(r.Faults) > 0 {
+		t.line("\n" + t.style(dim, basis(r)))
+	}
+	return t.String()
+}
+
+// Reports writes what was read from reports for a terminal.
+func Reports(r *localizer.Reports) string {
+	const shownFrames = 8
+	var t terminal
+	t.line(r.Tests.String() + ".")
+	for _, f := range r.Failures {
+		t.line("\nFAILED " + safe.Line(strings.Trim(f.Class+"."+f.Name, "."), 0))
+		for i, e := range append([]localizer.Exception{f.Exception}, f.Causes...) {
+			prefix := "  "
+			if i > 0 {
+				prefix = "  Caused by "
+			}
+			t.line(prefix + safe.Line(strings.Trim(e.Type+": "+e.Message, ": "), messageLimit))
+			for _, frame := range e.Frames[:min(len(e.Frames), shownFrames)] {
+				where := cmp.Or(frame.File, "unknown source")
+				if frame.Line > 0 {
+					where = place(where, frame.Line)
+				}
+				t.line("    at " + safe.Line(fmt.Sprintf("%s.%s(%s)", frame.Class, frame.Method, where), 0))
+			}
+			if more := len(e.Frames) - shownFrames; more > 0 {
+				t.line(fmt.Sprintf("    and %d more", more))
+			}
+		}
+	}
+	return t.String()
+}
+
+const (
+	bold = "1"
+	dim  = "2"
+	red  = "31"
+)
+
+type terminal struct {
+	strings.Builder
+	styled bool
+}
+
+func (t *terminal) line(text string) {
+	t.WriteString(text + "\n")
+}
+
+func (t *terminal) style(code, text string) string {
+	if !t.styled {
+		return text
+	}
+	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+func (t *terminal) failedTests(tests []localizer.FailedTest) {
+	for _, test := range tests[:min(len(tests), shownTests)] {
+		heading := t.style(red, "FAILED") + " " + safe.Line(testLabel(test.Class, test.Name), messageLimit)
+		if test.Path != "" {
+			heading += "  " + t.style(dim, safe.Line(place(test.Path, test.Line), 0))
+		}
+		t.line(heading)
+		if message := safe.Line(complaint(test.Type, test.Message), messageLimit); message != "" {
+			t.line("    " + message)
+		}
+		if test.DidNotReproduce {
+			t.line("    (" + notReproducedNote + ")")
+		}
+	}
+	if more := len(tests) - shownTests; more > 0 {
+		t.line(fmt.Sprintf("and %d more", more))
+	}
+}
+
+func (t *terminal) suspect(r *localizer.Result, f localizer.Fault, s localizer.Suspect) {
+	title := t.style(bold, fmt.Sprintf("#%-2d %s", s.Rank, safe.Line(s.Label, 0)))
+	t.line(fmt.Sprintf("\n%s  %s  %s", title, safe.Line(place(s.Path, s.Line), 0), t.style(dim, strength(f, s))))
+	for _, line := range excerpt(r, s) {
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		t.line(strings.Repeat(" ", 4+indent) + safe.Line(line, codeLimit))
+	}
+	for _, fact := range s.Facts {
+		t.line("    - " + safe.Line(fact, messageLimit))
+	}
+	if s.Rationale != "" {
+		t.line("    " + safe.Line(fmt.Sprintf("%s (%s): %s", r.Model, s.Verdict, s.Rationale), 0))
+	}
+	if s.Fix != "" {
+		t.line("    " + safe.Line("Its suggested fix: "+s.Fix, 0))
+	}
+}

@@ -1,0 +1,130 @@
+package localizer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+)
+
+// convert makes a public result of the job's state. Lists are never nil, for the sake of JSON.
+func (j *job) convert() *Result {
+	r := &Result{
+		Version:  ResultVersion,
+		Evidence: []string{"report"},
+		Faults:   []Fault{},
+		Usage:    j.usage,
+		Warnings: list(slices.Concat(j.reportWarnings, j.suite.Warnings, j.warnings)),
+		Sources:  map[string]string{},
+	}
+	for _, t := range j.suite.Tests {
+		r.Tests.add(t.Status)
+	}
+	if len(j.faults) == 0 {
+		return r
+	}
+	r.Warnings = append(r.Warnings, j.index.Warnings()...)
+	if j.traced() {
+		r.Evidence = append(r.Evidence, "trace")
+	} else if j.opts.Formula != "" {
+		r.Warnings = append(r.Warnings, "A formula ranks from traces, and there are none: allow a re-run, or use `agentfl-lsp run`.")
+	}
+	if len(j.evidence.Changed) > 0 {
+		r.Evidence = append(r.Evidence, "changes")
+	}
+	if j.reviewed {
+		r.Evidence, r.Model = append(r.Evidence, "agents"), j.opts.Model.Name
+	}
+	for _, fault := range j.faults {
+		r.Faults = append(r.Faults, convertFault(fault, j.opts.Top))
+	}
+	addSource := func(path string) {
+		if _, ok := r.Sources[path]; !ok && path != "" {
+			r.Sources[path] = j.index.Text(path)
+		}
+	}
+	for _, fault := range r.Faults {
+		for _, test := range fault.FailedTests {
+			addSource(test.Path)
+		}
+		for _, suspect := range fault.Suspects {
+			addSource(suspect.Path)
+			for _, step := range suspect.CallPath {
+				addSource(step.Path)
+			}
+		}
+	}
+	return r
+}
+
+func (c *TestCounts) add(status junit.Status) {
+	c.Total++
+	switch status {
+	case junit.Failed:
+		c.Failed++
+	case junit.Flaky:
+		c.Flaky++
+	case junit.Skipped:
+		c.Skipped++
+	}
+}
+
+func convertFault(f rank.Fault, top int) Fault {
+	out := Fault{Behavior: f.Behavior, Causes: f.Causes, Suspects: []Suspect{}}
+	if f.SuspiciousClass != nil {
+		out.SuspiciousClass = &SuspiciousClass{f.SuspiciousClass.Name, f.ClassReason}
+	}
+	for _, failure := range f.Failures {
+		out.FailedTests = append(out.FailedTests, convertFailure(failure))
+	}
+	for i, s := range f.Suspects {
+		if top > 0 && i == top {
+			break
+		}
+		out.Suspects = append(out.Suspects, convertSuspect(s, i+1))
+	}
+	return out
+}
+
+func convertFailure(f *evidence.Failure) FailedTest {
+	out := FailedTest{Class: f.Class, Name: f.Name, Message: f.Message, Type: f.Type, DidNotReproduce: f.NotReproduced}
+	frame, ok := f.Assertion()
+	if !ok {
+		frame.Method = f.Test
+	}
+	if frame.Method != nil {
+		out.Path, out.Line = frame.Method.Class.Path, lineIn(frame.Method, frame.Line)
+	}
+	return out
+}
+
+var verdicts = map[rank.Verdict]Verdict{rank.Unreviewed: VerdictUnreviewed, rank.Buggy: VerdictBuggy, rank.Clean: VerdictClean}
+
+func convertSuspect(s rank.Suspect, place int) Suspect {
+	m := s.Method
+	out := Suspect{
+		Rank: place, Class: m.Class.Name, Method: m.Name, Parameters: list(m.Parameters), Label: m.String(),
+		Path: m.Class.Path, Line: m.Line, Column: m.Column + 1, EndColumn: m.EndColumn + 1, EndLine: m.EndLine,
+		SuspectLines: list(s.Lines), Score: s.Score, Confidence: math.Round(s.Confidence*1e4) / 1e4,
+		Signals: s.Signals, Facts: list(s.Facts), Verdict: verdicts[s.Verdict], Rationale: s.Rationale, Fix: s.Fix,
+	}
+	for _, frame := range s.Path {
+		out.CallPath = append(out.CallPath, Step{frame.Method.String(), frame.Method.Class.Path, lineIn(frame.Method, frame.Line)})
+	}
+	return out
+}
+
+// lineIn returns line, or the method's own where it is unknown or from an older version of the file.
+func lineIn(m *code.Method, line int) int {
+	if line < m.StartLine || line > m.EndLine {
+		return m.Line
+	}
+	return line
+}
+
+func list[T any](items []T) []T {
+	return append([]T{}, items...)
+}

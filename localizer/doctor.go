@@ -1,0 +1,115 @@
+package localizer
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
+)
+
+// Finding is what [Doctor] found of one thing that a localization uses.
+type Finding struct {
+	Subject string
+	OK      bool
+	// Text says what was found or, if not OK, what is wrong and how to mend it.
+	Text string
+}
+
+// Doctor checks what a localization of the workspace at dir would use. It runs no tests, and sends
+// none of the workspace's text. It builds the tracer if need be.
+func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
+	w, err := openWorkspace(dir, opts)
+	if err != nil {
+		return nil, err
+	}
+	j := w.newJob(opts, nil)
+	var findings []Finding
+	add := func(subject, text string, err error) {
+		if err != nil {
+			text = err.Error()
+		}
+		findings = append(findings, Finding{subject, err == nil, text})
+	}
+
+	project, err := j.project()
+	if err != nil {
+		add("build", "", err)
+	} else {
+		tool, jdk, err := project.Versions(ctx)
+		add("build", tool, err)
+		if jdk != "" {
+			add("JDK", jdk, nil)
+		}
+	}
+	text, err := j.checkSource(ctx)
+	add("source", text, err)
+	text, err = j.checkReports()
+	add("reports", text, err)
+	text, err = j.checkCache()
+	add("cache", text, err)
+	text, err = trace.Jar(ctx, fetcher(project))
+	add("tracer", text, err)
+	text, err = opts.Model.check(ctx)
+	add("model", text, err)
+	return findings, ctx.Err()
+}
+
+func (j *job) checkSource(ctx context.Context) (string, error) {
+	if err := j.loadIndex(ctx); err != nil {
+		return "", err
+	}
+	files, tests := j.index.Files(), 0
+	for _, file := range files {
+		if file.Test {
+			tests++
+		}
+	}
+	if len(files) == 0 {
+		return "", fmt.Errorf("no Java source in %s: name the project's folder", j.root)
+	}
+	return withWarnings(fmt.Sprintf("%s, %d of them test code", count(len(files), "Java file"), tests), j.index.Warnings()), nil
+}
+
+func (j *job) checkReports() (string, error) {
+	set := j.readReports()
+	if len(set.Reports) == 0 {
+		return "", fmt.Errorf("%s", withWarnings("none yet: run the tests, or let `agentfl-lsp locate` run them", j.reportWarnings))
+	}
+	failed := 0
+	for _, t := range set.Tests {
+		if t.Status == junit.Failed {
+			failed++
+		}
+	}
+	return withWarnings(fmt.Sprintf("%s with %s, %d failed", count(len(set.Reports), "report"), count(len(set.Tests), "test"), failed), j.reportWarnings), nil
+}
+
+func (j *job) checkCache() (string, error) {
+	dir, err := cache.Workspace(j.root)
+	if err == nil {
+		var probe string
+		if probe, err = os.MkdirTemp(dir, "probe-"); err == nil {
+			return dir, os.Remove(probe)
+		}
+	}
+	return "", fmt.Errorf("%w: set AGENTFL_CACHE_DIR to a folder that you can write to", err)
+}
+
+func (m Model) check(ctx context.Context) (string, error) {
+	if m.Name == "" {
+		return "none, and none is needed; AGENTFL_MODEL turns the review on", nil
+	}
+	client, err := m.client()
+	if err != nil {
+		return "", err
+	}
+	return m.Name + " answers", client.Check(ctx)
+}
+
+func withWarnings(text string, warnings []string) string {
+	return strings.Join(append([]string{text}, warnings...), "\n")
+}

@@ -1,0 +1,112 @@
+package changes
+
+import (
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"path/filepath"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+)
+
+const historyFile = "passes-v1.gob.gz"
+
+// history remembers the source as it was when each test last passed. It holds hashes, no code.
+type history struct {
+	// Passed gives each test's snapshot.
+	Passed map[testName]uint64
+	// Snapshots gives each file's version, by path.
+	Snapshots map[uint64]map[string]uint64
+	// Versions gives each method's hash, by the hash of its key.
+	Versions map[uint64]map[uint64]uint64
+}
+
+type testName struct{ Class, Name string }
+
+// Pass is a test that passed, and when.
+type Pass struct {
+	Class, Name string
+	At          time.Time
+}
+
+func loadHistory(root string) history {
+	dir, err := cache.Workspace(root)
+	if err != nil {
+		return history{}
+	}
+	return cache.Load[history](filepath.Join(dir, historyFile))
+}
+
+func (h history) since(class, name string) (func(*code.Method) edit, bool) {
+	snapshot, ok := h.Snapshots[h.Passed[testName{class, name}]]
+	return func(m *code.Method) edit {
+		switch hash, existed := h.Versions[snapshot[m.Class.Path]][keyHash(m)]; {
+		case !existed:
+			return added
+		case hash != m.Hash:
+			return edited
+		}
+		return same
+	}, ok
+}
+
+// Remember notes that the tests passed on the source of index. It leaves out those that passed
+// before the last edit, since their source is not known.
+func Remember(root string, index *java.Index, passes []Pass) error {
+	var lastEdit time.Time
+	snapshot := map[string]uint64{}
+	sum := fnv.New64a()
+	for _, file := range index.Files() {
+		if file.Modified.After(lastEdit) {
+			lastEdit = file.Modified
+		}
+		snapshot[file.Path] = file.Hash
+		fmt.Fprintln(sum, file.Path, file.Hash)
+	}
+	id := sum.Sum64()
+
+	old := loadHistory(root)
+	h := history{map[testName]uint64{}, map[uint64]map[string]uint64{}, map[uint64]map[uint64]uint64{}}
+	maps.Copy(h.Passed, old.Passed)
+	for _, pass := range passes {
+		if !pass.At.Before(lastEdit) {
+			h.Passed[testName{pass.Class, pass.Name}] = id
+		}
+	}
+	if maps.Equal(h.Passed, old.Passed) {
+		return nil
+	}
+	// Copying only what is still referred to lets the rest go.
+	for _, used := range h.Passed {
+		h.Snapshots[used] = old.Snapshots[used]
+	}
+	h.Snapshots[id] = snapshot
+	for _, files := range h.Snapshots {
+		for _, version := range files {
+			h.Versions[version] = old.Versions[version]
+		}
+	}
+	for _, file := range index.Files() {
+		if h.Versions[file.Hash] == nil {
+			h.Versions[file.Hash] = map[uint64]uint64{}
+			for _, m := range file.Methods {
+				h.Versions[file.Hash][keyHash(m)] = m.Hash
+			}
+		}
+	}
+	dir, err := cache.Workspace(root)
+	if err != nil {
+		return err
+	}
+	return cache.Save(filepath.Join(dir, historyFile), h)
+}
+
+// keyHash leaves the path out, because equal files at two paths share a version.
+func keyHash(m *code.Method) uint64 {
+	hash := fnv.New64a()
+	fmt.Fprintln(hash, m.Class.Name, m.Signature(), m.Ordinal)
+	return hash.Sum64()
+}

@@ -1,0 +1,80 @@
+package gather
+
+import (
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+)
+
+// Evidence returns what the reports, the source and the records say. Its failures are those of
+// [Suite.Failed], in that order.
+func (s *Suite) Evidence(records store.Records) *evidence.Evidence {
+	e := &evidence.Evidence{Branches: map[*code.Method]int{}}
+	for _, t := range s.Tests {
+		record, traced := t.Record(records)
+		if t.Status == junit.Passed && traced {
+			e.Passing = append(e.Passing, record.Trace)
+		}
+		if t.Status != junit.Failed {
+			continue
+		}
+		f := s.failure(t)
+		if f.NotReproduced = record.PassedAgainst != 0; !f.NotReproduced {
+			f.Trace = record.Trace
+		}
+		if len(record.Frames) > 0 {
+			f.Frames = record.Frames
+		}
+		e.Failures = append(e.Failures, f)
+		for _, m := range f.Methods() {
+			if _, ok := e.Branches[m]; !ok {
+				e.Branches[m] = s.Index.Branches(m)
+			}
+		}
+	}
+	return e
+}
+
+func (s *Suite) failure(t *Test) *evidence.Failure {
+	f := &evidence.Failure{
+		Class: t.Class, Name: t.Name, Test: t.Method, Frames: s.chain(t.Failure, t.Report),
+		Type: t.Failure.Type, Message: t.Failure.Message, Stack: t.Failure.Stack, Output: t.Failure.Output,
+	}
+	if f.Test == nil {
+		f.Test = outermostTest(f.Frames)
+	}
+	class := t.Source
+	if class == nil && f.Test != nil {
+		class = f.Test.Class
+	}
+	if class != nil {
+		f.Reached = s.Index.Reach(class, f.Test)
+	}
+	return f
+}
+
+// chain returns the project's frames of the exception and of each cause.
+func (s *Suite) chain(failure *junit.Failure, report string) [][]evidence.Frame {
+	chain := make([][]evidence.Frame, len(failure.Chain))
+	for i, throwable := range failure.Chain {
+		for _, frame := range throwable.Frames {
+			jvm := java.JVMMethod{Class: frame.Class, Name: frame.Method, SourceFile: frame.File, Near: report}
+			if m := s.Index.Resolve(jvm, frame.Line); m != nil {
+				chain[i] = append(chain[i], evidence.Frame{Method: m, Line: max(frame.Line, 0)})
+			}
+		}
+	}
+	return chain
+}
+
+// outermostTest finds the test by its stack, where the report gives only a display name.
+func outermostTest(chain [][]evidence.Frame) *code.Method {
+	for _, frames := range chain {
+		if n := len(frames); n > 0 && frames[n-1].Method.Class.Test {
+			return frames[n-1].Method
+		}
+	}
+	return nil
+}

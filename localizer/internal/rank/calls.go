@@ -1,0 +1,102 @@
+package rank
+
+import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
+
+// callGraph holds the calls between the production methods of one failure: those that were traced,
+// or else those in the source.
+type callGraph struct {
+	// entries are the methods that test code, or a library, calls.
+	entries []*code.Method
+	callees map[*code.Method][]*code.Method
+}
+
+func (v *view) callGraph() callGraph {
+	g := callGraph{callees: map[*code.Method][]*code.Method{}}
+	add := func(m *code.Method, callers ...*code.Method) {
+		entry := len(callers) == 0
+		for _, caller := range callers {
+			entry = entry || caller == nil || caller.Class.Test
+			g.callees[caller] = append(g.callees[caller], m)
+		}
+		if entry {
+			g.entries = append(g.entries, m)
+		}
+	}
+	if v.Trace == nil {
+		for _, reach := range v.Reached {
+			if !reach.Method.Class.Test {
+				add(reach.Method, reach.Caller)
+			}
+		}
+		return g
+	}
+	for _, run := range v.Trace.Runs {
+		if run.Detail != nil && !run.Method.Class.Test {
+			add(run.Method, run.Detail.Callers...)
+		}
+	}
+	return g
+}
+
+// depths returns how many calls lie between the nearest of roots and each method below them.
+func (g callGraph) depths(roots []*code.Method) map[*code.Method]int {
+	depths := map[*code.Method]int{}
+	for depth := 0; len(roots) > 0; depth++ {
+		var next []*code.Method
+		for _, m := range roots {
+			if _, seen := depths[m]; !seen {
+				depths[m] = depth
+				next = append(next, g.callees[m]...)
+			}
+		}
+		roots = next
+	}
+	return depths
+}
+
+// spread hands each method's worth down its calls, less a share for each call, and returns the
+// most that reaches each method from above.
+func (g callGraph) spread(methods []*code.Method, worth func(*code.Method) float64) map[*code.Method]float64 {
+	const kept, least = 0.7, 0.05
+	received := map[*code.Method]float64{}
+	var hand func(m *code.Method, amount float64)
+	hand = func(m *code.Method, amount float64) {
+		for _, callee := range g.callees[m] {
+			if amount > max(received[callee], least) {
+				received[callee] = amount
+				hand(callee, amount*kept)
+			}
+		}
+	}
+	for _, m := range methods {
+		if !m.Class.Test {
+			hand(m, worth(m))
+		}
+	}
+	return received
+}
+
+// asserted returns the production methods that the failing statement calls. With a trace, that is
+// the last one that test code called.
+func (v *view) asserted() []*code.Method {
+	var last *code.Method
+	if v.Trace != nil {
+		for _, m := range v.calls.entries {
+			if last == nil || v.detail(m).Last > v.detail(last).Last {
+				last = m
+			}
+		}
+	}
+	var methods []*code.Method
+	if last != nil {
+		methods = append(methods, last)
+	}
+	if frame, ok := v.Assertion(); ok {
+		for _, reach := range v.Reached {
+			if reach.Caller == frame.Method && reach.Line == frame.Line && !reach.Method.Class.Test {
+				methods = append(methods, reach.Method)
+			}
+		}
+	}
+	return methods
+}

@@ -1,0 +1,80 @@
+package rank
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+)
+
+// actualPatterns find the value that an assertion saw, in the words of each library.
+var actualPatterns = []*regexp.Regexp{
+	regexp.MustCompile(`(?s)but was: ?(?:[\w.$]+(?:@\w+)?)?<(.*)>\s*$`), // JUnit
+	regexp.MustCompile(`(?s)but found \[(.*)\]\s*$`),                     // TestNG
+	regexp.MustCompile(`(?s)but:? was:? (.*?)\s*$`),                      // AssertJ, Hamcrest, Truth
+	regexp.MustCompile(`to be \w+ but was (\w+)`),                        // AssertJ's booleans
+}
+
+// actualValue returns the value that the failed assertion saw, if its message says.
+func actualValue(f *evidence.Failure) (string, bool) {
+	for _, pattern := range actualPatterns {
+		if match := pattern.FindStringSubmatch(f.Message); match != nil {
+			return bare(match[1]), true
+		}
+	}
+	if strings.HasSuffix(f.Message, "expected: not <null>") {
+		return "null", true
+	}
+	return "", false
+}
+
+// unmarked drops the brackets with which JUnit 4 marks where two strings differ.
+var unmarked = strings.NewReplacer("[", "", "]", "", `\n`, "\n", `\t`, "\t", `\r`, "\r", `\"`, `"`, `\\`, `\`)
+
+// bare strips a value of the quoting that differs between assertion messages and traces.
+func bare(value string) string {
+	return strings.Trim(unmarked.Replace(value), `"'<>`)
+}
+
+// sameValue reports whether a recorded value is the one that the assertion saw. Either may be cut short.
+func sameValue(recorded, actual string) bool {
+	if recorded == "" {
+		return false
+	}
+	if start, _, cut := strings.Cut(recorded, "...(length "); cut {
+		return strings.HasPrefix(actual, bare(start))
+	}
+	recorded = bare(recorded)
+	if middle := strings.TrimSuffix(strings.TrimPrefix(actual, "..."), "..."); middle != actual && middle != "" {
+		return strings.Contains(recorded, middle)
+	}
+	return recorded == actual || recorded+"L" == actual
+}
+
+// wrongValueChain returns the methods that handed the assertion its wrong value, from the one that
+// the test called to the one that first returned it.
+func (v *view) wrongValueChain() []*code.Method {
+	actual, ok := actualValue(v.Failure)
+	if !ok || v.Trace == nil {
+		return nil
+	}
+	var chain []*code.Method
+	inChain := map[*code.Method]bool{}
+	for candidates, after := v.calls.entries, int64(0); ; {
+		var source *code.Method
+		var latest int64
+		for _, m := range candidates {
+			for _, call := range v.detail(m).Calls {
+				if !inChain[m] && call.End > max(latest, after) && sameValue(call.Returned, actual) {
+					source, latest = m, call.End
+				}
+			}
+		}
+		if source == nil {
+			return chain
+		}
+		chain, inChain[source] = append(chain, source), true
+		candidates, after = v.calls.callees[source], min(v.detail(source).Last, latest)
+	}
+}

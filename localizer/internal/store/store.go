@@ -1,0 +1,52 @@
+// Package store keeps a workspace's traces between runs, for as long as the code that they ran
+// stays the same.
+package store
+
+import (
+	"path/filepath"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+)
+
+const fileName = "traces-v1.gob.gz"
+
+// TestID names a test of the reports. Occurrence tells apart tests that share a class and name.
+type TestID struct {
+	Class, Name string
+	Occurrence  int
+}
+
+// Record is what is known of one run of a test.
+type Record struct {
+	Trace *evidence.Trace
+	// Frames is the failure's stack, where the run gave more of it than the report does.
+	Frames [][]evidence.Frame
+	// Failure is a fingerprint of the reported failure that the run was for, or 0 for a pass.
+	Failure uint64
+	// PassedAgainst is the time, in Unix nanoseconds, of the report whose failure the run did not
+	// reproduce. It is 0 if the run agreed with the report.
+	PassedAgainst int64
+}
+
+// Records holds a record for each traced test.
+type Records map[TestID]Record
+
+// Load returns the workspace's records, less those whose code differs in index.
+func Load(root string, index *java.Index) Records {
+	dir, err := cache.Workspace(root)
+	if err != nil {
+		return Records{}
+	}
+	return cache.Load[file](filepath.Join(dir, fileName)).decode(index)
+}
+
+// Save replaces the workspace's records. Their methods must be those of index.
+func Save(root string, index *java.Index, records Records) error {
+	dir, err := cache.Workspace(root)
+	if err != nil {
+		return err
+	}
+	return cache.Save(filepath.Join(dir, fileName), encode(index, records))
+}

@@ -1,0 +1,102 @@
+package localizer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
+)
+
+var (
+	// ErrNoInput is wrapped by errors that mean there was nothing to read.
+	ErrNoInput = errors.New("no input")
+	// ErrOptions is wrapped by errors that mean the options are wrong.
+	ErrOptions = errors.New("wrong options")
+)
+
+// kindError gives an error a kind for [errors.Is] without changing its text.
+type kindError struct {
+	error
+	kind error
+}
+
+func (e kindError) Unwrap() []error { return []error{e.error, e.kind} }
+
+func errorOf(kind error, format string, args ...any) error {
+	return kindError{fmt.Errorf(format, args...), kind}
+}
+
+// Formulas returns the names that [Options.Formula] takes.
+func Formulas() []string {
+	return slices.Sorted(maps.Keys(spectrum.Formulas))
+}
+
+func (o Options) validate() error {
+	switch {
+	case o.Top < 0:
+		return errorOf(ErrOptions, "top is %d: it must be 0 or more", o.Top)
+	case o.Budget < 0:
+		return errorOf(ErrOptions, "the budget is %s: it must not be negative", o.Budget)
+	case o.Formula != "" && spectrum.Formulas[o.Formula] == nil:
+		return errorOf(ErrOptions, "unknown formula %q: use one of %s", o.Formula, strings.Join(Formulas(), ", "))
+	case !slices.Contains([]string{"", "full", "paper"}, o.Model.Pipeline):
+		return errorOf(ErrOptions, "unknown pipeline %q: use full or paper", o.Model.Pipeline)
+	}
+	return nil
+}
+
+// Localize reads the test reports of the workspace at dir and ranks the suspects of their failures.
+// Where there is no report and opts allows it, it runs the tests first. progress, which may be nil,
+// is told of each step and each better result. A step that fails leaves a warning in the result.
+func Localize(ctx context.Context, dir string, opts Options, progress func(Update)) (*Result, error) {
+	w, err := openWorkspace(dir, opts)
+	if err != nil {
+		return nil, err
+	}
+	j := w.newJob(opts, progress)
+	if len(opts.Reports) == 0 && len(j.readReports().Reports) == 0 && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
+		if err := j.runTests(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return j.localize(ctx)
+}
+
+// workspace holds what one localization leaves for the next. One job uses it at a time.
+type workspace struct {
+	root    string
+	reports junit.Loader
+	index   *java.Index
+}
+
+func openWorkspace(dir string, opts Options) (*workspace, error) {
+	if err := opts.validate(); err != nil {
+		return nil, err
+	}
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(root); err != nil {
+		return nil, errorOf(ErrNoInput, "cannot open the project: %w", err)
+	} else if !info.IsDir() {
+		return nil, errorOf(ErrNoInput, "%s is not a folder: name the project's folder", dir)
+	}
+	return &workspace{root: root}, nil
+}
+
+func (w *workspace) loadIndex(ctx context.Context) error {
+	index, err := java.Load(ctx, w.root, w.index)
+	if err == nil {
+		w.index = index
+	}
+	return err
+}

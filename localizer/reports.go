@@ -1,0 +1,79 @@
+package localizer
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+)
+
+// Reports is what a set of test reports holds.
+type Reports struct {
+	Version  int        `json:"version"`
+	Tests    TestCounts `json:"tests"`
+	Failures []Failure  `json:"failures"`
+	Warnings []string   `json:"warnings"`
+}
+
+// Failure is a failed test as its report has it.
+type Failure struct {
+	Class string `json:"class"`
+	Name  string `json:"name"`
+	Exception
+	// Causes holds the exception's cause, then that one's, and so on.
+	Causes []Exception `json:"causes,omitempty"`
+}
+
+// Exception is one exception of a stack trace.
+type Exception struct {
+	Type    string  `json:"type"`
+	Message string  `json:"message"`
+	Frames  []Frame `json:"frames"`
+}
+
+// Frame is a line of a stack trace. Line is 0 if unknown.
+type Frame struct {
+	Class  string `json:"class"`
+	Method string `json:"method"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+}
+
+// ReadReports reads the reports in these files, folders and globs.
+func ReadReports(patterns []string) (*Reports, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	j := (&workspace{root: dir}).newJob(Options{Reports: patterns}, nil)
+	set := j.readReports()
+	if len(set.Reports) == 0 {
+		return nil, errorOf(ErrNoInput, "%s", strings.Join(slices.Concat([]string{"no test reports in " + strings.Join(patterns, ", ")}, j.reportWarnings), "\n"))
+	}
+	out := &Reports{Version: ResultVersion, Failures: []Failure{}, Warnings: list(j.reportWarnings)}
+	for _, t := range set.Tests {
+		out.Tests.add(t.Status)
+		if t.Status == junit.Failed {
+			out.Failures = append(out.Failures, reportedFailure(t))
+		}
+	}
+	return out, nil
+}
+
+func reportedFailure(t junit.Test) Failure {
+	out := Failure{Class: t.Class, Name: t.Name, Exception: Exception{Frames: []Frame{}}}
+	out.Type, out.Message = t.Failure.Type, t.Failure.Message
+	for i, throwable := range t.Failure.Chain {
+		frames := []Frame{}
+		for _, f := range throwable.Frames {
+			frames = append(frames, Frame{f.Class, f.Method, f.File, f.Line})
+		}
+		if i == 0 {
+			out.Frames = frames
+		} else {
+			out.Causes = append(out.Causes, Exception{throwable.Type, throwable.Message, frames})
+		}
+	}
+	return out
+}

@@ -1,0 +1,82 @@
+package localizer
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
+)
+
+// tracing is one run of tests under the tracer: the JVM option for it, and where it writes.
+type tracing struct {
+	option, dir string
+}
+
+// newTracing prepares a run. project, which may be nil, is used if the tracer must be built first.
+func (j *job) newTracing(ctx context.Context, project *build.Project, detail bool) (*tracing, error) {
+	jar, err := trace.Jar(ctx, fetcher(project))
+	if err != nil {
+		return nil, err
+	}
+	parent, err := cache.Workspace(j.root)
+	if err != nil {
+		return nil, err
+	}
+	removeAbandoned(parent)
+	t := &tracing{}
+	if t.dir, err = os.MkdirTemp(parent, "tracing-"); err != nil {
+		return nil, err
+	}
+	config := trace.Config{Jar: jar, Out: t.dir, Classes: j.index.TopLevelClasses(), Detail: detail}
+	if t.option, err = config.Option(); err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func fetcher(project *build.Project) trace.Fetch {
+	if project != nil {
+		return project.Fetch
+	}
+	return func(context.Context, string, string, string) (string, error) { return "", build.ErrNoBuild }
+}
+
+func (t *tracing) close() {
+	_ = os.RemoveAll(t.dir) // What is left goes with removeAbandoned.
+}
+
+// removeAbandoned clears up after processes that were killed.
+func removeAbandoned(parent string) {
+	dirs, _ := filepath.Glob(filepath.Join(parent, "tracing-*"))
+	for _, dir := range dirs {
+		if info, err := os.Stat(dir); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.RemoveAll(dir)
+		}
+	}
+}
+
+// keep adds a run's traces to the records and to the store, and returns how many there were.
+func (j *job) keep(t *tracing, rerun []junit.Test) int {
+	traces, err := trace.Read(t.dir)
+	if err != nil {
+		j.warn("The traces could not be read: %v", err)
+		return 0
+	}
+	for _, warning := range traces.Warnings {
+		j.warn("%s", warning)
+	}
+	added := j.suite.Keep(traces, rerun, j.records)
+	if added > 0 {
+		if err := store.Save(j.root, j.index, j.records); err != nil {
+			j.warn("The traces could not be kept in the cache: %v", err)
+		}
+	}
+	return added
+}
