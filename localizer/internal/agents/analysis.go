@@ -1,0 +1,104 @@
+package agents
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+)
+
+// covered returns the methods that a failed test ran. With no trace, those on its stack and those
+// that it calls in source stand in.
+func covered(f *evidence.Failure) []*code.Method {
+	methods := onStack(f)
+	if f.Trace != nil {
+		for _, run := range f.Trace.Runs {
+			methods = append(methods, run.Method)
+		}
+	} else {
+		for _, reach := range f.Reached {
+			methods = append(methods, reach.Method)
+		}
+	}
+	return distinct(methods)
+}
+
+func onStack(f *evidence.Failure) []*code.Method {
+	return mapped(slices.Concat(f.Frames...), func(frame evidence.Frame) *code.Method { return frame.Method })
+}
+
+// helpers returns the test code, other than the tests themselves, that the failures ran.
+func helpers(failures []*evidence.Failure) []*code.Method {
+	tests := mapped(failures, func(f *evidence.Failure) *code.Method { return f.Test })
+	return filtered(distinct(slices.Concat(mapped(failures, covered)...)), func(m *code.Method) bool {
+		return m.Class.Test && !slices.Contains(tests, m)
+	})
+}
+
+// runsOf returns what each traced failure ran of a method.
+func runsOf(failures []*evidence.Failure, m *code.Method) []*evidence.Run {
+	var runs []*evidence.Run
+	for _, f := range failures {
+		if f.Trace != nil {
+			runs = append(runs, filtered(f.Trace.Runs, func(run *evidence.Run) bool { return run.Method == m })...)
+		}
+	}
+	return runs
+}
+
+func byTestClass(failures []*evidence.Failure) [][]*evidence.Failure {
+	classes := distinct(mapped(failures, func(f *evidence.Failure) string { return f.Class }))
+	return mapped(classes, func(class string) []*evidence.Failure {
+		return filtered(failures, func(f *evidence.Failure) bool { return f.Class == class })
+	})
+}
+
+// coverage is the production code that a group of failures ran.
+type coverage struct {
+	// classes has those on the stack first, so that they are the last to be dropped from a prompt.
+	classes []*code.Class
+	methods map[*code.Class][]*code.Method
+}
+
+// commonCoverage keeps the classes that all failures ran: the limit with the highest share of
+// covered methods, and those on a stack. If the failures share no class it keeps any.
+func commonCoverage(source code.Source, failures []*evidence.Failure, limit int) coverage {
+	c := coverage{methods: map[*code.Class][]*code.Method{}}
+	tests := map[*code.Class]int{}
+	var all, stack []*code.Class
+	for _, f := range failures {
+		methods := filtered(covered(f), isProduction)
+		for _, m := range methods {
+			c.methods[m.Class] = append(c.methods[m.Class], m)
+		}
+		for _, class := range classesOf(methods) {
+			if tests[class]++; tests[class] == 1 {
+				all = append(all, class)
+			}
+		}
+		stack = append(stack, classesOf(filtered(onStack(f), isProduction))...)
+	}
+	share := map[*code.Class]float64{}
+	for _, class := range all {
+		methods := distinct(c.methods[class])
+		slices.SortStableFunc(methods, func(a, b *code.Method) int { return cmp.Compare(a.Line, b.Line) })
+		c.methods[class] = methods
+		share[class] = float64(len(methods)) / float64(max(len(source.Methods(class)), 1))
+	}
+	common := filtered(all, func(class *code.Class) bool { return tests[class] == len(failures) })
+	if len(common) == 0 {
+		common = all
+	}
+	slices.SortStableFunc(common, func(a, b *code.Class) int {
+		return cmp.Or(cmp.Compare(share[b], share[a]), cmp.Compare(a.Name, b.Name))
+	})
+	c.classes = distinct(append(stack, head(common, limit)...))
+	return c
+}
+
+func isProduction(m *code.Method) bool { return !m.Class.Test }
+
+func classesOf(methods []*code.Method) []*code.Class {
+	return distinct(mapped(methods, func(m *code.Method) *code.Class { return m.Class }))
+}

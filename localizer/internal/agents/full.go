@@ -1,0 +1,107 @@
+package agents
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+)
+
+const (
+	// faultTokens is about the most that one fault costs.
+	faultTokens = 25000
+	// navigationTokens is the least budget that leaves enough for the reviews after tasks 3 to 5.
+	navigationTokens = 15000
+
+	// The shortlist is the evidence's first shortlistSize suspects, and up to extraSize more from the
+	// classes that task 3 chooses among those of its first horizon.
+	shortlistSize = 20
+	extraSize     = 6
+	horizon       = 50
+	listedClasses = 12
+	chosenClasses = 3
+	enhancedDocs  = 4
+
+	// The leaders are always reviewed, with up to relatedSize methods from task 5. The evidence fills
+	// the first round up to roundSize.
+	leaders     = 3
+	relatedSize = 3
+	roundSize   = 5
+	widerSize   = 4
+)
+
+var fullStyle = style{evidence: true, details: details[2:], failures: 600, helpers: 500, code: 650, rowDoc: 25, docChars: 140}
+
+// full asks at most eight questions in sequence: tasks 1, 2, 3 and 5, with task 4 beside the first
+// three; two rounds of task 6; and two rounds of task 7.
+func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
+	suspects := head(fault.Suspects, horizon)
+	methods := methodsOf(suspects)
+	q := r.inquire(fullStyle, fault.Failures, nameMethods(methods))
+	navigate := len(methods) > roundSize && r.Client.Budget() >= navigationTokens
+
+	r.say("Analysing the failure of " + fault.Failures[0].Class)
+	r.each(2, 2, func(job int) {
+		switch {
+		case job == 0:
+			q.analyseBehavior(ctx)
+			q.analyseFailure(ctx)
+			if classes := classesOf(methods); len(classes) > 1 && r.Client.Budget() >= navigationTokens {
+				q.searchClasses(ctx, head(classes, listedClasses), chosenClasses)
+			}
+		case navigate:
+			bare := filtered(head(methods, shortlistSize)[leaders:], func(m *code.Method) bool { return r.Source.Doc(m) == "" })
+			q.enhanceDocs(ctx, slices.Collect(slices.Chunk(head(bare, enhancedDocs), 1)))
+		}
+	})
+	r.update(index, "Choosing the methods to review", q.report)
+
+	chosen := func(m *code.Method) bool {
+		return slices.ContainsFunc(q.classes, func(c chosenClass) bool { return c.class == m.Class })
+	}
+	shortlist := head(methods, shortlistSize)
+	shortlist = slices.Concat(shortlist, head(filtered(methods[len(shortlist):], chosen), extraSize))
+	var related []*code.Method
+	if navigate {
+		related = q.findRelated(ctx, shortlist[leaders:], relatedSize)
+	}
+	// Where a comparison has no room for all that are judged buggy, it takes them in this order.
+	first := distinct(slices.Concat(methods[:1], head(related, 1), head(methods, leaders), related))
+	first = head(distinct(slices.Concat(first, shortlist)), max(len(first), roundSize))
+	wider := head(distinct(slices.Concat(first, head(filtered(shortlist, chosen), len(first)+widerSize/2), shortlist))[len(first):], widerSize)
+
+	place := func(m *code.Method) int { return slices.Index(methods, m) }
+	d := decide(modelJudge{ctx, q, index, suspects}, docket{len(suspects), mapped(first, place), mapped(wider, place), r.Votes})
+	if d.indiscriminate {
+		r.warn(index, "The model judged every method that it reviewed buggy, so its verdicts did not move the ranking.")
+	}
+	r.update(index, "Reviewed the suspects", func(f *rank.Fault) { fuse(f.Suspects, d) })
+}
+
+// modelJudge puts the questions of [decide] to the model, each round at once.
+type modelJudge struct {
+	ctx context.Context
+	*inquiry
+	fault    int
+	suspects []rank.Suspect
+}
+
+func (j modelJudge) review(places []int) []rank.Verdict {
+	verdicts := make([]rank.Verdict, len(places))
+	j.each(len(places), len(places), func(i int) {
+		s := j.reviewMethod(j.ctx, j.suspects[places[i]])
+		if verdicts[i] = s.Verdict; s.Verdict != rank.Unreviewed {
+			j.update(j.fault, "Reviewed "+s.Method.String(), func(f *rank.Fault) { f.Suspects[places[i]] = s })
+		}
+	})
+	return verdicts
+}
+
+func (j modelJudge) compare(ballots []ballot) []int {
+	j.say(fmt.Sprintf("Comparing %d suspects", len(ballots[0].order)))
+	picks := slices.Repeat([]int{noAnswer}, len(ballots))
+	j.each(len(ballots), len(ballots), func(i int) { picks[i] = j.compareMethods(j.ctx, j.suspects, ballots[i]) })
+	return picks
+}

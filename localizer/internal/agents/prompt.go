@@ -1,0 +1,164 @@
+package agents
+
+import (
+	"cmp"
+	"embed"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+)
+
+const (
+	docTokens = 100
+	// wordingTokens is about what a template's own words take.
+	wordingTokens = 130
+)
+
+//go:embed prompts/*.tmpl
+var promptFiles embed.FS
+
+var prompts = template.Must(template.New("").
+	Option("missingkey=error").
+	Funcs(template.FuncMap{"fence": func(text string) string { return safe.Block("", text) }}).
+	ParseFS(promptFiles, "prompts/*.tmpl"))
+
+type data = map[string]any
+
+// render fills a template. The blank lines that an empty part leaves are dropped.
+func render(name string, values data) string {
+	var b strings.Builder
+	if err := prompts.ExecuteTemplate(&b, name+".tmpl", values); err != nil {
+		panic(err)
+	}
+	// A checkout on Windows may give the templates other line endings.
+	text := strings.ReplaceAll(b.String(), "\r\n", "\n")
+	for strings.Contains(text, "\n\n\n") {
+		text = strings.ReplaceAll(text, "\n\n\n", "\n\n")
+	}
+	return strings.TrimSpace(text)
+}
+
+// opening returns what most prompts start with, and the room that is left after it.
+func (q *inquiry) opening(room int) (data, int) {
+	failures := q.describeFailures(false)
+	causes := mapped(q.causes, func(cause string) string { return oneLine(cause, q.Client.ContextTokens()/60) })
+	return data{"Failures": failures, "Causes": causes}, room - llm.Tokens(failures) - llm.Tokens(strings.Join(causes, "\n")) - wordingTokens
+}
+
+// row is a class or a method without its code.
+type row struct{ Name, Doc string }
+
+// table fits rows into limit tokens. It shortens the docs before it drops the last rows.
+func table(rows []row, doc, limit int) []row {
+	for ; ; doc /= 2 {
+		var kept []row
+		left := limit
+		for _, r := range rows {
+			r.Doc = oneLine(r.Doc, doc)
+			if left -= llm.Tokens(r.Name+" "+r.Doc) + 3; left < 0 && len(kept) > 0 {
+				break
+			}
+			kept = append(kept, r)
+		}
+		if len(kept) == len(rows) || doc == 0 {
+			return kept
+		}
+	}
+}
+
+func names(rows []row) []string { return mapped(rows, func(r row) string { return r.Name }) }
+
+func (q *inquiry) viewClass(class *code.Class, doc int) row {
+	return row{class.Name, oneLine(q.Source.ClassDoc(class), doc)}
+}
+
+func (q *inquiry) doc(m *code.Method) string { return cmp.Or(q.docs[m], q.Source.Doc(m)) }
+
+type methodView struct {
+	Name, Doc, Code, Path, Reason string
+	Facts                         []string
+	lines                         []int
+}
+
+// viewCode shows a method apart from any failure, in about limit tokens.
+func (q *inquiry) viewCode(m *code.Method, limit int) methodView {
+	view := methodView{Name: q.names[m], Doc: oneLine(q.doc(m), min(docTokens, limit/4))}
+	view.Code = q.cut(m, marks{}, limit-llm.Tokens(view.Name+view.Doc)).text
+	return view
+}
+
+// viewSuspect shows a method with what was measured of it, in about limit tokens.
+func (q *inquiry) viewSuspect(s rank.Suspect, limit int) methodView {
+	// The author's doc says what the method should do; a model's only repeats what its code does.
+	view := methodView{Name: q.names[s.Method], Doc: oneLine(q.Source.Doc(s.Method), min(docTokens, limit/5))}
+	view.Path = oneLine(callPath(s.Path), limit/8)
+	runs := runsOf(q.failures, s.Method)
+	left := limit / 4
+	for _, fact := range slices.Concat(s.Facts, calls(s, runs)) {
+		fact = oneLine(q.mask(fact), lineTokens)
+		if tokens := llm.Tokens(fact) + 2; tokens <= left {
+			view.Facts, left = append(view.Facts, fact), left-tokens
+		}
+	}
+	m := marks{focus: slices.Clone(s.Lines), suspect: s.Lines, ran: map[int]bool{}}
+	for _, run := range runs {
+		for _, line := range run.Lines {
+			m.ran[int(line)] = true
+		}
+	}
+	for _, f := range q.failures {
+		for _, frame := range slices.Concat(f.Frames...) {
+			if frame.Method == s.Method && frame.Line > 0 && !slices.Contains(m.focus, frame.Line) {
+				m.focus = append(m.focus, frame.Line)
+			}
+		}
+	}
+	e := q.cut(s.Method, m, limit-llm.Tokens(view.Name+view.Doc+view.Path+strings.Join(view.Facts, "\n")))
+	view.Code, view.lines = e.text, e.lines
+	return view
+}
+
+// callPath keeps the callers nearest to the suspect.
+func callPath(path []evidence.Frame) string {
+	const steps = 4
+	labels := mapped(path, func(frame evidence.Frame) string { return frame.Method.Class.Simple + "." + frame.Method.Name })
+	if len(labels) > steps {
+		labels = append([]string{"…"}, labels[len(labels)-steps:]...)
+	}
+	return strings.Join(labels, " > ")
+}
+
+// calls words the last recorded calls, the latest first, unless a fact already does.
+func calls(s rank.Suspect, runs []*evidence.Run) []string {
+	var out []string
+	for _, run := range runs {
+		if run.Detail == nil {
+			continue
+		}
+		for _, call := range slices.Backward(run.Detail.Calls) {
+			text := s.Method.Name + "(" + strings.Join(call.Arguments, ", ") + ")"
+			switch {
+			case call.Threw != "":
+				text += " threw " + call.Threw
+			case call.Returned != "":
+				text += " returned " + call.Returned
+			case len(call.Arguments) == 0:
+				continue
+			}
+			if !slices.ContainsFunc(s.Facts, func(fact string) bool { return strings.Contains(fact, text) }) {
+				out = append(out, text)
+			}
+		}
+	}
+	return head(distinct(out), 3)
+}
+
+func oneLine(text string, limit int) string {
+	return llm.Clip(strings.Join(strings.Fields(text), " "), limit)
+}

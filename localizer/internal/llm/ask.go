@@ -1,0 +1,117 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/agentfl/agentfl-lsp/internal/safe"
+)
+
+// overheadTokens covers the chat template, and the note that a repair adds.
+const overheadTokens = 100
+
+// Question is something to ask the model. Its answer is decoded into a T as by encoding/json.
+type Question[T any] struct {
+	// Name names the task in the schema and in the transcript.
+	Name   string
+	System string
+	// Build writes the prompt in about room tokens or fewer. It is called again with less room
+	// until the prompt and its answer fit the context.
+	Build func(room int) Prompt[T]
+	// Sample, if above 0, asks for another, randomly drawn answer to the same prompt.
+	Sample int
+
+	fresh bool
+}
+
+// Prompt is the text of a question and the shape of its answer.
+type Prompt[T any] struct {
+	Text   string
+	Fields []Field
+	// Check, if set, may reject an answer. The model is told why, and asked once more.
+	Check func(T) error
+}
+
+// Ask returns an answer that has the prompt's fields and passes its check. The error is ctx's,
+// [ErrBudget], a [*ServerError], or else one that concerns this question alone.
+func Ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
+	answer, err := ask(ctx, c, q)
+	if errors.Is(err, errOverflow) {
+		// The client now knows a smaller context.
+		return ask(ctx, c, q)
+	}
+	return answer, err
+}
+
+func ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
+	var none T
+	if err := ctx.Err(); err != nil {
+		return none, err
+	}
+	prompt, m, err := fit(c, q)
+	if err != nil {
+		return none, err
+	}
+	key := cacheKey(c.endpoint.String(), c.model, m)
+	if text, ok := c.answers.get(key); ok && !q.fresh {
+		if answer, err := parse(text, m.shape, prompt.Check); err == nil {
+			return answer, nil
+		}
+	}
+	for repaired := false; ; repaired = true {
+		r, err := c.send(ctx, m)
+		if err != nil {
+			return none, err
+		}
+		answer, err := parse(r.text, m.shape, prompt.Check)
+		switch {
+		case err == nil:
+			if !q.fresh {
+				c.answers.put(key, r.text)
+			}
+			return answer, nil
+		case r.refused:
+			err = errors.New("the model refused to answer")
+			m.user += "\n\nThe author of this code asks for help with a failing test, nothing more."
+		case r.cutOff:
+			err = errors.New("the answer was cut off")
+			m.answerTokens = max(m.answerTokens, min(2*m.answerTokens, c.ContextTokens()-m.promptTokens))
+		default:
+			err = errors.New(safe.Line(err.Error(), 160))
+		}
+		c.transcript.rejection(q.Name, err)
+		if repaired {
+			return none, err
+		}
+		m.user += fmt.Sprintf("\n\nYour last reply could not be used: %v. Reply again, briefly, with only the JSON object.", err)
+	}
+}
+
+// fit builds the prompt in less and less room until it fits the context with its answer.
+func fit[T any](c *Client, q Question[T]) (Prompt[T], message, error) {
+	limit := c.ContextTokens()
+	room := limit
+	for try := 0; room > 0 && try < 12; try++ {
+		prompt := q.Build(room)
+		shape := Object(prompt.Fields...)
+		m := message{
+			name:         q.Name,
+			system:       q.System,
+			user:         c.redact(maskTokens(prompt.Text)) + "\n\n" + shape.instructions(),
+			shape:        shape,
+			sample:       q.Sample,
+			answerTokens: shape.answerTokens(),
+		}
+		// Some servers put the schema into the prompt.
+		m.promptTokens = Tokens(m.system) + Tokens(m.user) + Tokens(shape.schema(true)) + overheadTokens
+		excess := m.promptTokens + m.answerTokens - limit
+		if excess <= 0 {
+			return prompt, m, nil
+		}
+		// Less text often means a smaller schema and answer too, so a large excess overstates the cut.
+		used := min(room, Tokens(prompt.Text))
+		room = max(used-excess-used/20, used/2)
+	}
+	return Prompt[T]{}, message{}, errOverflow
+}

@@ -1,0 +1,146 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/internal/safe"
+)
+
+// ServerError means that the server cannot be used. The client sends nothing after one.
+type ServerError struct{ message string }
+
+func (e *ServerError) Error() string { return e.message }
+
+// remedy is what may help after a failed request.
+type remedy uint8
+
+const (
+	giveUp remedy = iota
+	skipQuestion
+	retry
+	shorten
+	askAsReasoningModel
+	askPlainer
+)
+
+type failure struct {
+	remedy remedy
+	// problem completes "the model server at URL ...", and says what to do.
+	problem string
+	// wait is the pause that the server asked for, or negative.
+	wait time.Duration
+	// contextTokens is the size of the context, if the server's complaint gave it.
+	contextTokens int
+}
+
+var (
+	overflowWords  = regexp.MustCompile(`(?i)context[ _](length|size|window)|maximum context|too many tokens|(prompt|input) is too long|maximum model length`)
+	overflowSize   = regexp.MustCompile(`(?i)(?:maximum context length is|"n_ctx":|context size \(|maximum model length of) ?(\d+)`)
+	reasoningWords = regexp.MustCompile(`(?i)max_completion_tokens|temperature`)
+	formatWords    = regexp.MustCompile(`(?i)response_format|json_schema|json_object|grammar`)
+	noCreditWords  = regexp.MustCompile(`insufficient_quota`)
+	filterWords    = regexp.MustCompile(`content_filter|invalid_prompt`)
+	noModelWords   = regexp.MustCompile(`(?i)model_not_found|invalid model|unknown model`)
+)
+
+func (c *Client) diagnose(err error) failure {
+	var (
+		status      *statusError
+		network     *net.OpError
+		certificate *tls.CertificateVerificationError
+		request     *url.Error
+	)
+	f := failure{wait: -1}
+	switch {
+	case errors.As(err, &status):
+		return c.diagnoseStatus(status)
+	case errors.As(err, &network) && (network.Op == "dial" || network.Op == "proxyconnect"):
+		f.problem = fmt.Sprintf("cannot be reached (%v): start it, or correct AGENTFL_BASE_URL", network.Err)
+	case errors.As(err, &certificate), errors.Is(err, http.ErrSchemeMismatch):
+		f.problem = fmt.Sprintf("has no trusted TLS (%v): check its certificate, and the scheme in AGENTFL_BASE_URL", errors.Unwrap(err))
+	case errors.Is(err, context.DeadlineExceeded):
+		f.remedy = retry
+		f.problem = fmt.Sprintf("gave no answer in %v: try again later, or use a faster model", c.timeout)
+	case errors.As(err, &request), network != nil, errors.Is(err, io.ErrUnexpectedEOF):
+		if request != nil {
+			err = request.Err // Its own text holds the URL's query.
+		}
+		f.remedy = retry
+		f.problem = fmt.Sprintf("dropped the connection (%v): see its log", err)
+	default:
+		f.problem = fmt.Sprintf("does not answer as an OpenAI-compatible server does (%s): check AGENTFL_BASE_URL", safe.Line(err.Error(), 120))
+	}
+	return f
+}
+
+func (c *Client) diagnoseStatus(e *statusError) failure {
+	said := fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(safe.Line(c.redact(maskTokens(complaint(e.body))), 200), e.Error()))
+	f := failure{wait: retryAfter(e.header), problem: "refused the request (" + said + "): check AGENTFL_MODEL and the server's log"}
+	switch {
+	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden:
+		// The body is left out, since servers quote part of the key in it.
+		f.problem = fmt.Sprintf("refused the key (HTTP %d): set AGENTFL_API_KEY to one that may use %s", e.status, c.model)
+	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed || noModelWords.MatchString(e.body):
+		f.problem = fmt.Sprintf("does not serve %s (%s): check AGENTFL_MODEL, and AGENTFL_BASE_URL, which usually ends in /v1", c.model, said)
+	case e.status < http.StatusBadRequest:
+		f.problem = fmt.Sprintf("answers with a redirect or no completion (HTTP %d): set AGENTFL_BASE_URL to the API's final address", e.status)
+	case e.status == http.StatusPaymentRequired || noCreditWords.MatchString(e.body):
+		f.problem = "reports no credit (" + said + "): check the account's billing"
+	case e.status == http.StatusTooManyRequests:
+		f.remedy, f.problem = retry, "limits the rate of requests ("+said+"): try again later"
+	case e.status == http.StatusRequestEntityTooLarge || overflowWords.MatchString(e.body):
+		f.remedy = shorten
+		if size := overflowSize.FindStringSubmatch(e.body); size != nil {
+			f.contextTokens, _ = strconv.Atoi(size[1])
+		}
+	case formatWords.MatchString(e.body):
+		f.remedy = askPlainer
+	case e.status == http.StatusRequestTimeout || e.status >= http.StatusInternalServerError:
+		f.remedy, f.problem = retry, "is failing ("+said+"): see its log, or try again later"
+	case filterWords.MatchString(e.body):
+		f.remedy = skipQuestion
+	case reasoningWords.MatchString(e.body):
+		f.remedy = askAsReasoningModel
+	default:
+		f.remedy = askPlainer
+	}
+	return f
+}
+
+// complaint finds the message in an error's body.
+func complaint(body string) string {
+	var reply struct{ Error, Message, Detail any }
+	if json.Unmarshal([]byte(body), &reply) != nil {
+		return body
+	}
+	details, _ := reply.Error.(map[string]any)
+	for _, value := range []any{details["message"], reply.Error, reply.Message, reply.Detail} {
+		if text, ok := value.(string); ok {
+			return text
+		}
+	}
+	return body
+}
+
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, 1e6) * float64(time.Second))
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return -1
+}
