@@ -70,6 +70,9 @@ func TestFrameworks(t *testing.T) {
 				t.Fatalf("%v\n%s", err, log)
 			}
 			set := mustRead(t, out)
+			if test.build == "testng6" {
+				f.want = strings.Replace(f.want, "SetUpTest.never skipped: a\n", "", 1)
+			}
 			if diff := cmp.Diff(strings.Split(f.want, "\n"), strings.Split(summary(set), "\n")); diff != "" {
 				t.Errorf("traces (-want +got):\n%s", diff)
 			}

@@ -22,8 +22,14 @@ func (s *Set) Match(tests []junit.Test) []*Trace {
 		}
 		byClass[test.Class] = append(byClass[test.Class], i)
 	}
-	exact, loose := s.byClass()
-	for _, traces := range []map[string][]*Trace{exact, loose} {
+	for _, index := range []func() map[string][]*Trace{s.byClass, s.byAlias} {
+		classes = slices.DeleteFunc(classes, func(class string) bool {
+			return !slices.ContainsFunc(byClass[class], func(i int) bool { return m.matches[i] == nil })
+		})
+		if len(classes) == 0 {
+			break
+		}
+		traces := index()
 		for _, class := range classes {
 			found := traces[class]
 			if bare, _, suffixed := strings.Cut(class, "("); found == nil && suffixed {
@@ -35,28 +41,43 @@ func (s *Set) Match(tests []junit.Test) []*Trace {
 	return m.matches
 }
 
-// byClass indexes traces by their class, and by what else reports call it.
-func (s *Set) byClass() (exact, loose map[string][]*Trace) {
-	exact, loose = map[string][]*Trace{}, map[string][]*Trace{}
-	type place struct {
-		parent *scope
-		class  string
+func (s *Set) byClass() map[string][]*Trace {
+	index := map[string][]*Trace{}
+	for _, t := range s.Traces {
+		index[t.Class] = append(index[t.Class], t)
 	}
+	return index
+}
+
+// byAlias indexes traces by what else reports call their classes.
+func (s *Set) byAlias() map[string][]*Trace {
+	type place struct {
+		container *scope
+		class     string
+	}
+	index := map[string][]*Trace{}
 	aliases := map[place][]string{}
 	for _, t := range s.Traces {
-		exact[t.Class] = append(exact[t.Class], t)
 		at := place{t.names().parent, t.Class}
 		if t.SetUp {
-			at.parent = t.scope
+			at.container = t.scope
 		}
 		if aliases[at] == nil {
-			aliases[at] = classAliases(t.Class, at.parent)
+			aliases[at] = classAliases(t.Class, at.container)
 		}
 		for _, alias := range aliases[at] {
-			loose[alias] = append(loose[alias], t)
+			index[alias] = append(index[alias], t)
+		}
+		// TestNG may report an inherited test under the class that declares it.
+		if t.names().isTestNG() {
+			for _, run := range t.Runs {
+				if run.Method.Name == t.Method && run.Method.Class != t.Class {
+					index[run.Method.Class] = append(index[run.Method.Class], t)
+				}
+			}
 		}
 	}
-	return exact, loose
+	return index
 }
 
 // names also serves a Trace that was not made by Read.

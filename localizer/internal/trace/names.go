@@ -40,7 +40,8 @@ var spellings = []spelling{
 		prefix := ""
 		for p := s.parent; p != nil && p.class != ""; p = p.parent {
 			prefix = p.display + prefix
-			names = append(names, plain(prefix+s.display), plain(prefix+index(s.legacy)+s.display))
+			names = append(names, plain(prefix+s.display), plain(prefix+index(s.legacy)+s.display),
+				plain(prefix+parameterTypes.FindString(s.legacy)+s.display))
 		}
 		return names
 	}},
