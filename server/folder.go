@@ -6,7 +6,6 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -94,9 +93,6 @@ func (s *server) removeFolder(f *folder) {
 // onUpdate shows a step of the folder's localizer.
 func (s *server) onUpdate(f *folder, update localizer.Update) {
 	defer s.survive(nil)
-	if update.Message == "" && update.State == localizer.StateDone && update.Result != nil {
-		update.Message = render.Tally(update.Result.Tests)
-	}
 	notices := s.record(f, update)
 	s.publish()
 	for _, n := range notices {

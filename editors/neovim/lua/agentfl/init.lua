@@ -1,0 +1,28 @@
+local results = require("agentfl.results")
+
+local M = {}
+
+local busy = { waiting = true, testing = true, tracing = true, reviewing = true }
+
+---Returns a few words for a statusline, or "" when there is nothing to say.
+---@return string
+function M.status()
+  local folder = results.current()
+  if not folder then
+    return ""
+  end
+  local words = {}
+  local first = results.suspects(folder)[1]
+  if first then
+    table.insert(words, "#1 " .. results.short_name(first))
+  end
+  if busy[folder.state] then
+    table.insert(words, folder.state .. "…")
+  elseif folder.state == "failed" then
+    table.insert(words, "failed")
+  end
+  -- Some statusline plugins expand "%" in what they are given.
+  return #words == 0 and "" or ("AgentFL " .. table.concat(words, " · "):gsub("%%", ""))
+end
+
+return M

@@ -1,0 +1,31 @@
+local M = {}
+
+local RETRY_MS = 200
+
+local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
+
+---@param text string
+function M.warn(text)
+  vim.notify("AgentFL: " .. text, vim.log.levels.WARN)
+end
+
+---@param params lsp.ShowMessageParams
+function M.message(params)
+  vim.notify(params.message, levels[params.type] or vim.log.levels.INFO)
+end
+
+---Holds the server's question back until Normal mode, so that typing cannot answer it by accident.
+---@async
+---@type lsp.Handler
+function M.question(...)
+  local thread = coroutine.running()
+  while vim.fn.mode(true) ~= "n" and vim.fn.mode(true) ~= "nt" do
+    vim.defer_fn(function()
+      coroutine.resume(thread)
+    end, RETRY_MS)
+    coroutine.yield()
+  end
+  return vim.lsp.handlers["window/showMessageRequest"](...)
+end
+
+return M

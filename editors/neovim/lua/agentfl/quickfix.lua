@@ -1,0 +1,53 @@
+local results = require("agentfl.results")
+
+local M = {}
+
+---@type table<string, { id: integer, items: table[] }> by folder
+local lists = {}
+
+---@param folder agentfl.Folder
+---@return table[]
+local function items_of(folder)
+  local items = {}
+  local function add(place, text)
+    table.insert(items, {
+      filename = place.path and results.file(folder, place.path),
+      module = place.path and vim.fs.basename(place.path),
+      lnum = place.line,
+      col = place.column,
+      text = results.plain(text),
+    })
+  end
+  for _, fault in ipairs(folder.faults) do
+    for _, suspect in ipairs(fault.suspects) do
+      local reason = suspect.changed and "edited since the run" or results.list(suspect.facts)[1]
+      add(suspect, ("#%d %s%s"):format(suspect.rank, suspect.label, reason and ": " .. reason or ""))
+    end
+    for _, test in ipairs(fault.failedTests) do
+      add(test, ("Failed: %s.%s: %s"):format(test.class:match("[^.]*$"), test.name, test.message))
+    end
+  end
+  return items
+end
+
+---Keeps a list that was opened earlier up to date, whether or not it is the current one.
+---@param folder agentfl.Folder
+function M.update(folder)
+  local list = lists[folder.uri]
+  local items = list and items_of(folder)
+  if list and not vim.deep_equal(items, list.items) then
+    list.items = items
+    vim.fn.setqflist({}, "u", { id = list.id, items = items })
+  end
+end
+
+---@param folder agentfl.Folder
+function M.open(folder)
+  local items = items_of(folder)
+  local ours = lists[folder.uri] and lists[folder.uri].id == vim.fn.getqflist({ id = 0 }).id
+  vim.fn.setqflist({}, ours and "r" or " ", { title = "AgentFL suspects", items = items })
+  lists[folder.uri] = { id = vim.fn.getqflist({ id = 0 }).id, items = items }
+  vim.cmd(("botright copen %d"):format(math.min(#items, 10)))
+end
+
+return M

@@ -1,0 +1,127 @@
+-- What the servers have last sent in agentfl/result.
+
+---@class agentfl.Suspect
+---@field rank integer
+---@field label string
+---@field path string
+---@field line integer
+---@field column integer in bytes, from 1
+---@field endLine integer
+---@field suspectLines integer[]
+---@field facts string[]
+---@field changed boolean
+
+---@class agentfl.FailedTest
+---@field class string
+---@field name string
+---@field message string
+---@field path? string
+---@field line? integer
+
+---@class agentfl.Fault
+---@field failedTests agentfl.FailedTest[]
+---@field suspects agentfl.Suspect[]
+
+---@class agentfl.Folder
+---@field client_id integer
+---@field uri string
+---@field root string
+---@field state string
+---@field message string
+---@field faults agentfl.Fault[]
+---@field warnings string[]
+
+local M = {}
+
+---@type table<string, agentfl.Folder>
+M.folders = {}
+
+---Gives a list for JSON's null, which is nil or vim.NIL depending on Neovim's version.
+---@param value any
+---@return table
+function M.list(value)
+  return type(value) == "table" and value or {}
+end
+
+---@param params table
+---@param client_id integer
+---@return agentfl.Folder
+function M.store(params, client_id)
+  local result = M.list(params.result)
+  M.folders[params.folder] = {
+    client_id = client_id,
+    uri = params.folder,
+    root = vim.fs.normalize(vim.uri_to_fname(params.folder), { expand_env = false }),
+    state = params.state,
+    message = params.message,
+    faults = M.list(result.faults),
+    warnings = M.list(result.warnings),
+  }
+  return M.folders[params.folder]
+end
+
+---@param path string
+---@return agentfl.Folder?
+local function holding(path)
+  local best
+  for _, folder in pairs(M.folders) do
+    if vim.fs.relpath(folder.root, path) and (not best or #folder.root > #best.root) then
+      best = folder
+    end
+  end
+  return best
+end
+
+---Returns the folder of the current buffer, else of the working directory, else the only one.
+---@return agentfl.Folder?
+function M.current()
+  local all = vim.tbl_values(M.folders)
+  if #all <= 1 then
+    return all[1]
+  end
+  return holding(vim.api.nvim_buf_get_name(0)) or holding(vim.fn.getcwd())
+end
+
+---Returns the suspects of the first fault, then those of the next.
+---@param folder agentfl.Folder
+---@return agentfl.Suspect[]
+function M.suspects(folder)
+  local suspects = {}
+  for _, fault in ipairs(folder.faults) do
+    vim.list_extend(suspects, fault.suspects)
+  end
+  return suspects
+end
+
+---@param folder agentfl.Folder
+---@param path string relative to the folder
+---@return string
+function M.file(folder, path)
+  return vim.fs.joinpath(folder.root, path)
+end
+
+---Tells whether a buffer shows a file of a result, perhaps through a symbolic link.
+---@param bufnr integer
+---@param folder agentfl.Folder
+---@param path string
+---@return boolean
+function M.shows(bufnr, folder, path)
+  local name = vim.api.nvim_buf_get_name(bufnr)
+  return vim.fs.basename(name) == vim.fs.basename(path)
+    and vim.fn.resolve(name) == vim.fn.resolve(M.file(folder, path))
+end
+
+---Puts the text of a user or a model on one line, with control characters spelled out.
+---@param text string
+---@return string
+function M.plain(text)
+  return vim.fn.strtrans((text:gsub("[%z\t\r\n]+", " ")))
+end
+
+---@param suspect agentfl.Suspect
+---@return string
+function M.short_name(suspect)
+  return M.plain((suspect.label:gsub("%b()$", "")))
+end
+
+return M

@@ -1,0 +1,4 @@
+# shellcheck shell=bash
+cd editors/neovim
+stylua --check .
+selene .
