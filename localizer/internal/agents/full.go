@@ -14,6 +14,8 @@ const (
 	faultTokens = 25000
 	// navigationTokens is the least budget that leaves enough for the reviews after tasks 3 to 5.
 	navigationTokens = 15000
+	// comparisonTokens is shared by the methods of one comparison.
+	comparisonTokens = 1100
 
 	// The shortlist is the evidence's first shortlistSize suspects, and up to extraSize more from the
 	// classes that task 3 chooses among those of its first horizon.
@@ -22,7 +24,9 @@ const (
 	horizon       = 50
 	listedClasses = 12
 	chosenClasses = 3
-	enhancedDocs  = 4
+	// Task 4 documents up to enhancedDocs methods. One of plainLines or fewer is told by its name.
+	enhancedDocs = 3
+	plainLines   = 3
 
 	// The leaders are always reviewed, with up to relatedSize methods from task 5. The evidence fills
 	// the first round up to roundSize.
@@ -52,7 +56,9 @@ func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
 				q.searchClasses(ctx, head(classes, listedClasses), chosenClasses)
 			}
 		case navigate:
-			bare := filtered(head(methods, shortlistSize)[leaders:], func(m *code.Method) bool { return r.Source.Doc(m) == "" })
+			bare := filtered(head(methods, shortlistSize)[leaders:], func(m *code.Method) bool {
+				return m.EndLine-m.Line >= plainLines && r.Source.Doc(m) == ""
+			})
 			q.enhanceDocs(ctx, slices.Collect(slices.Chunk(head(bare, enhancedDocs), 1)))
 		}
 	})
@@ -67,10 +73,7 @@ func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
 	if navigate {
 		related = q.findRelated(ctx, shortlist[leaders:], relatedSize)
 	}
-	// Where a comparison has no room for all that are judged buggy, it takes them in this order.
-	first := distinct(slices.Concat(methods[:1], head(related, 1), head(methods, leaders), related))
-	first = head(distinct(slices.Concat(first, shortlist)), max(len(first), roundSize))
-	wider := head(distinct(slices.Concat(first, head(filtered(shortlist, chosen), len(first)+widerSize/2), shortlist))[len(first):], widerSize)
+	first, wider := rounds(shortlist, related, filtered(shortlist, chosen))
 
 	place := func(m *code.Method) int { return slices.Index(methods, m) }
 	d := decide(modelJudge{ctx, q, index, suspects}, docket{len(suspects), mapped(first, place), mapped(wider, place), r.Votes})
@@ -78,6 +81,16 @@ func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
 		r.warn(index, "The model judged every method that it reviewed buggy, so its verdicts did not move the ranking.")
 	}
 	r.update(index, "Reviewed the suspects", func(f *rank.Fault) { fuse(f.Suspects, d) })
+}
+
+// rounds splits off the shortlist what to review first, and what to review if all of that is clean.
+// A comparison with no room for all that are judged buggy takes them in this order.
+func rounds[T comparable](shortlist, related, inChosenClasses []T) (first, wider []T) {
+	first = distinct(slices.Concat(shortlist[:1], head(related, 1), head(shortlist, leaders), related))
+	first = head(distinct(slices.Concat(first, shortlist)), max(len(first), roundSize))
+	unseen := func(item T) bool { return !slices.Contains(first, item) }
+	wider = slices.Concat(head(filtered(inChosenClasses, unseen), widerSize/2), filtered(shortlist, unseen))
+	return first, head(distinct(wider), widerSize)
 }
 
 // modelJudge puts the questions of [decide] to the model, each round at once.

@@ -69,12 +69,12 @@ type run struct {
 	unusable   []string
 }
 
-// update changes a fault and shows the result.
+// update changes a fault, and shows the result once any answer has counted.
 func (r *run) update(fault int, message string, change func(*rank.Fault)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change(&r.faults[fault])
-	if r.Progress != nil {
+	if r.Progress != nil && r.used {
 		r.Progress(message, clone(r.faults))
 	}
 }

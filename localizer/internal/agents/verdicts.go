@@ -154,7 +154,7 @@ func (q *inquiry) compareMethods(ctx context.Context, suspects []rank.Suspect, b
 	options := mapped(b.order, func(i int) string { return q.names[suspects[i].Method] })
 	a, ok := ask(ctx, q.run, "top_method", b.sample, func(room int) llm.Prompt[answer] {
 		values, room := q.opening(room)
-		share := min(room, 2*q.style.code) / max(len(b.order), 3)
+		share := min(room, comparisonTokens) / max(len(b.order), leastBatch)
 		values["Methods"] = mapped(b.order, func(i int) methodView { return q.viewSuspect(suspects[i], share) })
 		values["Reworded"] = b.reworded
 		return llm.Prompt[answer]{

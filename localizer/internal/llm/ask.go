@@ -8,8 +8,12 @@ import (
 	"github.com/agentfl/agentfl-lsp/internal/safe"
 )
 
-// overheadTokens covers the chat template, and the note that a repair adds.
-const overheadTokens = 100
+const (
+	// templateTokens is what a chat template adds to the messages.
+	templateTokens = 15
+	// repairTokens is room for the note that a repair adds.
+	repairTokens = 100
+)
 
 // Question is something to ask the model. Its answer is decoded into a T as by encoding/json.
 type Question[T any] struct {
@@ -76,7 +80,7 @@ func ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
 			m.user += "\n\nThe author of this code asks for help with a failing test, nothing more."
 		case r.cutOff:
 			err = errors.New("the answer was cut off")
-			m.answerTokens = max(m.answerTokens, min(2*m.answerTokens, c.ContextTokens()-m.promptTokens))
+			m.answerTokens = max(m.answerTokens, min(2*m.answerTokens, c.ContextTokens()-m.promptTokens-repairTokens))
 		default:
 			err = errors.New(safe.Line(err.Error(), 160))
 		}
@@ -85,6 +89,7 @@ func ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
 			return none, err
 		}
 		m.user += fmt.Sprintf("\n\nYour last reply could not be used: %v. Reply again, briefly, with only the JSON object.", err)
+		m.promptTokens += repairTokens
 	}
 }
 
@@ -104,8 +109,8 @@ func fit[T any](c *Client, q Question[T]) (Prompt[T], message, error) {
 			answerTokens: shape.answerTokens(),
 		}
 		// Some servers put the schema into the prompt.
-		m.promptTokens = Tokens(m.system) + Tokens(m.user) + Tokens(shape.schema(true)) + overheadTokens
-		excess := m.promptTokens + m.answerTokens - limit
+		m.promptTokens = Tokens(m.system) + Tokens(m.user) + Tokens(shape.schema(true)) + templateTokens
+		excess := m.promptTokens + m.answerTokens + repairTokens - limit
 		if excess <= 0 {
 			return prompt, m, nil
 		}

@@ -1,0 +1,321 @@
+package agents
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/agentfl/agentfl-lsp/internal/fakemodel"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+)
+
+func TestFullFindsAKnownFaultAnywhereOnTheShortlist(t *testing.T) {
+	labels := numbered(60, 5)
+	// The last lies beyond the evidence's twenty, in a class that task 3 chooses.
+	for _, place := range []int{0, 1, 2, 3, 11, 19, 47} {
+		p := newProject()
+		fault := p.fault(p.failure("CartTest.a", labels...))
+		o := p.review(t, "", llm.Config{}, knows(labels[place]), fault)
+
+		checkEqual(t, "ranking", ranking(o.Fault), distinct(append([]string{labels[place]}, labels...))...)
+		top := o.Suspects[0]
+		checkEqual(t, "texts", []string{top.Rationale, top.Fix, o.SuspiciousClass.Name},
+			fmt.Sprintf("Line %d: Scripted reason of method review.", top.Method.Line+1), "Scripted fix of method review.", top.Method.Class.Name)
+		var sum float64
+		for _, s := range o.Suspects {
+			sum += s.Confidence
+		}
+		if top.Verdict != rank.Buggy || top.Confidence < 0.66 || top.Score <= o.Suspects[1].Score || math.Abs(sum-1) > 1e-6 || len(o.warnings) > 0 {
+			t.Errorf("place %d: got %+v, confidences that sum to %v, and %q", place, top, sum, o.warnings)
+		}
+		if diff := cmp.Diff(p.fault(fault.Failures...), fault); diff != "" {
+			t.Errorf("the input changed:\n%s", diff)
+		}
+	}
+}
+
+func TestFullKeepsTheRankingUnderAUselessModel(t *testing.T) {
+	for _, test := range []struct {
+		name     string
+		behavior fakemodel.Behavior
+		reviews  int
+		used     bool
+		warning  string
+	}{
+		{"yes", fakemodel.Yes(), 6, true, "judged every method"},
+		{"no, which widens once", fakemodel.No(), roundSize + widerSize, true, ""},
+		{"prose, which is asked twice", says("I think it is fine."), 2 * roundSize, false, "could not be used"},
+		{"no comparisons", except(knows("C0.m1"), "top_method", says("{}")), roundSize, true, "top method: the key"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			p := newProject()
+			fault := p.fault(p.failure("CartTest.a", numbered(30, 5)...))
+			o := p.review(t, "full", llm.Config{}, test.behavior, fault)
+			checkEqual(t, "ranking", ranking(o.Fault), ranking(fault)...)
+			checkText(t, strings.Join(o.warnings, "\n"), test.warning)
+			if reviews := len(o.asked("method_review")); reviews != test.reviews || o.used != test.used || (test.warning == "") != (len(o.warnings) == 0) {
+				t.Errorf("got %d reviews, used %v, warnings %q", reviews, o.used, o.warnings)
+			}
+			for _, leader := range ranking(fault)[:leaders] {
+				checkText(t, o.reviewOf(leader), "code of "+leader)
+			}
+		})
+	}
+}
+
+func TestFullTellsACallerFromItsCallee(t *testing.T) {
+	p := newProject()
+	fault := p.fault(p.failure("CartTest.a", "Cart.total", "Cart.add", "Pricing.discounted", "Item.cost"))
+	o := p.review(t, "full", llm.Config{}, except(knows("Cart.total", "Pricing.discounted"), "top_method", knows("Pricing.discounted")), fault)
+	checkEqual(t, "ranking", ranking(o.Fault)[:2], "Pricing.discounted", "Cart.total")
+
+	comparisons := o.asked("top_method")
+	orders := distinct(mapped(comparisons, func(r fakemodel.Request) string { return strings.Join(r.Choices("method"), " ") }))
+	checkEqual(t, "comparisons and their orders, with the control", []int{len(comparisons), len(orders)}, 5, 5)
+	checkText(t, comparisons[0].Prompt, "code of Cart.total", "code of Pricing.discounted", "!Scripted reason of method review")
+}
+
+func TestFullPromptsHoldTheEvidence(t *testing.T) {
+	p := newProject()
+	f := p.failure("CartTest.a", append([]string{"Pricing.discounted", "CartTest.fill"}, numbered(8, 4)...)...)
+	f.Trace.Runs[1].Lines = []int32{1001, 1002}
+	f.Trace.Runs[1].Detail = &evidence.Detail{Calls: []evidence.Call{{Arguments: []string{"1050", "Coupon"}, Returned: "1050"}}}
+	p.docs[p.method("C1.m6")] = ""
+	fault := p.fault(f)
+	fault.Suspects[0].Facts = []string{"Edited since the last commit"}
+	fault.Suspects[0].Path = []evidence.Frame{{Method: f.Test}, {Method: p.method("Cart.total")}}
+	o := p.review(t, "full", llm.Config{}, knows("C0.m0"), fault)
+
+	checkText(t, o.reviewOf("Pricing.discounted"), "code of CartTest.a  <-- FAILS HERE", "1001*?|     code of Pricing.discounted", "1002*|     more();",
+		"1003| }", "CartTest.a > Cart.total", "discounted(1050, Coupon) returned 1050", "Edited since the last commit", "!org.junit")
+	checkText(t, o.asked("test_behavior")[0].Prompt, "code of CartTest.fill")
+	checkText(t, o.asked("related_methods")[0].Prompt, "C1.m5(): doc of C1.m5", "C1.m6(): Scripted doc")
+
+	first := o.asked("test_behavior")[0].Prompt
+	prefix := first[:strings.Index(first, "output of CartTest.a")]
+	for _, r := range o.requests {
+		if strings.HasPrefix(r.Prompt, prefix) == (r.Task == "method_docs") {
+			t.Errorf("all prompts but task 4's should start with the failures:\n%s", r.Prompt)
+		}
+	}
+}
+
+func TestFullChecksRationales(t *testing.T) {
+	for _, test := range []struct {
+		reason    string
+		line      int
+		fix       string
+		rationale string
+		wantFix   string
+	}{
+		{"Cart.add() and Math.abs() on line 1002 fail.", 1001, "other();", "Line 1001: Cart.add() and Math.abs() on line 1002 fail.", "other();"},
+		{"Its fix is no change.", 1002, " more() ", "Line 1002: Its fix is no change.", ""},
+		{"Its line is not in the method.", 77, "", "", ""},
+		{"It goes wrong on line 77.", 1001, "", "", ""},
+		{"It calls Cart.invented() twice.", 1001, "", "", ""},
+	} {
+		p := newProject()
+		fault := p.fault(p.failure("CartTest.a", "Cart.total"))
+		p.method("Cart.add")
+		reply := fmt.Sprintf(`{"reason": %q, "verdict": "buggy", "line": %d, "fix": %q}`, test.reason, test.line, test.fix)
+		o := p.review(t, "full", llm.Config{}, except(fakemodel.No(), "method_review", says(reply)), fault)
+		s := o.Suspects[0]
+		checkEqual(t, test.reason, []string{s.Rationale, s.Fix}, test.rationale, test.wantFix)
+		if rejected := test.rationale == ""; (s.Verdict == rank.Unreviewed) != rejected || (len(o.warnings) == 1) != rejected {
+			t.Errorf("%s: got verdict %v and warnings %q", test.reason, s.Verdict, o.warnings)
+		}
+	}
+}
+
+func TestMethodsWithOneLabelAreToldApart(t *testing.T) {
+	p := newProject()
+	fault := p.fault(p.failure("CartTest.a", "Cart.run", "Cart.twin", "Cart.add"))
+	twin := p.method("Cart.twin")
+	twin.Name = "run"
+	o := p.review(t, "full", llm.Config{}, fakemodel.Knows(fakemodel.Method{Label: "Cart.run()", Path: "Cart.java", Line: twin.Line}), fault)
+	checkEqual(t, "first", methodsOf(o.Suspects)[:2], twin, p.method("Cart.run"))
+}
+
+func TestFullWorksOnEachFault(t *testing.T) {
+	p := newProject()
+	faults := []rank.Fault{p.fault(p.failure("CartTest.a", "Log.write", "Cart.total")), p.fault(p.failure("CartTest.b", "Log.write", "Stock.take")), {}}
+	server := serve(t, knows("Cart.total", "Stock.take"))
+	var shown [][]rank.Fault
+	review := Review{Client: connect(t, server.URL, llm.Config{}), Source: p, Progress: func(_ string, faults []rank.Fault) { shown = append(shown, faults) }}
+	out, _, _ := review.Run(t.Context(), faults)
+	checkEqual(t, "leaders", []string{ranking(out[0])[0], ranking(out[1])[0]}, "Cart.total", "Stock.take")
+
+	verdicts := distinct(mapped(shown, func(faults []rank.Fault) (n int) {
+		for _, f := range faults {
+			n += len(filtered(f.Suspects, func(s rank.Suspect) bool { return s.Verdict != rank.Unreviewed }))
+		}
+		return n
+	}))
+	checkEqual(t, "verdicts shown as they arrive", verdicts, 0, 1, 2, 3, 4)
+}
+
+func TestReviewsRunConcurrently(t *testing.T) {
+	p := newProject()
+	var arrived sync.WaitGroup
+	arrived.Add(roundSize)
+	together := func(r fakemodel.Request) string {
+		arrived.Done()
+		arrived.Wait()
+		return knows("C0.m0")(r)
+	}
+	o := p.review(t, "full", llm.Config{}, except(fakemodel.No(), "method_review", together), p.fault(p.failure("CartTest.a", numbered(roundSize, 5)...)))
+	checkEqual(t, "verdict", []rank.Verdict{o.Suspects[0].Verdict}, rank.Buggy)
+}
+
+func TestACancelledRunResumesAndARepeatIsFree(t *testing.T) {
+	p := newProject()
+	faults := []rank.Fault{p.fault(p.failure("CartTest.a", numbered(30, 5)...))}
+	server := serve(t, knows("C1.m7"))
+	ctx, cancel := context.WithCancel(t.Context())
+	review := Review{Client: connect(t, server.URL, llm.Config{}), Source: p, Progress: func(_ string, faults []rank.Fault) {
+		if faults != nil {
+			cancel()
+		}
+	}}
+	out, _, warnings := review.Run(ctx, faults)
+	checkEqual(t, "ranking when cancelled", ranking(out[0]), ranking(faults[0])...)
+	checkEqual(t, "warnings when cancelled", warnings)
+
+	resumed, _, _ := Review{Client: connect(t, server.URL, llm.Config{}), Source: p}.Run(t.Context(), faults)
+	prompts := mapped(server.Requests(), func(r fakemodel.Request) string { return r.Prompt })
+	checkEqual(t, "requests, and distinct ones", []int{len(prompts), len(distinct(prompts))}, 13, 13)
+
+	client := connect(t, server.URL, llm.Config{})
+	repeated, used, _ := Review{Client: client, Source: p}.Run(t.Context(), faults)
+	if diff := cmp.Diff(resumed, repeated); diff != "" || !used || client.Usage() != (llm.Usage{}) || ranking(repeated[0])[0] != "C1.m7" {
+		t.Errorf("the repeat used %+v, and differs by:\n%s", client.Usage(), diff)
+	}
+}
+
+func TestFailuresLeaveTheRankingAndOneWarning(t *testing.T) {
+	p := newProject()
+	faults := []rank.Fault{p.fault(p.failure("CartTest.a", numbered(30, 5)...))}
+	stopped := serve(t, fakemodel.Yes())
+	running := serve(t, knows("C1.m7"))
+	stopped.Close()
+	for _, test := range []struct {
+		pipeline, url string
+		budget        int
+		warning       string
+	}{
+		{"full", stopped.URL, 0, "start it, or correct AGENTFL_BASE_URL"},
+		{"paper", stopped.URL, 0, "start it, or correct AGENTFL_BASE_URL"},
+		{"full", running.URL, 100, "Raise the token budget"},
+		{"fast", running.URL, 0, "use full or paper"},
+	} {
+		client := connect(t, test.url, llm.Config{TokenBudget: test.budget})
+		out, used, warnings := Review{Client: client, Source: p, Pipeline: test.pipeline}.Run(t.Context(), faults)
+		if diff := cmp.Diff(faults, out); diff != "" || used || len(warnings) != 1 {
+			t.Fatalf("%+v: got used %v, warnings %q and:\n%s", test, used, warnings, diff)
+		}
+		checkText(t, warnings[0], test.warning)
+	}
+}
+
+type brokenSource struct{ code.Source }
+
+func TestAPanicCostsOneTask(t *testing.T) {
+	p := newProject()
+	faults := []rank.Fault{p.fault(p.failure("CartTest.a", "Cart.total"))}
+	out, _, warnings := Review{Client: connect(t, serve(t, fakemodel.Yes()).URL, llm.Config{}), Source: brokenSource{}}.Run(t.Context(), faults)
+	checkEqual(t, "ranking", ranking(out[0]), "Cart.total")
+	checkText(t, strings.Join(warnings, "\n"), "internal error")
+}
+
+func TestSecretsAreMasked(t *testing.T) {
+	p := newProject()
+	f := p.failure("CartTest.a", "Vault.checkPassword", "Hash.of")
+	f.Message = "expected: <ok> but was: <password=hunter2>"
+	f.Output = "GET https://admin:opensesame@db/x\nlogging in with correct-horse"
+	for _, run := range f.Trace.Runs[1:] {
+		run.Detail = &evidence.Detail{Calls: []evidence.Call{{Arguments: []string{`"correct-horse"`, "7"}, Returned: "false"}}}
+	}
+	fault := p.fault(f)
+	fault.Suspects[1].Facts = []string{`of("correct-horse", 7) returned false`}
+	for _, pipeline := range []string{"full", "paper"} {
+		o := p.review(t, pipeline, llm.Config{}, knows("Hash.of"), fault)
+		sent := strings.Join(mapped(o.requests, func(r fakemodel.Request) string { return r.Prompt }), "\n")
+		checkText(t, sent, "!hunter2", "!opensesame", "!correct-horse", "logging in with [masked]", "expected: <ok>")
+	}
+}
+
+// lengthen gives every method lines of code, and marks one in the middle of each suspect.
+func (p *project) lengthen(fault rank.Fault, lines int) {
+	for _, m := range p.order {
+		body := slices.Repeat([]string{"if (index < values.length) total += values[index];"}, lines)
+		body[lines/2] = "the middle of " + m.Name
+		p.write(m, body...)
+	}
+	for i, s := range fault.Suspects {
+		fault.Suspects[i].Lines = []int{s.Method.Line + 1 + lines/2}
+	}
+}
+
+func TestPromptsFitAnyContext(t *testing.T) {
+	p := newProject()
+	var failures []*evidence.Failure
+	for i := range 6 {
+		f := p.failure(fmt.Sprintf("CartTest.t%d", i), append(numbered(120, 60), "BaseTest.fill", "BaseTest.check")...)
+		f.Message, f.Output = "the start "+strings.Repeat("длинный ", 500), strings.Repeat("0123456789", 500)
+		f.Stack += strings.Repeat("Caused by: x\n\tat shop.CartTest.t0(CartTest.java:1)\n", 100)
+		failures = append(failures, f)
+	}
+	fault := p.fault(failures...)
+	p.lengthen(fault, 150)
+	for _, m := range p.order {
+		p.docs[m] = strings.Repeat("word ", 150)
+	}
+	for _, test := range []struct {
+		pipeline string
+		context  int
+	}{{"full", 4000}, {"paper", 4000}, {"paper", llm.DefaultContextTokens}} {
+		o := p.review(t, test.pipeline, llm.Config{ContextTokens: test.context}, knows("C0.m7", "C0.m8"), fault)
+		checkEqual(t, "leader and warnings", append(ranking(o.Fault)[:1], o.warnings...), "C0.m7")
+		for _, r := range o.requests {
+			if size := llm.Tokens(r.Prompt) + r.MaxTokens; size > test.context {
+				t.Errorf("%+v: %s takes %d tokens", test, r.Task, size)
+			}
+		}
+		if test.pipeline == "full" {
+			checkText(t, o.reviewOf("C0.m7"), "the start", "FAILS HERE", "void m7()", "the middle of m7", "\n…\n")
+		}
+	}
+}
+
+func TestATypicalFaultStaysWithinItsCost(t *testing.T) {
+	p := newProject()
+	fault := p.fault(p.failure("CartTest.a", numbered(80, 8)...))
+	p.lengthen(fault, 20)
+	for _, m := range p.order {
+		p.docs[m] = strings.Repeat("word ", 30*(m.Line/1000%2))
+	}
+	for _, test := range []struct {
+		name     string
+		behavior fakemodel.Behavior
+		tokens   int
+	}{
+		{"agreeing with the evidence", knows("C0.m0"), 20000},
+		{"finding nothing", fakemodel.No(), 20000},
+		{"blaming everything", fakemodel.Yes(), 20000},
+		{"overturning the evidence", knows("C1.m9"), faultTokens},
+	} {
+		usage := p.review(t, "full", llm.Config{}, test.behavior, fault).usage
+		if tokens := usage.PromptTokens + usage.CompletionTokens; tokens == 0 || tokens > test.tokens {
+			t.Errorf("%s took %d tokens", test.name, tokens)
+		}
+	}
+}
