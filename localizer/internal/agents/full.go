@@ -33,7 +33,7 @@ const (
 	leaders     = 3
 	relatedSize = 3
 	roundSize   = 5
-	widerSize   = 4
+	widerSize   = 3
 )
 
 var fullStyle = style{evidence: true, details: details[2:], failures: 600, helpers: 500, code: 650, rowDoc: 25, docChars: 140}

@@ -42,7 +42,7 @@ func status(code int, body string, header ...string) http.HandlerFunc {
 			w.Header().Set(header[0], header[1])
 		}
 		w.WriteHeader(code)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 

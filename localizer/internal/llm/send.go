@@ -71,12 +71,13 @@ func (c *Client) send(ctx context.Context, m message) (reply, error) {
 
 	d := c.learn(dialect{})
 	for retries := 0; ; {
-		request := c.request(m, d)
+		limit := c.answerLimit(m, d)
+		request := c.request(m, d, limit)
 		if !d.reasoning && openai.NewReasoningValidator().Validate(request) != nil {
 			d.reasoning, d.thinks = true, true
 			continue
 		}
-		r, err := c.attempt(ctx, m, request)
+		r, err := c.attempt(ctx, request, m.promptTokens, limit)
 		var down *ServerError
 		switch {
 		case ctx.Err() != nil && err != nil:
@@ -113,8 +114,8 @@ func (c *Client) send(ctx context.Context, m message) (reply, error) {
 	}
 }
 
-func (c *Client) attempt(ctx context.Context, m message, request openai.ChatCompletionRequest) (reply, error) {
-	cost := m.promptTokens + request.MaxTokens + request.MaxCompletionTokens
+func (c *Client) attempt(ctx context.Context, request openai.ChatCompletionRequest, promptTokens, answerLimit int) (reply, error) {
+	cost := promptTokens + answerLimit
 	if err := c.reserve(cost); err != nil {
 		return reply{}, err
 	}
@@ -137,7 +138,7 @@ func (c *Client) attempt(ctx context.Context, m message, request openai.ChatComp
 	}
 	used = Usage{
 		Requests:         1,
-		PromptTokens:     cmp.Or(max(response.Usage.PromptTokens, 0), m.promptTokens),
+		PromptTokens:     cmp.Or(max(response.Usage.PromptTokens, 0), promptTokens),
 		CompletionTokens: cmp.Or(max(response.Usage.CompletionTokens, 0), Tokens(text)),
 	}
 	if choice.FinishReason == openai.FinishReasonContentFilter {
@@ -150,7 +151,14 @@ func (c *Client) attempt(ctx context.Context, m message, request openai.ChatComp
 	return reply{c.redact(text), choice.Message.Refusal != "", cutOff}, nil
 }
 
-func (c *Client) request(m message, d dialect) openai.ChatCompletionRequest {
+func (c *Client) answerLimit(m message, d dialect) int {
+	if !d.thinks {
+		return m.answerTokens
+	}
+	return max(m.answerTokens, min(m.answerTokens+thinkingTokens, c.ContextTokens()-m.promptTokens))
+}
+
+func (c *Client) request(m message, d dialect, limit int) openai.ChatCompletionRequest {
 	request := openai.ChatCompletionRequest{
 		Model: c.model,
 		Messages: []openai.ChatCompletionMessage{
@@ -158,18 +166,15 @@ func (c *Client) request(m message, d dialect) openai.ChatCompletionRequest {
 			{Role: openai.ChatMessageRoleUser, Content: m.user},
 		},
 	}
-	limit := m.answerTokens
-	if d.thinks {
-		limit = max(limit, min(limit+thinkingTokens, c.ContextTokens()-m.promptTokens))
-	}
-	switch {
-	case d.reasoning:
+	if d.reasoning {
 		request.MaxCompletionTokens = limit
-	case m.sample > 0:
-		request.MaxTokens, request.Temperature = limit, 0.7
-	default:
+	} else {
+		request.MaxTokens = limit //nolint:staticcheck // Ollama and older servers read only this field.
 		// go-openai leaves out a temperature of 0.
-		request.MaxTokens, request.Temperature = limit, 0.01
+		request.Temperature = 0.01
+		if m.sample > 0 {
+			request.Temperature = 0.7
+		}
 	}
 	if m.sample > 0 && d.format < plainText {
 		request.Seed = &m.sample
