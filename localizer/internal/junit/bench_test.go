@@ -3,6 +3,7 @@ package junit
 import (
 	"bufio"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -60,4 +61,33 @@ func BenchmarkHugeReport(b *testing.B) {
 			b.ReportMetric(float64(memory.Sys)/1e6, "MB-from-OS")
 		})
 	}
+}
+
+// BenchmarkDiscover searches a built workspace of 200 modules, and walks all of it for comparison.
+func BenchmarkDiscover(b *testing.B) {
+	const modules = 200
+	root := b.TempDir()
+	for m := range modules {
+		files := []file{{path: "pom.xml"}, {path: "target/surefire-reports/TEST-a.xml"}}
+		for i := range 50 {
+			name := fmt.Sprintf("org/shop/p%d/C%d", i%10, i)
+			files = append(files, file{path: "src/main/java/" + name + ".java"}, file{path: "target/classes/" + name + ".class"})
+		}
+		create(b, filepath.Join(root, fmt.Sprint("m", m)), files...)
+	}
+	b.Run("discover", func(b *testing.B) {
+		for b.Loop() {
+			if n := len(Discover(root)); n != modules {
+				b.Fatalf("found %d reports", n)
+			}
+		}
+		b.ReportMetric(float64(len(Survey(root, nil).Folders)), "watches")
+	})
+	b.Run("full walk", func(b *testing.B) {
+		for b.Loop() {
+			if err := filepath.WalkDir(root, func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }

@@ -6,6 +6,8 @@ const (
 	maxAttributes = 200
 	maxNameBytes  = 1 << 10
 	maxTests      = 1_000_000
+	// maxRunning bounds the tests that have started and not finished in a log of events.
+	maxRunning = 10_000
 	// maxKeptBytes bounds the names, texts and frames kept of one file.
 	maxKeptBytes = 256 << 20
 )
@@ -24,9 +26,9 @@ const (
 
 // Once a file has cost thriftAfterBytes, its further failures keep less.
 const (
-	thriftAfterBytes = 24 << 20
-	thriftTextBytes  = 512
-	thriftFrames     = 32
+	thriftAfterBytes = 12 << 20
+	thriftTextBytes  = 256
+	thriftFrames     = 16
 )
 
 // limitError completes the sentence "The file has ...".

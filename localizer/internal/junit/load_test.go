@@ -16,7 +16,7 @@ type file struct {
 	age        time.Duration
 }
 
-func create(t *testing.T, root string, files ...file) (paths []string) {
+func create(t testing.TB, root string, files ...file) (paths []string) {
 	t.Helper()
 	for _, f := range files {
 		path := filepath.Join(root, f.path)

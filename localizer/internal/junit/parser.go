@@ -48,6 +48,8 @@ func (p *parser) spend(bytes int) {
 	}
 }
 
+func (p *parser) thrifty() bool { return p.kept > thriftAfterBytes }
+
 func (p *parser) intern(s string) string {
 	shared, ok := p.names[s]
 	if !ok {
@@ -69,7 +71,7 @@ func (p *parser) test(class, name string) Test {
 
 // keep returns the part of a text that a failure keeps.
 func (p *parser) keep(s string, limit int) string {
-	if p.kept > thriftAfterBytes {
+	if p.thrifty() {
 		limit = thriftTextBytes
 	}
 	s = shorten(s, limit)
@@ -103,12 +105,11 @@ func (p *parser) failure(class, message, trace string) *Failure {
 	}
 	first.Message = cmp.Or(message, first.Message)
 
-	limit := maxFrames
-	if p.kept > thriftAfterBytes {
-		limit = thriftFrames
-	}
 	for i, t := range chain {
-		frames := ends(t.Frames, limit)
+		if p.thrifty() {
+			t.Frames = t.Frames[:min(len(t.Frames), thriftFrames)]
+		}
+		frames := ends(t.Frames, maxFrames)
 		for j, f := range frames {
 			frames[j] = Frame{p.intern(f.Class), p.intern(f.Method), p.intern(f.File), f.Line}
 		}
@@ -120,11 +121,11 @@ func (p *parser) failure(class, message, trace string) *Failure {
 
 // ends returns a copy of s that has at most limit elements, taken from its start and its end.
 func ends[T any](s []T, limit int) []T {
-	head := min(len(s), limit/2)
-	tail := max(head, len(s)-limit/2)
 	if len(s) == 0 {
 		return nil
 	}
+	head := min(len(s), limit/2)
+	tail := max(head, len(s)-limit/2)
 	return append(append(make([]T, 0, head+len(s)-tail), s[:head]...), s[tail:]...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -93,6 +94,11 @@ var forms = []struct {
 	{"twins named by one word", suite(fails("works", "a"), passes("works")), []string{"failed p.T#works [p.E]", "passed p.T#works"}},
 	{"a pass is not retried", suite(passes("a"), fails("a", "a")), []string{"passed p.T#a", "failed p.T#a [p.E]"}},
 	{"Surefire repeats no retry", `<testsuite name="p.T" xsi:noNamespaceSchemaLocation="surefire-test-report.xsd">` + fails("a", "a") + passes("a") + `</testsuite>`, []string{"failed p.T#a [p.E]", "passed p.T#a"}},
+	{"TestNG's retries under Surefire", `<testsuite name="p.T" xsi:noNamespaceSchemaLocation="surefire-test-report.xsd">
+		<testcase name="a"><skipped message="1"/></testcase><testcase name="a"><skipped message="2"/></testcase><testcase name="a"/>
+		<testcase name="b"><skipped message="3"/></testcase><testcase name="b"><error/></testcase>
+		<testcase name="c"><skipped message="off"/></testcase><testcase name="d"/></testsuite>`,
+		[]string{"flaky p.T#a [|2]", "failed p.T#b []", "skipped p.T#c", "passed p.T#d"}},
 	{"TestNG's rows", suite(fails("a", "a(T.java:1)\n\tat org.testng.TestRunner.run"), passes("a")), []string{"failed p.T#a [p.E]", "passed p.T#a"}},
 
 	{"TestNG's results", `<testng-results><suite><test><class name="p.T">
@@ -189,6 +195,10 @@ func TestDurations(t *testing.T) {
 }
 
 func TestProblemsNameTheFileAndTheCause(t *testing.T) {
+	var started strings.Builder
+	for id := range maxRunning + 1 {
+		fmt.Fprintf(&started, `<started id="%d"/>`, id)
+	}
 	for _, c := range []struct {
 		xml, want          string
 		refused, notReport bool
@@ -199,6 +209,7 @@ func TestProblemsNameTheFileAndTheCause(t *testing.T) {
 		{xml: `<?xml version="1.0" encoding="Klingon"?><testsuite/>`, want: `"Klingon" is not known`},
 		{xml: "<project/>", want: "<project>", refused: true, notReport: true},
 		{xml: "<events/>", want: "<events>", refused: true, notReport: true},
+		{xml: `<events xmlns="opentest4j.org">` + started.String(), want: "running at once", refused: true},
 		{xml: "Tests run: 1", want: "not XML", refused: true, notReport: true},
 		{xml: strings.Repeat("<testsuite>", maxDepth+1), want: "nested more than 200 deep", refused: true},
 		{xml: "<testsuite" + strings.Repeat(` a=""`, maxAttributes+1) + "/>", want: "more than 200 attributes", refused: true},
@@ -272,11 +283,12 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		report, err := parse(strings.NewReader(string(data)), "r.xml")
 		slow, slowErr := parse(iotest.OneByteReader(strings.NewReader(string(data))), "r.xml")
-		check(t, fmt.Sprint(slowErr), fmt.Sprint(err))
-		if err != nil || slowErr != nil {
+		if fmt.Sprint(slowErr) != fmt.Sprint(err) || !reflect.DeepEqual(slow, report) {
+			t.Fatalf("read at once: %+v, %v\nbyte by byte: %+v, %v", report, err, slow, slowErr)
+		}
+		if err != nil {
 			return
 		}
-		check(t, slow.Tests, report.Tests)
 		for _, test := range report.Tests {
 			if (test.Failure != nil) != (test.Status == Failed || test.Status == Flaky) || test.Duration < 0 {
 				t.Errorf("%+v", test)

@@ -54,7 +54,7 @@ func parseStack(trace, message string) []Throwable {
 				path = append(path, current)
 			}
 			path[len(path)-1] = current
-			if all = append(all, current); len(all) > 32*maxChain {
+			if all = append(all, current); len(all) > 8*maxChain {
 				return chainOf(all)
 			}
 		case inHeader:
@@ -127,22 +127,21 @@ func hasFrame(trace string) bool {
 	return false
 }
 
-var (
-	// Logback and Log4j add the jar after a frame.
-	framePattern = regexp.MustCompile(`^at\s+(\S.*)\(([^()/\\:]*)(?::(-?\d+))?\)(?: ~?\[[^\]]*\])?$`)
-	hiddenClass  = regexp.MustCompile(`/(0x[0-9a-f]+|\d+)\.`)
-)
+var hiddenClass = regexp.MustCompile(`/(0x[0-9a-f]+|\d+)\.`)
 
 // parseFrame reads "at loader/module@1/pkg.Class.method(File.java:12)".
 func parseFrame(line string) (Frame, bool) {
-	if !strings.HasPrefix(line, "at") {
+	line, isFrame := strings.CutPrefix(line, "at ")
+	opening, closing := strings.LastIndexByte(line, '('), strings.LastIndexByte(line, ')')
+	// Logback and Log4j add the jar after a frame, in brackets.
+	if !isFrame || opening < 0 || closing < opening || closing < len(line)-1 && !strings.HasSuffix(line, "]") {
 		return Frame{}, false
 	}
-	match := framePattern.FindStringSubmatch(line)
-	if match == nil {
+	name := strings.TrimLeft(line[:opening], " ")
+	file, number, _ := strings.Cut(line[opening+1:closing], ":")
+	if strings.ContainsAny(file+number, `/\:`) {
 		return Frame{}, false
 	}
-	name := match[1]
 	if strings.Contains(name, "$$Lambda") {
 		name = hiddenClass.ReplaceAllString(name, ".")
 	}
@@ -154,10 +153,10 @@ func parseFrame(line string) (Frame, bool) {
 	}
 	frame := Frame{Class: name[start:dot], Method: name[dot+1:]}
 	// "Native Method" and "Unknown Source" name no file.
-	if strings.Contains(match[2], ".") {
-		frame.File = match[2]
+	if strings.Contains(file, ".") {
+		frame.File = file
 	}
-	if n, err := strconv.ParseInt(match[3], 10, 32); err == nil && n > 0 {
+	if n, err := strconv.ParseInt(number, 10, 32); err == nil && n > 0 {
 		frame.Line = int(n)
 	}
 	return frame, true

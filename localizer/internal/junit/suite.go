@@ -10,30 +10,38 @@ const classOutput = "[Output of the whole test class]\n"
 
 // junit reads <testsuite> or <testsuites>.
 func (p *parser) junit(root *element) {
-	// Surefire marks its retries, so a name that it repeats is another test.
 	surefire := strings.Contains(root.attr("xsi:noNamespaceSchemaLocation"), "surefire")
-	p.report.Tests = append(p.report.Tests, p.suite(root, "", !surefire)...)
+	p.report.Tests = append(p.report.Tests, p.suite(root, "", surefire)...)
 	if p.byTestNG {
 		p.report.format = formatTestNGCopy
 	}
 }
 
-func (p *parser) suite(e *element, outer string, mayRetry bool) []Test {
+func (p *parser) suite(e *element, outer string, surefire bool) []Test {
 	name := cmp.Or(e.attr("name"), outer)
 	// Ant's merged reports keep the package apart.
 	if pkg := e.attr("package"); pkg != "" && isClassName(pkg) && isClassName(name) && !strings.Contains(name, ".") {
 		name = pkg + "." + name
 	}
 	var own, nested []Test
+	var skipReason string
 	output := clip{limit: maxOutputBytes}
 	for child := range p.children(e, nil) {
 		switch child.name {
 		case "testsuite", "testsuites":
-			nested = append(nested, p.suite(child, name, mayRetry)...)
+			nested = append(nested, p.suite(child, name, surefire)...)
 		case "testcase":
-			if test := p.testCase(child, name); p.err == nil {
-				own = append(own, test)
+			test, reason := p.testCase(child, name)
+			if p.err != nil {
+				continue
 			}
+			// Surefire writes an attempt that TestNG retried as a skip, with the failure for a reason.
+			if last := len(own) - 1; surefire && skipReason != "" && own[last].Class == test.Class && own[last].Name == test.Name {
+				if own = own[:last]; test.Status == Passed {
+					test.Status, test.Failure = Flaky, p.failure("", skipReason, "")
+				}
+			}
+			own, skipReason = append(own, test), reason
 		case "error", "failure":
 			test := p.test(name, "")
 			test.Status, test.Failure = Failed, p.problem(child)
@@ -44,7 +52,8 @@ func (p *parser) suite(e *element, outer string, mayRetry bool) []Test {
 			p.text(child, &output)
 		}
 	}
-	if mayRetry && !p.byTestNG {
+	// Surefire marks its own retries. Shortened traces cannot tell a retry from another test.
+	if !surefire && !p.byTestNG && !p.thrifty() {
 		own = foldRetries(own)
 	}
 	p.shareOutput(own, &output)
@@ -69,11 +78,12 @@ func (p *parser) shareOutput(tests []Test, output *clip) {
 	}
 }
 
-func (p *parser) testCase(e *element, suite string) Test {
-	test := p.test(cmp.Or(e.attr("classname"), e.attr("class"), suite), e.attr("name"))
+func (p *parser) testCase(e *element, suite string) (test Test, skipReason string) {
+	test = p.test(cmp.Or(e.attr("classname"), e.attr("class"), suite), e.attr("name"))
 	test.Duration = parseSeconds(e.attr("time"))
 	skipped := e.attr("status") == "notrun" || e.attr("status") == "skipped" || e.attr("ignored") == "true"
 	var failure, flake *Failure
+	var reason string
 	p.output.reset()
 	for child := range p.children(e, nil) {
 		switch child.name {
@@ -86,7 +96,7 @@ func (p *parser) testCase(e *element, suite string) Test {
 				flake = p.problem(child)
 			}
 		case "skipped", "ignored":
-			skipped = true
+			skipped, reason = true, child.attr("message")
 		case "system-out", "system-err":
 			p.text(child, &p.output)
 		}
@@ -97,12 +107,12 @@ func (p *parser) testCase(e *element, suite string) Test {
 	case flake != nil:
 		test.Status, test.Failure = Flaky, flake
 	case skipped:
-		test.Status = Skipped
+		test.Status, skipReason = Skipped, reason
 	}
 	if test.Failure != nil {
 		test.Failure.Output = p.keep(p.output.String(), maxOutputBytes)
 	}
-	return test
+	return test, skipReason
 }
 
 // problem reads <failure> and its kin, and adds the output inside it to p.output.

@@ -98,7 +98,8 @@ func (w *watcher) run(ctx context.Context, changed func()) error {
 			}
 			gathering, written = false, false
 			if w.polling {
-				timer.Reset(max(w.pollTime, 100*cost))
+				// A large workspace is polled less often, to stay near 1% of a core.
+				timer.Reset(min(max(w.pollTime, 100*cost), 10*w.pollTime))
 			}
 			if !mustSurvey {
 				continue
