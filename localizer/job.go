@@ -3,9 +3,7 @@ package localizer
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/agents"
@@ -87,32 +85,13 @@ func (j *job) load(ctx context.Context) error {
 func (j *job) loadSuite(ctx context.Context) error {
 	reports := j.readReports()
 	if len(reports.Reports) == 0 {
-		advice := fmt.Sprintf("no test reports in %s: run the tests first, or name the reports", j.root)
-		if len(j.opts.Reports) > 0 {
-			advice = "no test reports in " + strings.Join(j.opts.Reports, ", ")
-		}
-		return errorOf(ErrNoInput, "%s", strings.Join(slices.Concat([]string{advice}, j.reportWarnings, j.warnings), "\n"))
+		return j.noReports()
 	}
 	if err := j.loadIndex(ctx); err != nil {
 		return err
 	}
 	j.suite = gather.NewSuite(j.root, reports, j.index)
 	return nil
-}
-
-func (j *job) readReports() *junit.Set {
-	var paths, warnings []string
-	if len(j.opts.Reports) > 0 {
-		paths, warnings = junit.Expand(j.root, j.opts.Reports)
-	} else {
-		paths = junit.Discover(j.root)
-	}
-	reports := j.reports.Load(paths)
-	j.reportWarnings = nil
-	for _, warning := range slices.Concat(warnings, reports.Warnings) {
-		j.reportWarnings = append(j.reportWarnings, strings.ReplaceAll(warning, j.root+string(filepath.Separator), ""))
-	}
-	return reports
 }
 
 func (j *job) rank(ctx context.Context) {

@@ -1,7 +1,10 @@
 package localizer
 
 import (
+	"fmt"
+	"hash/fnv"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,7 +52,7 @@ func ReadReports(patterns []string) (*Reports, error) {
 	j := (&workspace{root: dir}).newJob(Options{Reports: patterns}, nil)
 	set := j.readReports()
 	if len(set.Reports) == 0 {
-		return nil, errorOf(ErrNoInput, "%s", strings.Join(slices.Concat([]string{"no test reports in " + strings.Join(patterns, ", ")}, j.reportWarnings), "\n"))
+		return nil, j.noReports()
 	}
 	out := &Reports{Version: ResultVersion, Failures: []Failure{}, Warnings: list(j.reportWarnings)}
 	for _, t := range set.Tests {
@@ -76,4 +79,44 @@ func reportedFailure(t junit.Test) Failure {
 		}
 	}
 	return out
+}
+
+func (j *job) readReports() *junit.Set {
+	paths, warnings := findReports(j.root, j.opts.Reports)
+	reports := j.reports.Load(paths)
+	j.reportWarnings = nil
+	for _, warning := range slices.Concat(warnings, reports.Warnings) {
+		j.reportWarnings = append(j.reportWarnings, strings.ReplaceAll(warning, j.root+string(filepath.Separator), ""))
+	}
+	return reports
+}
+
+func (j *job) noReports() error {
+	text := fmt.Sprintf("no test reports in %s: run the tests first, or name the reports", j.root)
+	if len(j.opts.Reports) > 0 {
+		text = "no test reports in " + strings.Join(j.opts.Reports, ", ")
+	}
+	return errorOf(ErrNoInput, "%s", withWarnings(text, slices.Concat(j.reportWarnings, j.warnings)))
+}
+
+func findReports(root string, patterns []string) (paths, warnings []string) {
+	if len(patterns) > 0 {
+		return junit.Expand(root, patterns)
+	}
+	return junit.Discover(root), nil
+}
+
+// reportStamp changes whenever a report is written or removed. It is 0 if there is none.
+func reportStamp(root string, patterns []string) uint64 {
+	paths, _ := findReports(root, patterns)
+	if len(paths) == 0 {
+		return 0
+	}
+	hash := fnv.New64a()
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			fmt.Fprintln(hash, path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return hash.Sum64()
 }

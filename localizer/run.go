@@ -3,8 +3,6 @@ package localizer
 import (
 	"context"
 	"io"
-	"maps"
-	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
@@ -81,7 +79,7 @@ func (j *job) traceWholeRun(ctx context.Context, project *build.Project, run fun
 	}
 	defer t.close()
 
-	before := j.reportTimes()
+	before := reportStamp(j.root, j.opts.Reports)
 	err = run(t.option)
 	if ctx.Err() != nil {
 		return err
@@ -90,18 +88,10 @@ func (j *job) traceWholeRun(ctx context.Context, project *build.Project, run fun
 	j.suite = gather.NewSuite(j.root, j.readReports(), j.index)
 	j.records = store.Load(j.root, j.index)
 	switch added := j.keep(t, nil); {
-	case len(before) > 0 && maps.EqualFunc(before, j.reportTimes(), time.Time.Equal):
+	case before != 0 && before == reportStamp(j.root, j.opts.Reports):
 		j.warn("The run wrote no test report, so these results are from an earlier run.")
 	case added == 0 && len(j.suite.Failed()) > 0:
 		j.warn("The run left no trace: the tracer did not reach the JVM of the tests.")
 	}
 	return err
-}
-
-func (j *job) reportTimes() map[string]time.Time {
-	times := map[string]time.Time{}
-	for _, report := range j.readReports().Reports {
-		times[report.Path] = report.Modified
-	}
-	return times
 }

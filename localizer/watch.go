@@ -1,11 +1,11 @@
 package localizer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -23,30 +23,29 @@ const settleTime = time.Second
 type Watcher struct {
 	update func(Update)
 	wake   chan struct{}
+	ctx    context.Context
 	stop   context.CancelFunc
 	done   sync.WaitGroup
 
 	mu      sync.Mutex
 	opts    Options
 	pending request
-	// running is the request under way, which interrupt cancels.
-	running   request
+	// interrupt cancels the request under way.
 	interrupt context.CancelFunc
 	unwatch   context.CancelFunc
-	ctx       context.Context
+	// testing is set while we run all tests. stamp is that of the reports last localized.
+	testing bool
+	stamp   uint64
 
 	// Only the worker uses the rest.
 	workspace *workspace
-	result    *Result
-	// seen holds the times of the reports that the last localization started from.
-	seen map[string]time.Time
+	last      Update
 }
 
 type request uint8
 
 const (
 	none request = iota
-	reportsChanged
 	localizeNow
 	runTests
 	cancelWork
@@ -64,21 +63,21 @@ func Watch(dir string, opts Options, update func(Update)) (*Watcher, error) {
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.watchReports()
 	w.done.Go(w.work)
-	w.ask(reportsChanged)
+	w.ask(localizeNow)
 	return w, nil
 }
 
 // Configure replaces the options and localizes with them.
 func (w *Watcher) Configure(opts Options) {
 	w.mu.Lock()
+	defer w.mu.Unlock()
 	moved := !slices.Equal(opts.Reports, w.opts.Reports)
 	w.opts = opts
 	if moved && w.ctx.Err() == nil {
 		w.unwatch()
 		w.watchReports()
 	}
-	w.mu.Unlock()
-	w.ask(localizeNow)
+	w.request(localizeNow)
 }
 
 // Localize starts again from the present reports.
@@ -105,10 +104,19 @@ func (w *Watcher) Close() {
 func (w *Watcher) watchReports() {
 	ctx, cancel := context.WithCancel(w.ctx)
 	w.unwatch = cancel
-	patterns := w.opts.Reports
+	root, patterns := w.workspace.root, w.opts.Reports
+	changed := func() {
+		stamp := reportStamp(root, patterns)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		// The reports that our own test run writes must not cancel it.
+		if stamp != w.stamp && !w.testing && w.pending != runTests {
+			w.request(localizeNow)
+		}
+	}
 	w.done.Go(func() {
-		if err := watch.Reports(ctx, w.workspace.root, patterns, func() { w.ask(reportsChanged) }); err != nil && ctx.Err() == nil {
-			slog.Error("cannot watch the reports", "folder", w.workspace.root, "error", err)
+		if err := watch.Reports(ctx, root, patterns, changed); err != nil && ctx.Err() == nil {
+			slog.Error("cannot watch the reports", "folder", root, "error", err)
 		}
 	})
 }
@@ -116,16 +124,13 @@ func (w *Watcher) watchReports() {
 func (w *Watcher) ask(r request) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	// The reports that our own test run writes must not cancel it; they are looked at afterwards.
-	ownReports := r == reportsChanged && w.running == runTests
-	if r == reportsChanged && w.pending != none {
-		if w.pending == cancelWork || w.pending == clearResult {
-			w.pending = localizeNow
-		}
-	} else {
-		w.pending = r
-	}
-	if w.interrupt != nil && !ownReports {
+	w.request(r)
+}
+
+// request needs w.mu.
+func (w *Watcher) request(r request) {
+	w.pending = r
+	if w.interrupt != nil {
 		w.interrupt()
 	}
 	select {
@@ -135,7 +140,6 @@ func (w *Watcher) ask(r request) {
 }
 
 func (w *Watcher) work() {
-	interrupted := false
 	for {
 		select {
 		case <-w.ctx.Done():
@@ -145,46 +149,34 @@ func (w *Watcher) work() {
 		ctx, cancel := context.WithCancel(w.ctx)
 		w.mu.Lock()
 		r, opts := w.pending, w.opts
-		w.pending, w.running, w.interrupt = none, r, cancel
+		w.pending, w.interrupt, w.testing = none, cancel, r == runTests
 		w.mu.Unlock()
 
 		switch r {
 		case none:
 		case cancelWork:
-			if interrupted {
-				w.update(Update{State: StateCancelled, Message: "Cancelled", Result: w.result})
+			if w.last.State.Busy() {
+				w.show(Update{State: StateCancelled, Message: "Cancelled", Result: w.last.Result})
 			}
-			interrupted = false
 		case clearResult:
 			w.show(Update{State: StateIdle})
-			interrupted = false
 		default:
-			if r == reportsChanged && interrupted {
-				r = localizeNow
-			}
-			interrupted = !w.localize(ctx, r, opts)
+			w.localize(ctx, r, opts)
 		}
-
-		w.mu.Lock()
-		w.running, w.interrupt = none, nil
-		w.mu.Unlock()
 		cancel()
 	}
 }
 
-// localize serves one request, and reports whether it got to the end.
-func (w *Watcher) localize(ctx context.Context, r request, opts Options) (finished bool) {
+func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 	defer func() {
 		if p := recover(); p != nil {
 			slog.Error("localization panicked", "panic", p, "stack", string(debug.Stack()))
-			w.update(Update{State: StateFailed, Message: fmt.Sprintf("Internal error: %v", p), Result: w.result})
-			finished = true
+			w.startFrom(opts)
+			w.show(Update{State: StateFailed, Message: fmt.Sprintf("Internal error: %v", p), Result: w.last.Result})
 		}
 	}()
 	j := w.workspace.newJob(opts, func(u Update) {
-		if u.Result == nil {
-			u.Result = w.result
-		}
+		u.Result = cmp.Or(u.Result, w.last.Result)
 		if ctx.Err() == nil {
 			w.show(u)
 		}
@@ -194,31 +186,33 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) (finish
 		j.opts.Confirm = nil
 		err = j.runTests(ctx)
 	}
+	w.startFrom(opts)
 	var result *Result
 	if err == nil {
 		awaitWholeReports(ctx, j)
-		times := j.reportTimes()
-		if r == reportsChanged && w.seen != nil && maps.EqualFunc(times, w.seen, time.Time.Equal) {
-			return true
-		}
-		w.seen = times
 		result, err = j.localize(ctx)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return false
 	case errors.Is(err, ErrNoInput) && r != runTests:
 		w.show(Update{State: StateIdle, Message: err.Error()})
 	case err != nil:
-		w.show(Update{State: StateFailed, Message: err.Error(), Result: w.result})
+		w.show(Update{State: StateFailed, Message: err.Error(), Result: w.last.Result})
 	default:
 		w.show(Update{State: StateDone, Message: result.Tests.String(), Result: result})
 	}
-	return true
+}
+
+// startFrom takes the present reports as seen: from now on, any change to them cancels the work.
+func (w *Watcher) startFrom(opts Options) {
+	// Under the lock, so that no change falls between the stamp and the end of testing.
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.stamp, w.testing = reportStamp(w.workspace.root, opts.Reports), false
 }
 
 func (w *Watcher) show(u Update) {
-	w.result = u.Result
+	w.last = u
 	w.update(u)
 }
 

@@ -3,6 +3,7 @@ package rank
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -44,6 +45,9 @@ func sameValue(recorded, actual string) bool {
 	}
 	if start, _, cut := strings.Cut(recorded, "...(length "); cut {
 		return strings.HasPrefix(actual, bare(start))
+	}
+	if strings.HasSuffix(recorded, "."+actual) && unicode.IsLetter(rune(recorded[0])) {
+		return true // An enum constant is recorded with its type.
 	}
 	recorded = bare(recorded)
 	if middle := strings.TrimSuffix(strings.TrimPrefix(actual, "..."), "..."); middle != actual && middle != "" {
