@@ -7,6 +7,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"strconv"
 	"time"
 )
 
@@ -55,13 +56,15 @@ type Model struct {
 	Transcript io.Writer `json:"-"`
 }
 
-// ModelFromEnv reads AGENTFL_MODEL, AGENTFL_BASE_URL and AGENTFL_API_KEY. The last two fall back on
-// OPENAI_BASE_URL and OPENAI_API_KEY.
+// ModelFromEnv reads AGENTFL_MODEL, AGENTFL_CONTEXT_TOKENS, AGENTFL_BASE_URL and AGENTFL_API_KEY. The
+// last two fall back on OPENAI_BASE_URL and OPENAI_API_KEY.
 func ModelFromEnv() Model {
+	contextTokens, _ := strconv.Atoi(os.Getenv("AGENTFL_CONTEXT_TOKENS")) // Unset gives the default.
 	return Model{
-		Name:    os.Getenv("AGENTFL_MODEL"),
-		BaseURL: cmp.Or(os.Getenv("AGENTFL_BASE_URL"), os.Getenv("OPENAI_BASE_URL")),
-		APIKey:  cmp.Or(os.Getenv("AGENTFL_API_KEY"), os.Getenv("OPENAI_API_KEY")),
+		ContextTokens: contextTokens,
+		Name:          os.Getenv("AGENTFL_MODEL"),
+		BaseURL:       cmp.Or(os.Getenv("AGENTFL_BASE_URL"), os.Getenv("OPENAI_BASE_URL")),
+		APIKey:        cmp.Or(os.Getenv("AGENTFL_API_KEY"), os.Getenv("OPENAI_API_KEY")),
 	}
 }
 

@@ -53,7 +53,7 @@ func addRankingFlags(cmd *cobra.Command) *rankingFlags {
 	choiceFlag(cmd, &f.opts.Formula, "formula", "rank by this coverage formula alone", localizer.Formulas()...)
 	choiceFlag(cmd, &f.changes, "changes", "whether recent edits count as evidence", "on", "off")
 	choiceFlag(cmd, &model.Pipeline, "pipeline", "how the model reviews the suspects", "full", "paper")
-	flags.IntVar(&model.ContextTokens, "context-tokens", 0, "size of the model's context")
+	flags.IntVar(&model.ContextTokens, "context-tokens", model.ContextTokens, "size of the model's context")
 	flags.IntVar(&model.TokenBudget, "token-budget", 0, "most tokens that the review may use")
 	flags.IntVar(&model.Votes, "votes", 1, "times that the model compares the best suspects")
 	flags.StringVar(&f.transcript, "transcript", "", "write the whole dialogue with the model to this `file`")

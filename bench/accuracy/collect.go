@@ -1,0 +1,182 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+const bugTimeout = 10 * time.Minute
+
+// collector runs the product, as built from this repository, on bugs.
+type collector struct {
+	store corpus.Store
+	mode  string
+	jobs  int
+}
+
+func (c *collector) path(parts ...string) string {
+	return filepath.Join(string(c.store), filepath.Join(parts...))
+}
+
+func (c *collector) collected(b corpus.Bug) bool {
+	_, err := os.Stat(c.store.ResultPath(b, corpus.Traced))
+	return err == nil
+}
+
+func (c *collector) collect(ctx context.Context, bugs []corpus.Bug) error {
+	bugs = slices.DeleteFunc(slices.Clone(bugs), c.collected)
+	if len(bugs) == 0 {
+		return nil
+	}
+	if err := c.buildProduct(ctx); err != nil {
+		return err
+	}
+	args := []string{"workspaces", c.mode, c.path("workspaces")}
+	for _, b := range bugs {
+		if err := os.RemoveAll(c.path("workspaces", b.ID)); err != nil {
+			return err
+		}
+		args = append(args, b.ID)
+	}
+	if err := loudly(exec.CommandContext(ctx, filepath.Join("bench", "miner", "run"), args...)); err != nil {
+		return err
+	}
+	return c.each(ctx, bugs, func(ctx context.Context, b corpus.Bug) error {
+		if err := c.test(ctx, b); err != nil {
+			return err
+		}
+		return c.rank(ctx, b)
+	})
+}
+
+func (c *collector) rerank(ctx context.Context, bugs []corpus.Bug) error {
+	bugs = slices.DeleteFunc(slices.Clone(bugs), func(b corpus.Bug) bool { return !c.collected(b) })
+	if len(bugs) == 0 {
+		return errNotCollected
+	}
+	if err := c.buildProduct(ctx); err != nil {
+		return err
+	}
+	return c.each(ctx, bugs, c.rank)
+}
+
+func (c *collector) buildProduct(ctx context.Context) error {
+	return loudly(exec.CommandContext(ctx, "go", "build", "-o", c.path("bin")+string(filepath.Separator), "./cmd/agentfl-lsp"))
+}
+
+// each goes on past a bug that fails, and fails at the end.
+func (c *collector) each(ctx context.Context, bugs []corpus.Bug, do func(context.Context, corpus.Bug) error) error {
+	var group errgroup.Group
+	var done, failed atomic.Int32
+	group.SetLimit(c.jobs)
+	for _, b := range bugs {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			ctx, cancel := context.WithTimeout(ctx, bugTimeout)
+			defer cancel()
+			outcome := "ok"
+			if err := do(ctx, b); err != nil {
+				failed.Add(1)
+				outcome = err.Error()
+			}
+			fmt.Fprintf(os.Stderr, "%d/%d %s: %s\n", done.Add(1), len(bugs), b.ID, outcome)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if failed.Load() > 0 {
+		return fmt.Errorf("%d of %d bugs gave no new result", failed.Load(), len(bugs))
+	}
+	return nil
+}
+
+// test leaves reports in the bug's workspace, and traces in the product's cache.
+func (c *collector) test(ctx context.Context, b corpus.Bug) error {
+	if c.mode == "maven" {
+		maven := exec.CommandContext(ctx, "mvn", "--batch-mode", "--quiet", "test", "-Dmaven.test.failure.ignore")
+		maven.Dir = c.path("workspaces", b.ID)
+		if output, err := maven.CombinedOutput(); err != nil {
+			return fmt.Errorf("mvn test: %w\n%s", err, output)
+		}
+		_, err := c.product(ctx, b, corpus.Traced, "locate", "--changes", "off")
+		return err
+	}
+	_, err := c.product(ctx, b, corpus.Traced, "run", "--", "java", "@java.args")
+	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
+		return nil // Tests failed, as they should. Ranking finds out if something else did.
+	}
+	return err
+}
+
+// rank keeps both results. The traced one comes last, since it marks the bug as collected.
+func (c *collector) rank(ctx context.Context, b corpus.Bug) error {
+	for _, evidence := range []corpus.Evidence{corpus.Untraced, corpus.Traced} {
+		data, err := c.product(ctx, b, evidence, "locate", "--rerun", "never", "--changes", "off", "--top", "0", "--format", "json")
+		if err != nil {
+			return err
+		}
+		var result localizer.Result
+		if err := json.Unmarshal(data, &result); err != nil {
+			return err
+		}
+		if result.Tests.Failed == 0 {
+			return errors.New("no test failed")
+		}
+		if slices.Contains(result.Evidence, "trace") != (evidence == corpus.Traced) {
+			return fmt.Errorf("the %s result rests on %q, with warnings %q", evidence, result.Evidence, result.Warnings)
+		}
+		path := c.store.ResultPath(b, evidence)
+		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path+".partial", data, 0o644))
+		if err != nil {
+			return err
+		}
+		if err := os.Rename(path+".partial", path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// product runs agentfl-lsp with no model. Each kind of evidence has its own cache, so that the
+// untraced ranking finds no trace.
+func (c *collector) product(ctx context.Context, b corpus.Bug, evidence corpus.Evidence, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, c.path("bin", "agentfl-lsp"), args...)
+	cmd.Dir = c.path("workspaces", b.ID)
+	cmd.Env = append(cmd.Environ(), "AGENTFL_MODEL=", "AGENTFL_CACHE_DIR="+c.path("cache", string(evidence)))
+	// An interrupt lets the product end the JVMs that it started.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 10 * time.Second
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	data, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("agentfl-lsp %s: %w\n%s", args[0], err, &stderr)
+	}
+	return data, nil
+}
+
+func loudly(cmd *exec.Cmd) error {
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", cmd.Args[0], err)
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+// Command accuracy measures how well the product ranks the bugs of bench/manifest.json.
+// See docs/benchmark.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentfl/agentfl-lsp/bench/corpus"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := command().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+func command() *cobra.Command {
+	root := &cobra.Command{Use: "accuracy", Short: "Measure the ranking on real bugs", SilenceUsage: true}
+	root.CompletionOptions.DisableDefaultCmd = true
+	mode := root.PersistentFlags().String("mode", "quick", "run tests with plain java (quick) or with maven")
+	jobs := root.PersistentFlags().Int("jobs", 1, "bugs to work on at once")
+	add := func(use, short string, run func(context.Context, *collector, []corpus.Bug) error) {
+		root.AddCommand(&cobra.Command{
+			Use: use + " [LIBRARY|BUG...]", Short: short,
+			RunE: func(cmd *cobra.Command, names []string) error {
+				store, err := corpus.Open(*mode)
+				if err != nil {
+					return err
+				}
+				bugs, err := selected(names)
+				if err != nil {
+					return err
+				}
+				return run(cmd.Context(), &collector{store: store, mode: *mode, jobs: max(*jobs, 1)}, bugs)
+			},
+		})
+	}
+	add("collect", "Run the tests and the product on the bugs that have no result yet",
+		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.collect(ctx, bugs) })
+	add("rerank", "Rank the collected bugs again from their reports and traces, with no JVM",
+		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.rerank(ctx, bugs) })
+	add("table", "Print the scores of the kept results",
+		func(_ context.Context, c *collector, bugs []corpus.Bug) error { return table(os.Stdout, c.store, bugs) })
+	add("fit", "Fit the ranking's weights to the kept results, and write them into the product",
+		func(_ context.Context, c *collector, bugs []corpus.Bug) error { return refit(c.store, bugs) })
+	add("ablate", "Print held-out scores without each signal",
+		func(_ context.Context, c *collector, bugs []corpus.Bug) error {
+			return ablate(os.Stdout, c.store, bugs)
+		})
+	root.AddCommand(&cobra.Command{
+		Use: "expect FILE METHOD N", Args: cobra.ExactArgs(3),
+		Short: "Fail unless the result on stdin is traced and has the method in its top N",
+		RunE: func(_ *cobra.Command, args []string) error {
+			top, err := strconv.Atoi(args[2])
+			if err != nil {
+				return fmt.Errorf("the rank must be a number, not %q", args[2])
+			}
+			return expect(os.Stdout, os.Stdin, args[0], args[1], top)
+		},
+	})
+	return root
+}
+
+// selected returns the bugs with these names or of these libraries, or all if none is named.
+func selected(names []string) ([]corpus.Bug, error) {
+	bugs, err := corpus.Load(filepath.Join("bench", "manifest.json"))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("%w: run this in the repository's root", err)
+	}
+	if err != nil || len(names) == 0 {
+		return bugs, err
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(bugs, func(b corpus.Bug) bool { return b.ID == name || b.Library == name }) {
+			return nil, fmt.Errorf("the manifest has no bug or library %q", name)
+		}
+	}
+	return slices.DeleteFunc(bugs, func(b corpus.Bug) bool {
+		return !slices.Contains(names, b.ID) && !slices.Contains(names, b.Library)
+	}), nil
+}

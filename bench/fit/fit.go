@@ -1,0 +1,164 @@
+// Package fit finds the weights of the ranking's signals from bugs with known answers.
+//
+// The model is the product's own: a softmax over the weighted sums of a fault's candidates. Its
+// likelihood is concave, so Newton's method finds the one best fit.
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+// ridge pulls the weights towards their prior, as a normal prior of variance 1/ridge would.
+const ridge = 1.0
+
+// Weight is the weight of one signal.
+type Weight struct {
+	Signal string  `json:"signal"`
+	Weight float64 `json:"weight"`
+}
+
+// Weights is a ranker.
+type Weights []Weight
+
+// Score returns the weighted sum of a suspect's signals.
+func (ws Weights) Score(s localizer.Suspect) float64 {
+	var sum float64
+	for _, w := range ws {
+		sum += w.Weight * s.Signals[w.Signal]
+	}
+	return sum
+}
+
+// Confidence returns the probability that the ranker gives to each suspect.
+func (ws Weights) Confidence(suspects []localizer.Suspect) []float64 {
+	scores := make([]float64, len(suspects))
+	for i, s := range suspects {
+		scores[i] = ws.Score(s)
+	}
+	return softmax(scores)
+}
+
+// Example is a bug's candidates. Answer is the place of the faulty one, or -1 if it is not among them.
+type Example struct {
+	Library  string
+	Suspects []localizer.Suspect
+	Answer   int
+}
+
+// problem is an example as a matrix, with a row for each candidate.
+type problem struct {
+	library string
+	rows    [][]float64
+	answer  int
+}
+
+func problems(examples []Example, prior Weights) []problem {
+	var out []problem
+	for _, e := range examples {
+		if e.Answer < 0 {
+			continue
+		}
+		p := problem{library: e.Library, answer: e.Answer}
+		for _, s := range e.Suspects {
+			row := make([]float64, len(prior))
+			for i, w := range prior {
+				row[i] = s.Signals[w.Signal]
+			}
+			p.rows = append(p.rows, row)
+		}
+		out = append(out, p)
+	}
+	return out
+}
+
+// Fit returns the weights, for the signals of prior, that make the answers most likely.
+func Fit(examples []Example, prior Weights) Weights {
+	return solve(problems(examples, prior), prior)
+}
+
+// HeldOut returns for each library the weights fitted on all the others.
+func HeldOut(examples []Example, prior Weights) map[string]Weights {
+	all := problems(examples, prior)
+	fits := map[string]Weights{}
+	for _, e := range examples {
+		if fits[e.Library] == nil {
+			others := slices.DeleteFunc(slices.Clone(all), func(p problem) bool { return p.library == e.Library })
+			fits[e.Library] = solve(others, prior)
+		}
+	}
+	return fits
+}
+
+func solve(problems []problem, prior Weights) Weights {
+	centre := make([]float64, len(prior))
+	for i, w := range prior {
+		centre[i] = w.Weight
+	}
+	weights := slices.Clone(centre)
+	loss, step := newtonStep(problems, weights, centre)
+	for size := 1.0; size*floats.Norm(step, 2) > 1e-4; {
+		next := floats.AddScaledTo(make([]float64, len(weights)), weights, -size, step)
+		if nextLoss, nextStep := newtonStep(problems, next, centre); nextLoss < loss {
+			weights, loss, step, size = next, nextLoss, nextStep, 1
+		} else {
+			size /= 2
+		}
+	}
+	out := slices.Clone(prior)
+	for i := range out {
+		out[i].Weight = math.Round(100*weights[i]) / 100
+	}
+	return out
+}
+
+// newtonStep returns the penalized loss at weights, and the step to take away from them.
+func newtonStep(problems []problem, weights, centre []float64) (loss float64, step []float64) {
+	n := len(weights)
+	gradient, hessian := make([]float64, n), make([]float64, n*n)
+	for i := range n {
+		offset := weights[i] - centre[i]
+		loss += ridge * offset * offset / 2
+		gradient[i], hessian[i*n+i] = ridge*offset, ridge
+	}
+	deviation := make([]float64, n)
+	for _, p := range problems {
+		scores := make([]float64, len(p.rows))
+		for i, row := range p.rows {
+			scores[i] = floats.Dot(row, weights)
+		}
+		loss += floats.LogSumExp(scores) - scores[p.answer]
+		chances, mean := softmax(scores), make([]float64, n)
+		for i, row := range p.rows {
+			floats.AddScaled(mean, chances[i], row)
+		}
+		floats.Add(gradient, floats.SubTo(deviation, mean, p.rows[p.answer]))
+		for i, row := range p.rows {
+			floats.SubTo(deviation, row, mean)
+			for k, d := range deviation {
+				floats.AddScaled(hessian[k*n:(k+1)*n], chances[i]*d, deviation)
+			}
+		}
+	}
+	var solution mat.VecDense
+	if err := solution.SolveVec(mat.NewDense(n, n, hessian), mat.NewVecDense(n, gradient)); err != nil {
+		panic(err) // The ridge keeps the matrix positive definite.
+	}
+	return loss, solution.RawVector().Data
+}
+
+func softmax(scores []float64) []float64 {
+	chances := make([]float64, len(scores))
+	if len(scores) > 0 {
+		total := floats.LogSumExp(scores)
+		for i, score := range scores {
+			chances[i] = math.Exp(score - total)
+		}
+	}
+	return chances
+}
