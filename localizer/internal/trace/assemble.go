@@ -23,14 +23,19 @@ func (r *reader) set() *Set {
 		for _, s := range j.opened {
 			stuck := s.outcome == Unfinished && s.openChildren == 0
 			if s.kind == testScope || s.class != "" && (s.outcome == Failed || stuck) {
-				set.Traces = append(set.Traces, &Trace{
+				s.trace = &Trace{
 					Class: s.class, Method: s.method, Display: s.display, Outcome: s.outcome,
 					SetUp: s.kind != testScope, Runs: a.trace(j, s), scope: s,
-				})
+				}
+				set.Traces = append(set.Traces, s.trace)
 			}
 		}
 	}
 	for _, j := range r.jvms {
+		for _, f := range j.flips {
+			f.Test = f.test.trace
+			set.Flips = append(set.Flips, f.Flip)
+		}
 		for _, s := range j.sites {
 			for _, c := range s.covers {
 				a.add(c, false)

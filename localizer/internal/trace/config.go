@@ -1,10 +1,13 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Config says what to trace.
@@ -15,6 +18,23 @@ type Config struct {
 	Classes []string
 	// Detail adds counts, order, callers and values for failed tests.
 	Detail bool
+	// Experiment may be nil.
+	Experiment *Experiment
+}
+
+// Experiment has each JVM, once its tests are over, replay up to three of the failed ones with one
+// conditional jump of the targets inverted at a time.
+type Experiment struct {
+	// Targets are in order of suspicion. Their classes must be among Config.Classes.
+	Targets []Target
+	// Budget is for each JVM.
+	Budget time.Duration
+}
+
+// Target is a range of lines of a top-level class, its nested classes and lambdas included.
+type Target struct {
+	Class            string
+	FromLine, ToLine int
 }
 
 // The manifest has a jar of its own: on the boot class path it would hide the application's.
@@ -42,18 +62,36 @@ func (c Config) Option() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	mode := "lines\n"
-	if c.Detail {
-		mode = "detail\n"
-	}
-	config := mode + strings.ReplaceAll(strings.Join(c.Classes, "\n"), ".", "/") + "\n"
 	if err := os.MkdirAll(out, 0o700); err != nil {
 		return "", err
 	}
-	for name, data := range map[string][]byte{"classes.jar": classes, "agent.jar": launcher, "config": []byte(config)} {
+	for name, data := range map[string][]byte{"classes.jar": classes, "agent.jar": launcher, "config": c.encode()} {
 		if err := os.WriteFile(filepath.Join(out, name), data, 0o600); err != nil {
 			return "", fmt.Errorf("preparing the tracer: %w", err)
 		}
 	}
 	return "-javaagent:" + filepath.Join(out, "agent.jar") + "=" + out, nil
+}
+
+// encode writes the lines that Agent.java reads.
+func (c Config) encode() []byte {
+	var text []byte
+	if c.Detail {
+		text = append(text, "detail\n"...)
+	}
+	for _, class := range c.Classes {
+		text = fmt.Appendf(text, "class %s\n", internalName(class))
+	}
+	if c.Experiment != nil {
+		text = fmt.Appendf(text, "budget %d\n", c.Experiment.Budget.Nanoseconds())
+		for _, t := range c.Experiment.Targets {
+			text = fmt.Appendf(text, "target %s %d %d\n", internalName(t.Class), min(t.FromLine, math.MaxInt32), min(t.ToLine, math.MaxInt32))
+		}
+	}
+	return text
+}
+
+// internalName gives one word, even for a name from broken source: a bad line would stop the JVM.
+func internalName(class string) string {
+	return cmp.Or(strings.ReplaceAll(strings.Join(strings.Fields(class), "?"), ".", "/"), "?")
 }

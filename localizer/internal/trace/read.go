@@ -64,6 +64,7 @@ type jvm struct {
 	sites        map[int64]*site
 	scopes       map[int64]*scope
 	opened       []*scope
+	flips        []flip
 	initializers map[string][]*scope
 }
 
@@ -105,6 +106,7 @@ type scope struct {
 	initializers                   []*scope
 	setUp                          []scopeState
 	details                        map[*method]*Detail
+	trace                          *Trace
 }
 
 // scopeState is what a set-up had run by the time that a test began.
@@ -154,6 +156,8 @@ func (r *reader) record(j *jvm, kind byte, d *decoder) {
 		j.runs(d)
 	case 'D':
 		j.details(d)
+	case 'F':
+		j.flip(d)
 	case 'C':
 		j.close(d)
 	default:
@@ -233,6 +237,21 @@ func (j *jvm) close(d *decoder) {
 	if s.parent != nil {
 		s.parent.openChildren--
 	}
+}
+
+// flip is a Flip whose Test has yet to be made.
+type flip struct {
+	Flip
+	test *scope
+}
+
+func (j *jvm) flip(d *decoder) {
+	test, site, line, when, passed := j.scopes[d.number()], j.sites[d.number()], d.number(), d.number(), d.number()
+	if test == nil || test.kind != testScope || site == nil || when > int64(Last) || d.bad {
+		d.fail()
+		return
+	}
+	j.flips = append(j.flips, flip{Flip{Method: &site.method.Method, Line: int32(line & 0xFFFF), When: When(when), Passed: passed == 1}, test})
 }
 
 func (j *jvm) scopeList(d *decoder) []*scope {
@@ -345,7 +364,7 @@ func (r *reader) untracedWarnings() []string {
 		if len(subjects) > 3 {
 			list += fmt.Sprintf(" and %d more", len(subjects)-3)
 		}
-		warnings = append(warnings, fmt.Sprintf("Not traced, because %s: %s.", reason, list))
+		warnings = append(warnings, fmt.Sprintf("%s: %s.", reason, list))
 	}
 	return warnings
 }

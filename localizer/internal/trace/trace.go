@@ -63,11 +63,33 @@ type Trace struct {
 	scope *scope
 }
 
+// When says which executions of a conditional jump were inverted.
+type When uint8
+
+// A jump that the test runs once is tried only as Always.
+const (
+	Always When = iota
+	First
+	Last
+)
+
+// Flip is a replay of a failed test with one conditional jump inverted. A line can hold several.
+type Flip struct {
+	Test   *Trace
+	Method *Method
+	Line   int32
+	When   When
+	// Passed is set if the test passed with the flip, and failed without it before and after.
+	Passed bool
+}
+
 // Set is all that the JVMs of one run recorded.
 type Set struct {
 	// Traces are in the order in which they began, JVM by JVM.
 	Traces []*Trace
 	// All is everything that ran, also outside tests, as in class-level tear-down.
-	All      []Run
+	All []Run
+	// Flips lists every flip that Config.Experiment tried to the end.
+	Flips    []Flip
 	Warnings []string
 }

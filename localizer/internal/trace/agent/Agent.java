@@ -14,6 +14,7 @@ import java.lang.instrument.Instrumentation;
 public final class Agent {
   static File folder;
   static boolean detail;
+  static boolean experiments;
 
   private Agent() {}
 
@@ -25,14 +26,26 @@ public final class Agent {
     try (BufferedReader config =
         new BufferedReader(
             new InputStreamReader(new FileInputStream(new File(folder, "config")), "UTF-8"))) {
-      detail = "detail".equals(config.readLine());
-      for (String name = config.readLine(); name != null; name = config.readLine()) {
-        Transformer.CLASSES.add(name);
+      for (String line = config.readLine(); line != null; line = config.readLine()) {
+        configure(line.split(" "));
       }
     } catch (IOException gone) {
       return; // The run is over, and this JVM only inherited the option.
     }
     // Transformers that can retransform run last. So JaCoCo sees the bytes that it knows from disk.
     instrumentation.addTransformer(new Transformer(), true);
+  }
+
+  private static void configure(String[] words) {
+    if (words[0].equals("class")) {
+      Transformer.CLASSES.add(words[1]);
+    } else if (words[0].equals("detail")) {
+      detail = true;
+    } else if (words[0].equals("budget")) {
+      Experiments.budget = Long.parseLong(words[1]);
+    } else if (words[0].equals("target")) {
+      experiments = true;
+      Branch.TARGETS.add(new Branch.Target(words[1], Integer.parseInt(words[2]), Integer.parseInt(words[3])));
+    }
   }
 }

@@ -57,7 +57,7 @@ final class ClassProbes extends ClassVisitor {
         if (!tooLarge.add(e.getMethodName() + e.getDescriptor())) {
           throw e;
         }
-        Log.warn("probes would make them too large for the JVM", e.getClassName() + '.' + e.getMethodName());
+        Log.warn("Methods were not traced, because probes would make them too large for the JVM", e.getClassName() + '.' + e.getMethodName());
       }
     }
   }
@@ -127,6 +127,9 @@ final class ClassProbes extends ClassVisitor {
     }
     if (Agent.detail) {
       out = new CallProbes(out, frames, site, (access & Opcodes.ACC_STATIC) != 0, maxLocals[index]);
+    }
+    if (Agent.experiments) {
+      out = new BranchProbes(out, site);
     }
     return new LineProbes(out, site, maxLocals[index]);
   }

@@ -33,7 +33,13 @@ enum Hook {
       true,
       "invokeDataProvider(",
       "org/testng/internal/invokers/MethodInvocationHelper",
-      "org/testng/internal/MethodInvocationHelper");
+      "org/testng/internal/MethodInvocationHelper"),
+
+  // Experiments wait for the end of the run.
+  JUNIT4_RUN_START(false, "fireTestRunStarted(", "org/junit/runner/notification/RunNotifier"),
+  TESTNG_RUN_START(false, "beforeRun(", "org/testng/TestRunner"),
+  JUNIT4_RUN_END(false, "fireTestRunFinished(", "org/junit/runner/notification/RunNotifier"),
+  TESTNG_RUN_END(false, "afterRun(", "org/testng/TestRunner");
 
   static final Hook[] ALL = values();
 
@@ -80,6 +86,12 @@ enum Hook {
     if (compareTo(TESTNG_TEST) < 0) {
       return JUnit3.on(this, lane, self, arguments[0]);
     }
-    return TestNg.on(this, lane, self, arguments);
+    if (compareTo(JUNIT4_RUN_START) < 0) {
+      return TestNg.on(this, lane, self, arguments);
+    }
+    if (Agent.experiments) {
+      Experiments.runs(compareTo(JUNIT4_RUN_END) < 0 ? 1 : -1);
+    }
+    return null;
   }
 }

@@ -15,6 +15,7 @@ final class JUnit3 {
       if (!lane.inTest()) {
         Scope scope = JUnit4.test(argument.getClass().getName(), name(argument));
         scope.key = argument;
+        scope.replay = Agent.experiments ? new Replay(hook, self, argument.getClass(), scope.display) : null;
         Scopes.open(lane, scope, lane.top);
       }
       return null;

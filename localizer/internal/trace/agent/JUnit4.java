@@ -16,7 +16,7 @@ final class JUnit4 {
     String name = Reflect.text(description, "getDisplayName");
     if (hook == Hook.JUNIT4_START) {
       if (!lane.inTest()) {
-        start(lane, name);
+        start(lane, name, description);
       }
       return null;
     }
@@ -42,12 +42,13 @@ final class JUnit4 {
   }
 
   /** A description reads "method[parameters](class)", in every version. */
-  private static void start(Lane lane, String description) {
+  private static void start(Lane lane, String description, Object original) {
     int open = description.endsWith(")") ? description.lastIndexOf('(') : -1;
     String name = open < 0 ? description : description.substring(0, open);
     String className = open < 0 ? "" : description.substring(open + 1, description.length() - 1);
     Scope scope = test(className, name);
     scope.key = description;
+    scope.replay = Agent.experiments ? new Replay(Hook.JUNIT4_START, original, className, original) : null;
     Scopes.open(lane, scope, parent(lane, className));
   }
 

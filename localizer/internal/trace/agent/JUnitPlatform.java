@@ -8,9 +8,11 @@ final class JUnitPlatform {
 
   static Scope on(Hook hook, Lane lane, Object self, Object[] arguments) throws ReflectiveOperationException {
     if (hook == Hook.PLATFORM_START) {
-      start(lane, arguments[0]);
+      countRun(arguments[0], 1);
+      start(lane, self, arguments[0]);
     } else if (hook == Hook.PLATFORM_FINISH) {
       finish(lane, arguments[0], arguments[1]);
+      countRun(arguments[0], -1);
     } else {
       // Jupiter makes the instance before it announces the test. That work, which may start a
       // Spring context just once, counts for the whole class.
@@ -23,6 +25,12 @@ final class JUnitPlatform {
     return null;
   }
 
+  private static void countRun(Object descriptor, int change) throws ReflectiveOperationException {
+    if (Agent.experiments && Reflect.is(descriptor, "isRoot")) {
+      Experiments.runs(change);
+    }
+  }
+
   private static Object optional(Object descriptor, String getter) throws ReflectiveOperationException {
     return ((Optional<?>) Reflect.get(descriptor, getter)).orElse(null);
   }
@@ -32,13 +40,13 @@ final class JUnitPlatform {
     return parent == null ? null : Scopes.find(lane, parent);
   }
 
-  private static void start(Lane lane, Object descriptor) throws ReflectiveOperationException {
+  private static void start(Lane lane, Object launcher, Object descriptor) throws ReflectiveOperationException {
     Scope parent = parent(lane, descriptor);
     boolean root = parent == null && Reflect.is(descriptor, "isRoot");
     if (root ? lane.inTest() : parent == null) {
       return; // Part of a launch that a test has made, or of an engine that is left alone.
     }
-    if (parent == null || !parent.serves || parent.method.isEmpty()) {
+    if (parent == null || parent.method.isEmpty()) {
       // These engines run frameworks that have hooks of their own, which are better timed.
       String id = Reflect.text(descriptor, "getUniqueId");
       if (id.endsWith("[engine:junit-vintage]") || id.endsWith("[engine:testng]")) {
@@ -59,6 +67,9 @@ final class JUnitPlatform {
     scope.serves = !root;
     scope.display = Reflect.text(descriptor, "getDisplayName");
     scope.legacy = Reflect.text(descriptor, "getLegacyReportingName");
+    if (Agent.experiments && scope.kind == Scope.TEST) {
+      scope.replay = new Replay(Hook.PLATFORM_START, launcher, Reflect.text(descriptor, "getUniqueId"), null);
+    }
     Scopes.open(lane, scope, parent);
   }
 

@@ -18,7 +18,9 @@ final class Lane {
 
         @Override
         protected Lane childValue(Lane parent) {
-          return new Lane(parent.top == null ? parent.creator : parent.top);
+          Lane child = new Lane(parent.top == null ? parent.creator : parent.top);
+          child.replaying = parent.replaying;
+          return child;
         }
       };
 
@@ -32,6 +34,9 @@ final class Lane {
   final List<Scope> before = new ArrayList<>();
 
   Scope top;
+
+  /** Whether it serves an experiment, whose tests are not recorded. */
+  boolean replaying;
 
   /** The innermost call in progress. The chain of Call objects is reused. */
   Call call = new Call(this, null);

@@ -66,7 +66,7 @@ final class Log {
     whole = 0;
   }
 
-  /** Notes that something is not traced. The reader groups subjects by reason. */
+  /** Notes that something was left out. The reader groups subjects by reason. */
   static void warn(String reason, String subject) {
     synchronized (LOCK) {
       begin('W');
@@ -94,6 +94,20 @@ final class Log {
     number(scope.id);
     number(scope.outcome);
     end();
+  }
+
+  static void flip(Scope test, Branch branch, int when, boolean passed) {
+    synchronized (LOCK) {
+      define(branch.site);
+      begin('F');
+      number(test.id);
+      number(branch.site);
+      number(branch.line);
+      number(when);
+      number(passed ? 1 : 0);
+      end();
+      flush();
+    }
   }
 
   static void runs(Scope scope) {

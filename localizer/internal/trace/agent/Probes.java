@@ -56,12 +56,19 @@ public final class Probes {
     Lane lane = Lane.current();
     Scope scope = null;
     try {
-      scope = hook.fire(lane, self, arguments);
+      Trial trial = Agent.experiments ? Trial.current : null;
+      if (!lane.replaying) {
+        scope = hook.fire(lane, self, arguments);
+      } else if (trial != null && hook == Hook.JUNIT4_ASSUMPTION) {
+        trial.skipped = true; // JUnit 4's result counts it as a success.
+      }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-      Log.warn("the tracer does not know this version of the test framework (" + e + ")", hook.name());
+      Log.warn("Tests may lack traces, because the tracer does not know this version of their framework (" + e + ")", hook.name());
     }
     if (hook.around) {
       lane.arounds.add(scope);
+    } else if (Agent.experiments && !lane.replaying) {
+      Experiments.runIfIdle();
     }
   }
 
@@ -76,7 +83,29 @@ public final class Probes {
     Scope scope = lane.arounds.isEmpty() ? null : lane.arounds.remove(lane.arounds.size() - 1);
     if (scope != null) {
       Scopes.leave(lane, scope, thrown != null);
+      if (Agent.experiments && scope.kind != Scope.INITIALIZER) {
+        Experiments.runIfIdle();
+      }
     }
+  }
+
+  public static void step() {
+    Trial trial = Trial.current;
+    if (trial != null) {
+      trial.step();
+    }
+  }
+
+  /** Decides a conditional jump. Comparisons are numbered ==, !=, <, >=, >, <=. */
+  public static boolean jumps(int a, int b, int comparison, int id) {
+    boolean holds = comparison < 2 ? a == b : comparison < 4 ? a < b : a > b;
+    boolean jumps = holds == (comparison % 2 == 0);
+    Trial trial = Trial.current;
+    return trial == null ? jumps : trial.decide(jumps, Branch.all[id]);
+  }
+
+  public static boolean jumps(Object a, Object b, int comparison, int id) {
+    return jumps(a == b ? 0 : 1, 0, comparison, id);
   }
 
   public static Object call(int id) {

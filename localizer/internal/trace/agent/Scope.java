@@ -45,6 +45,9 @@ final class Scope {
   /** The static initializers that it triggered. */
   final List<Scope> initializers = new ArrayList<>(0);
 
+  /** How to run it again, if experiments are on. */
+  Replay replay;
+
   int outcome = PASSED;
   volatile boolean open;
 

@@ -193,9 +193,16 @@ final class Scopes {
       if (Agent.detail && scope.outcome == Scope.FAILED) {
         Log.details(scope);
       }
+      if (Agent.experiments && scope.outcome == Scope.FAILED) {
+        Experiments.failed(scope);
+      }
       Log.close(scope);
       Log.flush();
     }
+  }
+
+  static boolean idle() {
+    return OPEN.isEmpty();
   }
 
   /** Logs what the open scopes have run so far, in case they never end. */

@@ -27,9 +27,12 @@ final class TestNg {
   }
 
   private static Scope scope(int kind, Object method) throws ReflectiveOperationException {
+    return new Scope(kind, type(method).getName(), Reflect.text(method, "getMethodName"));
+  }
+
+  private static Class<?> type(Object method) throws ReflectiveOperationException {
     Object testClass = Reflect.get(method, "getTestClass"); // The subclass, for an inherited method.
-    Class<?> type = (Class<?>) Reflect.get(testClass == null ? method : testClass, "getRealClass");
-    return new Scope(kind, type.getName(), Reflect.text(method, "getMethodName"));
+    return (Class<?>) Reflect.get(testClass == null ? method : testClass, "getRealClass");
   }
 
   private static void start(Lane lane, Object result, boolean test) throws ReflectiveOperationException {
@@ -39,6 +42,7 @@ final class TestNg {
     scope.display = Reflect.text(result, "getName");
     if (test) {
       scope.legacy = scope.method + parameters((Object[]) Reflect.get(result, "getParameters"));
+      scope.replay = Agent.experiments ? new Replay(Hook.TESTNG_TEST, method, type(method), scope.method) : null;
     }
     Scopes.open(lane, scope, null);
     if (test) {

@@ -8,6 +8,8 @@ import java.util.Set;
 
 /** Picks the classes to change: the project's, and the few where a framework announces tests. */
 final class Transformer implements ClassFileTransformer {
+  private static final String UNTRACED = "Classes were not traced, because ";
+
   static final String[] GENERATED = {"$$", "$MockitoMock$", "$ByteBuddy$", "$HibernateProxy"};
 
   /** The project's top-level classes, by internal name. Filled before the first transformation. */
@@ -28,7 +30,7 @@ final class Transformer implements ClassFileTransformer {
     }
     try {
       if (!seesAgent(loader)) {
-        Log.warn("their class loader hides the tracer", name);
+        Log.warn(UNTRACED + "their class loader hides the tracer", name);
         return null;
       }
       byte[] changed = project ? ClassProbes.insert(bytes, origin(domain)) : null;
@@ -37,9 +39,9 @@ final class Transformer implements ClassFileTransformer {
       String cause = String.valueOf(e.getMessage());
       Log.warn(
           cause.startsWith("Unsupported class file major version")
-              ? "they are compiled for Java " + (bytes[7] - 44)
+              ? UNTRACED + "they are compiled for Java " + (bytes[7] - 44)
                   + ", which is newer than this tracer knows (update agentfl-lsp)"
-              : "they could not be instrumented (" + e + ")",
+              : UNTRACED + "they could not be instrumented (" + e + ")",
           name);
       return null;
     }

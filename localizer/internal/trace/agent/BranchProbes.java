@@ -1,0 +1,66 @@
+package agentfl.agent;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** For experiments: lets the agent decide the targets' conditional jumps, and stop any loop. */
+final class BranchProbes extends MethodVisitor {
+  private final Site site;
+  private final Set<Label> seen = new HashSet<>();
+  private int line;
+  private int jumps;
+
+  BranchProbes(MethodVisitor out, Site site) {
+    super(Opcodes.ASM9, out);
+    this.site = site;
+  }
+
+  @Override
+  public void visitLabel(Label label) {
+    seen.add(label);
+    mv.visitLabel(label);
+  }
+
+  @Override
+  public void visitLineNumber(int number, Label start) {
+    line = number;
+    mv.visitLineNumber(number, start);
+  }
+
+  @Override
+  public void visitJumpInsn(int opcode, Label target) {
+    if (seen.contains(target)) {
+      Code.call(mv, "step", "()V");
+    }
+    int id = opcode == Opcodes.GOTO || opcode == Opcodes.JSR ? -1 : Branch.register(site, jumps++, line);
+    if (id < 0) {
+      mv.visitJumpInsn(opcode, target);
+      return;
+    }
+    // Each comparison becomes one of two operands, numbered as in IFEQ to IFLE.
+    int comparison;
+    if (opcode <= Opcodes.IFLE) {
+      mv.visitInsn(Opcodes.ICONST_0);
+      comparison = opcode - Opcodes.IFEQ;
+    } else if (opcode <= Opcodes.IF_ICMPLE) {
+      comparison = opcode - Opcodes.IF_ICMPEQ;
+    } else if (opcode <= Opcodes.IF_ACMPNE) {
+      comparison = opcode - Opcodes.IF_ACMPEQ;
+    } else {
+      mv.visitInsn(Opcodes.ACONST_NULL);
+      comparison = opcode - Opcodes.IFNULL;
+    }
+    Code.push(mv, comparison);
+    Code.push(mv, id);
+    Code.call(mv, "jumps", opcode <= Opcodes.IF_ICMPLE ? "(IIII)Z" : "(Ljava/lang/Object;Ljava/lang/Object;II)Z");
+    mv.visitJumpInsn(Opcodes.IFNE, target);
+  }
+
+  @Override
+  public void visitMaxs(int maxStack, int maxLocals) {
+    mv.visitMaxs(maxStack + 3, maxLocals);
+  }
+}
