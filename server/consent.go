@@ -104,9 +104,8 @@ func (s *server) awaitAnswer(f *folder, q *question) {
 	defer close(q.closed)
 	var answer protocol.MessageActionItem
 	_ = s.call(s.ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
-		Type: protocol.MessageTypeInfo,
-		Message: "May AgentFL re-run the tests of " + plain(filepath.Base(f.root), nameLimit) +
-			" when they fail? Tracing them finds the fault more often, and runs the project's build.",
+		Type:    protocol.MessageTypeInfo,
+		Message: "AgentFL ranks better when it can re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) + "?",
 		Actions: []protocol.MessageActionItem{{Title: answerAllow}, {Title: answerDeny}},
 	}, &answer) // An error is no answer, like a dismissal.
 	q.allowed = answer.Title == answerAllow

@@ -82,15 +82,17 @@ func TestLenses(t *testing.T) {
 func TestHover(t *testing.T) {
 	for capabilities, want := range map[string]string{
 		fullCapabilities: "markdown\n**#1 suspect** `Pricing.discounted(int)`\n\n" +
+			"```java\n3 | int discount = amount * (percent / 100);\n```\n\n" +
 			"`tiny` says buggy: Integer division gives 0.\n\n" +
 			"Measured:\n- Run by 1 of 1 failing and 0 of 17 passing tests\n- discounted(1050, 20) returned 1050\n\n" +
-			"Failed tests:\n- [CartTest.appliesCoupon](ROOT/CartTest.java#L3): `expected: <840> but was: <1050>`\n\n" +
+			"Failed tests:\n- [CartTest.appliesCoupon](ROOT/CartTest.java#L3)\n  `expected: <840> but was: <1050>`\n\n" +
 			"Also:\n- Suspect #2 for CartTest.shipsFree\n\n" +
 			"Evidence: test reports, traces, model review.",
 		"{}": "plaintext\n#1 suspect Pricing.discounted(int)\n\n" +
+			"3 | int discount = amount * (percent / 100);\n\n" +
 			"tiny says buggy: Integer division gives 0.\n\n" +
 			"Measured:\n- Run by 1 of 1 failing and 0 of 17 passing tests\n- discounted(1050, 20) returned 1050\n\n" +
-			"Failed tests:\n- CartTest.appliesCoupon: expected: <840> but was: <1050>\n\n" +
+			"Failed tests:\n- CartTest.appliesCoupon\n  expected: <840> but was: <1050>\n\n" +
 			"Also:\n- Suspect #2 for CartTest.shipsFree\n\n" +
 			"Evidence: test reports, traces, model review.",
 	} {
@@ -122,7 +124,7 @@ func TestHoverFitsAScreen(t *testing.T) {
 	for line := range strings.Lines(text) {
 		rows += 1 + len(line)/100
 	}
-	if rows > 30 || !strings.Contains(text, "and 498 more") {
+	if rows > 36 || !strings.Contains(text, "and 498 more") {
 		t.Errorf("the hover takes %d rows:\n%s", rows, text)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 // These keep a hover on one screen. agentfl.explain has the rest.
 const (
+	hoverLines     = 3
 	hoverFacts     = 5
 	hoverTests     = 3
 	hoverFaults    = 3
@@ -30,6 +31,7 @@ var evidenceNames = map[string]string{
 type style struct {
 	kind       protocol.MarkupKind
 	text, code func(string) string
+	block      func(string) string
 	bold       func(string) string
 	link       func(label, target string) string
 }
@@ -38,18 +40,20 @@ func asIs(s string) string { return s }
 
 var (
 	markdownStyle = style{
-		kind: protocol.MarkupKindMarkdown,
-		text: safe.Markdown,
-		code: safe.Code,
-		bold: func(s string) string { return "**" + s + "**" },
-		link: func(label, target string) string { return "[" + safe.Markdown(label) + "](" + target + ")" },
+		kind:  protocol.MarkupKindMarkdown,
+		text:  safe.Markdown,
+		code:  safe.Code,
+		block: func(s string) string { return safe.Block("java", s) },
+		bold:  func(s string) string { return "**" + s + "**" },
+		link:  func(label, target string) string { return "[" + safe.Markdown(label) + "](" + target + ")" },
 	}
 	plainStyle = style{
-		kind: protocol.MarkupKindPlainText,
-		text: asIs,
-		code: asIs,
-		bold: asIs,
-		link: func(label, _ string) string { return label },
+		kind:  protocol.MarkupKindPlainText,
+		text:  asIs,
+		code:  asIs,
+		block: asIs,
+		bold:  asIs,
+		link:  func(label, _ string) string { return label },
 	}
 )
 
@@ -74,6 +78,9 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 func (v *view) hoverText(marks []mark, st style) string {
 	m := marks[0]
 	blocks := []string{st.bold(m.heading()) + " " + st.code(safe.Line(m.Label, reasonLimit))}
+	if lines := v.hoverLines(m); lines != "" {
+		blocks = append(blocks, st.block(lines))
+	}
 	if m.Rationale != "" {
 		label := st.code(safe.Line(cmp.Or(v.Model, "The model"), nameLimit)) + " says"
 		if m.Verdict == localizer.VerdictBuggy || m.Verdict == localizer.VerdictClean {
@@ -98,6 +105,15 @@ func (v *view) hoverText(marks []mark, st style) string {
 	return strings.TrimSpace(b.String())
 }
 
+// hoverLines quotes the suspect lines, which the hover itself tends to cover.
+func (v *view) hoverLines(m mark) string {
+	var lines []string
+	for _, n := range m.SuspectLines[:min(hoverLines, len(m.SuspectLines))] {
+		lines = append(lines, fmt.Sprintf("%d | %s", n, safe.Line(v.files[m.Path].text.line(n-1), reasonLimit)))
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (v *view) hoverTest(test localizer.FailedTest, st style) string {
 	entry := st.text(testName(test))
 	if test.Path != "" {
@@ -107,7 +123,8 @@ func (v *view) hoverTest(test localizer.FailedTest, st style) string {
 		entry += " (did not reproduce)"
 	}
 	if message := safe.Line(cmp.Or(test.Message, test.Type), reasonLimit); message != "" {
-		entry += ": " + st.code(message)
+		// On a line of its own, because a concealed URL still takes room when Neovim wraps.
+		entry += "\n  " + st.code(message)
 	}
 	return entry
 }

@@ -61,7 +61,7 @@ end
 function M.lenses()
   return drawn(function(details)
     for _, chunk in ipairs(details.virt_lines and details.virt_lines[1] or details.virt_text or {}) do
-      if chunk[2] == "LspCodeLens" then
+      if chunk[2] == "LspCodeLens" or chunk[2] == "AgentFLLens" then
         return vim.trim(chunk[1])
       end
     end

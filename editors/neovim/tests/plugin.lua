@@ -79,17 +79,18 @@ vim.cmd.colorscheme("morning")
 assert(vim.api.nvim_get_hl(0, { name = "AgentFLFirstLine" }).bg, "the colour scheme wiped the highlight")
 
 -- The question waits while keys mean something else.
-local asked_in
+local asked_in, retry
+vim.defer_fn = function(callback)
+  retry = callback
+end
 vim.ui.select = function()
   asked_in = vim.fn.mode()
 end
 vim.cmd("normal! v")
-coroutine.wrap(config.handlers["window/showMessageRequest"])(
-  nil,
-  { message = "?", actions = { { title = "Allow" } } }
-)
+local question = { message = "?", actions = { { title = "Allow" } } }
+coroutine.wrap(config.handlers["window/showMessageRequest"])(nil, question, { client_id = 99 })
+retry()
 check.equal("asked in Visual mode", asked_in, nil)
 vim.cmd("normal! v")
-check.eventually("asked in", function()
-  return asked_in
-end, "n")
+retry()
+check.equal("asked in", asked_in, "n")

@@ -84,7 +84,8 @@ check.contains(
   "the hover",
   hover,
   "#1",
-  "`scripted` says buggy", "Scripted reason",
+  "`scripted` says buggy",
+  "Scripted reason",
   "CartTest.appliesCoupon",
   "traces"
 )
@@ -112,7 +113,7 @@ check.eventually("the list after dismissing", function()
 end, (items[3].text:gsub("#3", "#2")))
 
 vim.cmd("checkhealth agentfl")
-check.contains("the health report", check.text(0), "The server is", "State: done", "Maven")
+check.contains("the health report", check.text(0), "The server is", "State: done", "JDK")
 vim.cmd("bwipeout | edit src/main/java/shop/Pricing.java")
 
 -- Marks follow edits, and go with a green run.

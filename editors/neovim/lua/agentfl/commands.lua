@@ -11,7 +11,7 @@ local M = {}
 ---@return table
 local function here(folder, client)
   local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local uri = vim.lsp.buf_is_attached(0, client.id) and cursor.textDocument.uri or nil
+  local uri = vim.bo.buftype == "" and cursor.textDocument.uri or nil
   return { folder = folder.uri, uri = uri, position = cursor.position }
 end
 

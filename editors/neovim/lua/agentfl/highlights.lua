@@ -24,6 +24,7 @@ local function define_groups()
   local dark = vim.o.background == "dark"
   local first = { default = true, bg = tint("DiagnosticWarn", 0.2), ctermbg = dark and 58 or 229 }
   local other = { default = true, bg = tint("DiagnosticInfo", 0.08), ctermbg = dark and 236 or 254 }
+  vim.api.nvim_set_hl(0, "AgentFLLens", { default = true, link = "Comment" })
   vim.api.nvim_set_hl(0, "AgentFLFirstLine", first)
   vim.api.nvim_set_hl(0, "AgentFLOtherLine", other)
 end

@@ -16,7 +16,7 @@ local function draw_above_lines(bufnr, lenses)
         return vim.fn.indent(row + 1)
       end)
       vim.api.nvim_buf_set_extmark(bufnr, namespace, row, 0, {
-        virt_lines = { { { (" "):rep(indent) .. lens.command.title, "LspCodeLens" } } },
+        virt_lines = { { { (" "):rep(indent) .. lens.command.title, "AgentFLLens" } } },
         virt_lines_above = true,
       })
     end

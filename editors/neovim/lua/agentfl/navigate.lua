@@ -42,7 +42,7 @@ function M.jump(folder, step)
     vim.cmd("edit " .. vim.fn.fnameescape(results.file(folder, suspect.path)))
   end
   vim.fn.cursor(suspect.line, suspect.column)
-  vim.cmd("normal! zv")
+  vim.cmd("normal! zvzz")
   vim.api.nvim_echo({ { ("#%d %s"):format(suspect.rank, results.plain(suspect.label)) } }, false, {})
 end
 

@@ -19,12 +19,13 @@ end
 ---@type lsp.Handler
 function M.question(...)
   local thread = coroutine.running()
-  while vim.fn.mode(true) ~= "n" and vim.fn.mode(true) ~= "nt" do
+  repeat
     vim.defer_fn(function()
-      coroutine.resume(thread)
+      assert(coroutine.resume(thread))
     end, RETRY_MS)
     coroutine.yield()
-  end
+  until vim.fn.mode(true) == "n" or vim.fn.mode(true) == "nt"
+  vim.cmd.redraw() -- The first marks should be in sight behind it.
   return vim.lsp.handlers["window/showMessageRequest"](...)
 end
 

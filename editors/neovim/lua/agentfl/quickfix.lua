@@ -30,6 +30,20 @@ local function items_of(folder)
   return items
 end
 
+---Lines the places up, so that the ranks stand in a column.
+---@param request { id: integer, start_idx: integer, end_idx: integer }
+---@return string[]
+local function format(request)
+  local items = vim.fn.getqflist({ id = request.id, items = true }).items
+  local width = 0
+  for _, item in ipairs(items) do
+    width = math.max(width, vim.fn.strdisplaywidth(item.module))
+  end
+  return vim.tbl_map(function(item)
+    return vim.fn.printf("%-*S |%4d| %s", width, item.module, item.lnum, item.text)
+  end, vim.list_slice(items, request.start_idx, request.end_idx))
+end
+
 ---Keeps a list that was opened earlier up to date, whether or not it is the current one.
 ---@param folder agentfl.Folder
 function M.update(folder)
@@ -45,9 +59,14 @@ end
 function M.open(folder)
   local items = items_of(folder)
   local ours = lists[folder.uri] and lists[folder.uri].id == vim.fn.getqflist({ id = 0 }).id
-  vim.fn.setqflist({}, ours and "r" or " ", { title = "AgentFL suspects", items = items })
+  vim.fn.setqflist(
+    {},
+    ours and "r" or " ",
+    { title = "AgentFL suspects", items = items, quickfixtextfunc = format }
+  )
   lists[folder.uri] = { id = vim.fn.getqflist({ id = 0 }).id, items = items }
   vim.cmd(("botright copen %d"):format(math.min(#items, 10)))
+  vim.opt_local.wrap = false
 end
 
 return M
