@@ -1,0 +1,125 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/binary"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+)
+
+// record encodes numbers, texts and raw bytes as docs/tracer.md says.
+func record(kind byte, fields ...any) []byte {
+	var body []byte
+	for _, field := range fields {
+		switch field := field.(type) {
+		case int:
+			body = binary.AppendUvarint(body, uint64(field))
+		case string:
+			body = append(binary.AppendUvarint(body, uint64(len(field))), field...)
+		case byte:
+			body = append(body, field)
+		}
+	}
+	return append(binary.LittleEndian.AppendUint32([]byte{kind}, uint32(len(body))), body...)
+}
+
+// sample has every kind of record: a class with two tests, of which the second triggers nothing but
+// uses the class that the first initialized.
+var sample = slices.Concat([]byte(header),
+	record('M', 1, "app.Steps", "a", "()V", "Steps.java", "file:/p/my%20classes/", 3, 12, 10, 11, 1, 2, "app.Table"),
+	record('M', 2, "app.Steps", "init", "()V", "Steps.java", "jar:file:/p/x.jar!/", 1, 20, 0),
+	record('O', 1, setUpScope, 0, "app.T", "", "T", "app.T", 0),
+	record('O', 2, testScope, 1, "app.T", "one", "one()", "one()", 1, 1),
+	record('O', 3, initializerScope, 2, "app.Table", "", "", "", 0),
+	record('R', 1, 3, 1, 2, byte(1)),
+	record('R', 1, 2, 1, 1, byte(0b011)),
+	record('D', 2, 1, 1, 1, 5, 5, 1, 2, 1, 1, "7", "8", "", 6),
+	record('C', 2, int(Failed)),
+	record('F', 2, 1, 10, int(Last), 1),
+	record('W', "Left out", "app.X"),
+	record('O', 4, testScope, 1, "app.T", "two", "two()", "two()", 1, 1),
+	record('R', 1, 4, 1, 1, byte(0b100)),
+	record('C', 4, int(Passed)),
+	record('C', 1, int(Passed)),
+)
+
+func TestRead(t *testing.T) {
+	const one, two = "T.one failed: a init(init)\n", "T.two passed: a init(init)\n"
+	secondTest := bytes.Index(sample, record('O', 4, testScope, 1, "app.T", "two", "two()", "two()", 1, 1))
+	closed := slices.Concat(sample[:secondTest], record('C', 1, int(Passed)))
+	tests := []struct {
+		name             string
+		data             []byte
+		summary, warning string
+	}{
+		{"whole", sample, one + two, "Left out: app.X."},
+		{"cut off", sample[:len(sample)-10], one + "T.two unfinished: a init(init)\n", "1.trace is cut off"},
+		{"unknown method", slices.Concat(closed, record('R', 0, 1, 9, byte(1))), one, "1.trace is damaged at byte"},
+		{"unknown record", slices.Concat(closed, record('?')), one, "1.trace is damaged at byte"},
+		{"other version", []byte(magic + "2\n"), "", "another version"},
+		{"other file", []byte("<xml>"), "", "1.trace is not a trace file"},
+		{"empty", nil, "", ""},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			set, err := Read(filepath.Dir(write(t, filepath.Join(t.TempDir(), "1.trace"), test.data)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			warnings := strings.Join(set.Warnings, "\n")
+			if summary(set) != test.summary || !strings.Contains(warnings, test.warning) || test.warning == "" && warnings != "" {
+				t.Errorf("got %q with warnings %q", summary(set), warnings)
+			}
+		})
+	}
+	if _, err := Read(filepath.Join(t.TempDir(), "missing")); err == nil {
+		t.Error("a missing folder is no error")
+	}
+}
+
+func TestReadJoinsJVMs(t *testing.T) {
+	r := newReader()
+	r.read("1", sample)
+	r.read("2", sample)
+	set := r.set()
+	first, second := set.Traces[0].Runs, set.Traces[2].Runs
+	if first[0].Method != second[0].Method || len(set.All) != 2 || !slices.Equal(set.All[0].Lines, []int32{10, 11, 12}) {
+		t.Errorf("methods are not shared: %+v", set.All)
+	}
+	if !slices.Equal(first[0].Lines, []int32{10, 12}) || first[0].Method.Origin != filepath.FromSlash("/p/my classes") ||
+		first[1].Method.Origin != filepath.FromSlash("/p/x.jar") {
+		t.Errorf("got %v of %+v and %+v", first[0].Lines, first[0].Method, first[1].Method)
+	}
+	if want := (Flip{set.Traces[2], second[0].Method, 10, Last, true}); len(set.Flips) != 2 || set.Flips[1] != want {
+		t.Errorf("got flips %+v", set.Flips)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for end := len(header); end < len(sample); end += 7 {
+		f.Add(sample[:end], "one")
+	}
+	f.Add(sample, "two()[1] x")
+	f.Fuzz(func(t *testing.T, data []byte, name string) {
+		r := newReader()
+		r.read("fuzz", data)
+		set := r.set()
+		for _, trace := range set.Traces {
+			for i, run := range trace.Runs {
+				if !slices.IsSorted(run.Lines) || i > 0 && compareMethods(trace.Runs[i-1].Method, run.Method) >= 0 {
+					t.Errorf("out of order: %+v", trace.Runs)
+				}
+			}
+		}
+		for _, flip := range set.Flips {
+			if !slices.Contains(set.Traces, flip.Test) {
+				t.Errorf("a flip without its test: %+v", flip)
+			}
+		}
+		set.Match([]junit.Test{{Class: "app.T", Name: name, Status: junit.Failed}, {Class: "T", Name: name, Report: "/a/b"}})
+	})
+}
