@@ -33,7 +33,7 @@ final class Fetch {
     static Path debian(Library library) throws IOException {
         Path dir = library.dir().resolve("debian");
         Disk.delete(dir);
-        Disk.run(dir, aptGet(library.suite(), "source", "--download-only", "--only-source", library.debian()));
+        Disk.run(dir, aptGet(library.suite(), "source", "--tar-only", "--only-source", library.debian()));
         String prefix = library.debian() + "_" + library.version();
         String tarball = Disk.list(dir).stream().filter(n -> n.startsWith(prefix) && n.matches(".*\\.orig\\.tar\\.\\w+"))
             .findFirst().orElseThrow(() -> new IOException("Debian " + library.suite() + " no longer has " + prefix));

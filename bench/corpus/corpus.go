@@ -1,0 +1,108 @@
+// Package corpus reads the benchmark's bugs and the results kept for them, and scores rankings.
+package corpus
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+const (
+	manifestVersion = 1
+	// A bug is hard if its failing tests run more methods than this.
+	hardAbove = 50
+)
+
+// Bug is a release of a library with one method put back to its form in an older release.
+type Bug struct {
+	ID, Library, Release, Older string
+	// File is relative to the bug's project. Line and EndLine bound the method in it.
+	File, Class, Method string
+	Parameters          []string
+	Line, EndLine       int
+	// FailingTests are named as "pkg.Class#method".
+	TestClasses, FailingTests []string
+	// MethodsRun counts the production methods that the failing tests run.
+	MethodsRun int
+}
+
+// Hard reports whether the failing tests run more than 50 methods.
+func (b Bug) Hard() bool { return b.MethodsRun > hardAbove }
+
+// Is reports whether the suspect is the method that was put back. Lines tell overloads apart.
+func (b Bug) Is(s localizer.Suspect) bool {
+	return s.Path == b.File && s.Method == b.Method && b.Line <= s.Line && s.Line <= b.EndLine
+}
+
+// Load reads the bugs of a manifest.
+func Load(path string) ([]Bug, error) {
+	var manifest struct {
+		Version int
+		Bugs    []Bug
+	}
+	if err := readJSON(path, &manifest); err != nil {
+		return nil, err
+	}
+	if manifest.Version != manifestVersion {
+		return nil, fmt.Errorf("%s has version %d, not %d", path, manifest.Version, manifestVersion)
+	}
+	return manifest.Bugs, nil
+}
+
+// Dir returns the folder that holds all that the benchmark downloads and keeps.
+func Dir() (string, error) {
+	if dir := os.Getenv("AGENTFL_BENCH_DIR"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("no cache folder (%w): set AGENTFL_BENCH_DIR", err)
+	}
+	return filepath.Join(dir, "agentfl-bench"), nil
+}
+
+// Evidence says what the product had to go on.
+type Evidence string
+
+// The results kept for each bug.
+const (
+	Untraced Evidence = "untraced"
+	Traced   Evidence = "traced"
+)
+
+// Store is the folder of one collection.
+type Store string
+
+// Open returns the store of a mode of collection, "quick" or "maven".
+func Open(mode string) (Store, error) {
+	if mode != "quick" && mode != "maven" {
+		return "", fmt.Errorf("the mode is quick or maven, not %q", mode)
+	}
+	dir, err := Dir()
+	return Store(filepath.Join(dir, mode)), err
+}
+
+// ResultPath returns the file that holds the product's JSON for a bug.
+func (s Store) ResultPath(b Bug, e Evidence) string {
+	return filepath.Join(string(s), "results", b.ID+"."+string(e)+".json")
+}
+
+// Result reads a kept result, with all its suspects. The error is fs.ErrNotExist if there is none.
+func (s Store) Result(b Bug, e Evidence) (*localizer.Result, error) {
+	result := new(localizer.Result)
+	return result, readJSON(s.ResultPath(b, e), result)
+}
+
+func readJSON(path string, value any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
