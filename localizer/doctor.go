@@ -76,7 +76,7 @@ func (j *job) checkSource(ctx context.Context) (string, error) {
 
 func (j *job) checkReports() (string, error) {
 	set := j.readReports()
-	if len(set.Reports) == 0 {
+	if nothingRead(set) {
 		return "", fmt.Errorf("%s", withWarnings("none yet: run the tests, or let `agentfl-lsp locate` run them", j.reportWarnings))
 	}
 	failed := 0

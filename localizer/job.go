@@ -84,7 +84,7 @@ func (j *job) load(ctx context.Context) error {
 
 func (j *job) loadSuite(ctx context.Context) error {
 	reports := j.readReports()
-	if len(reports.Reports) == 0 {
+	if nothingRead(reports) {
 		return j.noReports()
 	}
 	if err := j.loadIndex(ctx); err != nil {

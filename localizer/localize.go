@@ -62,7 +62,7 @@ func Localize(ctx context.Context, dir string, opts Options, progress func(Updat
 		return nil, err
 	}
 	j := w.newJob(opts, progress)
-	if len(opts.Reports) == 0 && len(j.readReports().Reports) == 0 && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
+	if len(opts.Reports) == 0 && nothingRead(j.readReports()) && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
 		if err := j.runTests(ctx); err != nil {
 			return nil, err
 		}

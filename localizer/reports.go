@@ -51,7 +51,7 @@ func ReadReports(patterns []string) (*Reports, error) {
 	}
 	j := (&workspace{root: dir}).newJob(Options{Reports: patterns}, nil)
 	set := j.readReports()
-	if len(set.Reports) == 0 {
+	if nothingRead(set) {
 		return nil, j.noReports()
 	}
 	out := &Reports{Version: ResultVersion, Failures: []Failure{}, Warnings: list(j.reportWarnings)}
@@ -89,6 +89,11 @@ func (j *job) readReports() *junit.Set {
 		j.reportWarnings = append(j.reportWarnings, strings.ReplaceAll(warning, j.root+string(filepath.Separator), ""))
 	}
 	return reports
+}
+
+// nothingRead reports whether there is no report, or none that got as far as its first test.
+func nothingRead(set *junit.Set) bool {
+	return len(set.Tests) == 0 && !slices.ContainsFunc(set.Reports, func(r *junit.Report) bool { return !r.Incomplete })
 }
 
 func (j *job) noReports() error {

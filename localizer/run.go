@@ -55,7 +55,7 @@ func (j *job) runTests(ctx context.Context) error {
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if len(j.readReports().Reports) == 0 {
+	if nothingRead(j.readReports()) {
 		return errorOf(ErrNoInput, "cannot run the tests: %w", err)
 	}
 	j.warn("The tests could not all be run, so these results may be old: %v", err)

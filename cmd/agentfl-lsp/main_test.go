@@ -100,7 +100,10 @@ func closedServer() string {
 
 func TestWrongUsage(t *testing.T) {
 	testenv.Isolate(t)
-	empty := t.TempDir()
+	empty, blank := t.TempDir(), filepath.Join(t.TempDir(), "TEST-blank.xml")
+	if err := os.WriteFile(blank, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
 	for _, test := range []struct {
 		args []string
 		text string
@@ -116,6 +119,8 @@ func TestWrongUsage(t *testing.T) {
 		{[]string{"locate", "--reports", "absent.xml", empty}, "absent.xml"},
 		{[]string{"reports"}, "at least 1"},
 		{[]string{"reports", empty}, "no test reports"},
+		{[]string{"reports", blank}, "TEST-blank.xml"},
+		{[]string{"locate", "--reports", blank, empty}, "no test reports"},
 		{[]string{"run"}, "at least 1"},
 	} {
 		t.Run(test.text, func(t *testing.T) {
