@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 )
 
@@ -26,7 +27,7 @@ type consent struct {
 	Rerun     bool   `json:"rerun"`
 }
 
-// question is one that the editor is showing, or whose answer could not be stored.
+// question is one that the editor is showing, or that it would be no use to put again.
 type question struct {
 	closed  chan struct{}
 	allowed bool // may be read once closed is
@@ -103,11 +104,16 @@ func (s *server) ask(f *folder) *question {
 func (s *server) awaitAnswer(f *folder, q *question) {
 	defer close(q.closed)
 	var answer protocol.MessageActionItem
-	_ = s.call(s.ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
+	err := s.call(s.ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
 		Type:    protocol.MessageTypeInfo,
 		Message: "AgentFL ranks better when it can re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) + "?",
 		Actions: []protocol.MessageActionItem{{Title: answerAllow}, {Title: answerDeny}},
-	}, &answer) // An error is no answer, like a dismissal.
+	}, &answer)
+	if errors.Is(err, jsonrpc2.ErrMethodNotFound) {
+		s.tell(notice{protocol.MessageTypeInfo, `To rank better, run agentfl.runTests or set rerun to "always". This editor cannot ask you.`, true})
+		return
+	}
+	// Any other error is no answer, like a dismissal.
 	q.allowed = answer.Title == answerAllow
 	if q.allowed || answer.Title == answerDeny {
 		if err := writeConsent(f.root, q.allowed); err != nil {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"go.lsp.dev/jsonrpc2"
 )
 
 // confirm has the localizer ask for a re-run. The user gives answer if a question comes.
@@ -56,6 +58,13 @@ func TestANewerRunSharesTheOpenQuestion(t *testing.T) {
 	}
 	e.checkConfirm("the newest", e.root, allow, true, true)
 	equal(t, "questions", len(e.messages("window/showMessageRequest")), 1)
+}
+
+func TestAnEditorThatCannotAskIsToldOnce(t *testing.T) {
+	e := start(t, "{}", nil)
+	e.checkConfirm("at first", e.root, jsonrpc2.ErrMethodNotFound, false, true)
+	e.checkConfirm("again", e.root, nil, false, false)
+	equal(t, "hints", len(e.messages("window/showMessage")), 1)
 }
 
 func TestAskAgain(t *testing.T) {

@@ -156,7 +156,9 @@ func (e *editor) handle(ctx context.Context, req *jsonrpc2.Request) (any, error)
 	switch method {
 	case "window/showMessageRequest":
 		jsonrpc2.Async(ctx)
-		return <-e.answers, nil
+		answer := <-e.answers
+		err, _ := answer.(error)
+		return answer, err
 	case "window/showDocument":
 		return object{"success": true}, nil
 	case "workspace/configuration":

@@ -214,7 +214,9 @@ func TestExplain(t *testing.T) {
 }
 
 func TestExplainOpensAFile(t *testing.T) {
-	e := start(t, `{"window": {"showDocument": {"support": true}}}`, nil)
+	e := connect(t)
+	must(t, e.call("initialize", object{"clientInfo": object{"name": "helix"}, "capabilities": object{}, "rootUri": e.uri("")}, nil))
+	e.notify("initialized", nil)
 	e.show(shopResult())
 	var got explanation
 	must(t, e.run("agentfl.explain", nil, &got))

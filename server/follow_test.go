@@ -2,11 +2,15 @@ package server
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"go.lsp.dev/uri"
 	"pgregory.net/rapid"
+
+	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
 // follow describes where discounted is in now.
@@ -59,6 +63,21 @@ func TestFollowFindsAnUntouchedMethodAmongAnyEdits(t *testing.T) {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 	})
+}
+
+// BenchmarkKeystroke is the work between typing in a suspect's file of 10,000 lines and having a view.
+func BenchmarkKeystroke(b *testing.B) {
+	source := pricingSource + strings.Repeat("        total += price(items.get(index), coupon);\n", 10000)
+	f := &folder{uri: uri.File(b.TempDir()), update: localizer.Update{Result: shopResult()}}
+	f.update.Result.Sources[pricing] = source
+	s := &server{folders: []*folder{f}, documents: map[string]*document{}}
+	u := uri.File(filepath.Join(f.uri.FsPath(), pricing))
+	for b.Loop() {
+		s.edit(u, func(*text) *text { return newText("// typed\n" + source) })
+		if line := s.views()[0].Faults[0].Suspects[0].Line; line != 3 {
+			b.Fatalf("the mark is on line %d", line)
+		}
+	}
 }
 
 func TestFollowStaysInsideAnyText(t *testing.T) {

@@ -83,6 +83,9 @@ func (s *server) admit(method string) error {
 func (s *server) initialize(params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.phase = phaseRunning
 	s.client = newClient(&params.Capabilities)
+	if params.ClientInfo.Name == "helix" {
+		s.client.showDocument = true // It can, but does not say so.
+	}
 	s.initOptions = params.InitializationOptions
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Older editors send only this.

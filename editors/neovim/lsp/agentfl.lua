@@ -11,7 +11,11 @@ return {
       on_dir(root)
     end
   end,
-  capabilities = { experimental = { agentfl = true } },
+  capabilities = {
+    experimental = { agentfl = true },
+    -- jdtls speaks only this, and Neovim warns of servers that differ in one buffer.
+    general = { positionEncodings = { "utf-16" } },
+  },
   handlers = {
     ["agentfl/result"] = function(_, params, context)
       require("agentfl.events").on_result(params, context.client_id)
