@@ -3,6 +3,7 @@ package localizer
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -35,29 +36,40 @@ func (j *job) convert() *Result {
 	if len(j.evidence.Changed) > 0 {
 		r.Evidence = append(r.Evidence, "changes")
 	}
+	if j.evidence.Experimented {
+		r.Evidence = append(r.Evidence, "experiments")
+	}
 	if j.reviewed {
 		r.Evidence, r.Model = append(r.Evidence, "agents"), j.opts.Model.Name
 	}
 	for _, fault := range j.faults {
 		r.Faults = append(r.Faults, convertFault(fault, j.opts.Top))
 	}
+	lines := map[string][]string{}
 	addSource := func(path string) {
 		if _, ok := r.Sources[path]; !ok && path != "" {
 			r.Sources[path] = j.index.Text(path)
+			lines[path] = strings.Split(r.Sources[path], "\n")
 		}
 	}
 	for _, fault := range r.Faults {
 		for _, test := range fault.FailedTests {
 			addSource(test.Path)
 		}
-		for _, suspect := range fault.Suspects {
+		for i, suspect := range fault.Suspects {
 			addSource(suspect.Path)
+			fault.Suspects[i].SuspectLines = withCode(suspect.SuspectLines, lines[suspect.Path])
 			for _, step := range suspect.CallPath {
 				addSource(step.Path)
 			}
 		}
 	}
 	return r
+}
+
+// withCode drops the lines that hold only braces, to which compilers attribute implicit returns.
+func withCode(numbers []int, lines []string) []int {
+	return slices.DeleteFunc(numbers, func(n int) bool { return n > len(lines) || strings.Trim(lines[n-1], "{} \t") == "" })
 }
 
 func (c *TestCounts) add(status junit.Status) {

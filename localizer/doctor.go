@@ -40,7 +40,7 @@ func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
 		add("build", "", err)
 	} else {
 		tool, jdk, err := project.Versions(ctx)
-		add("build", tool, err)
+		add("build", strings.TrimSpace(project.Tool.String()+" "+tool), err)
 		if jdk != "" {
 			add("JDK", jdk, nil)
 		}

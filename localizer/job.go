@@ -95,7 +95,7 @@ func (j *job) loadSuite(ctx context.Context) error {
 }
 
 func (j *job) rank(ctx context.Context) {
-	j.evidence, j.faults, j.result = j.suite.Evidence(j.records), nil, nil
+	j.evidence, j.faults, j.result = j.suite.Evidence(j.records, j.opts.Experiments), nil, nil
 	if len(j.evidence.Failures) == 0 {
 		return
 	}

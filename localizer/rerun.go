@@ -12,12 +12,11 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
-// buildAllowance is the time that a re-run of failed tests may take beyond the tests themselves.
-const buildAllowance = 3 * time.Minute
-
 // rerun traces the failed classes, and then the passing ones that may tell the suspects apart.
+// Experiments come last, when the suspects are best known.
 func (j *job) rerun(ctx context.Context) {
 	budget := cmp.Or(j.opts.Budget, DefaultBudget)
 	failing := j.failingClasses(budget)
@@ -27,7 +26,7 @@ func (j *job) rerun(ctx context.Context) {
 		}
 		return j.suite.UntracedPassing(j.records, j.faults, budget, j.mayRerun)
 	}
-	if len(failing) == 0 && len(passing()) == 0 {
+	if len(failing) == 0 && len(passing()) == 0 && len(j.untried()) == 0 {
 		return
 	}
 	project, err := j.project()
@@ -36,7 +35,7 @@ func (j *job) rerun(ctx context.Context) {
 		return
 	}
 	if j.opts.Confirm != nil {
-		j.announce(StateWaiting, "Waiting for leave to re-run the tests")
+		j.announce(StateWaiting, "Waiting for your answer: may the tests be re-run?")
 		if !j.opts.Confirm(ctx) {
 			return
 		}
@@ -44,8 +43,8 @@ func (j *job) rerun(ctx context.Context) {
 
 	if len(failing) > 0 {
 		j.announce(StateTracing, "Tracing "+count(len(failing), "failed test class"))
-		limit := buildAllowance + 10*totalCost(failing)
-		switch err := j.traceClasses(ctx, project, failing, true, limit); {
+		limit := allowance(failing)
+		switch err := j.traceClasses(ctx, project, failing, trace.Config{Detail: true}, limit); {
 		case errors.Is(err, context.DeadlineExceeded):
 			j.warn("The re-run of the failed tests was stopped after %s.", limit.Round(time.Second))
 		case err != nil:
@@ -58,34 +57,62 @@ func (j *job) rerun(ctx context.Context) {
 	if classes := passing(); len(classes) > 0 && ctx.Err() == nil {
 		j.announce(StateTracing, "Tracing "+count(len(classes), "passing test class"))
 		// The budget's end is no error: the tests that finished have left their traces.
-		if err := j.traceClasses(ctx, project, classes, false, budget); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		if err := j.traceClasses(ctx, project, classes, trace.Config{}, budget); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			j.warn("The passing tests could not be traced: %v", err)
+		}
+	}
+	if classes := withinBudget(j.untried(), budget); len(classes) > 0 && ctx.Err() == nil {
+		j.announce(StateTracing, "Inverting conditions in the leading suspects")
+		experiment := &trace.Experiment{Targets: gather.Targets(j.faults), Budget: budget / 3}
+		if err := j.traceClasses(ctx, project, classes, trace.Config{Experiment: experiment}, budget+allowance(classes)); err != nil {
+			j.warn("The experiments did not finish: %v", err)
 		}
 	}
 }
 
-// failingClasses returns the failed classes to trace: the quickest, and as many more as fit the budget.
+// untried returns the classes to experiment on.
+func (j *job) untried() []*gather.Class {
+	if !j.opts.Experiments {
+		return nil
+	}
+	return slices.DeleteFunc(j.suite.Untried(j.records), func(c *gather.Class) bool { return !j.mayRerun(c) })
+}
+
+// failingClasses returns the failed classes to trace.
 func (j *job) failingClasses(budget time.Duration) []*gather.Class {
 	all := j.suite.UntracedFailing(j.records)
 	classes := slices.DeleteFunc(slices.Clone(all), func(c *gather.Class) bool { return !j.mayRerun(c) })
 	if len(classes) < len(all) {
 		j.warn("Failsafe's integration tests are not re-run unless you turn that on (--integration-tests, or the setting integrationTests).")
 	}
+	chosen := withinBudget(classes, budget)
+	if left := len(classes) - len(chosen); left > 0 {
+		j.warn("Left %s untraced to keep within the time budget.", count(left, "slow failed test class"))
+	}
+	return chosen
+}
+
+// withinBudget returns the first class, and as many more as fit.
+func withinBudget(classes []*gather.Class, budget time.Duration) []*gather.Class {
 	for n := 2; n <= len(classes); n++ {
 		if totalCost(classes[:n]) > budget {
-			j.warn("Left %s untraced to keep within the time budget.", count(len(classes)-n+1, "slow failed test class"))
 			return classes[:n-1]
 		}
 	}
 	return classes
 }
 
+// allowance is the time after which a re-run of failed classes is taken to hang.
+func allowance(classes []*gather.Class) time.Duration {
+	return 3*time.Minute + 10*totalCost(classes)
+}
+
 func (j *job) mayRerun(c *gather.Class) bool {
 	return j.opts.IntegrationTests || !c.Integration()
 }
 
-func (j *job) traceClasses(ctx context.Context, project *build.Project, classes []*gather.Class, detail bool, limit time.Duration) error {
-	t, err := j.newTracing(ctx, project, detail)
+func (j *job) traceClasses(ctx context.Context, project *build.Project, classes []*gather.Class, config trace.Config, limit time.Duration) error {
+	t, err := j.newTracing(ctx, project, config)
 	if err != nil {
 		return err
 	}

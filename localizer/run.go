@@ -7,6 +7,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
 // Command is a command of the user's that runs tests.
@@ -72,7 +73,7 @@ func (j *job) traceWholeRun(ctx context.Context, project *build.Project, run fun
 	if err := j.loadIndex(ctx); err != nil {
 		return err
 	}
-	t, err := j.newTracing(ctx, project, true)
+	t, err := j.newTracing(ctx, project, trace.Config{Detail: true})
 	if err != nil {
 		j.warn("The tests ran without the tracer: %v", err)
 		return run("")

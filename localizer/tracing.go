@@ -16,10 +16,11 @@ import (
 // tracing is one run of tests under the tracer: the JVM option for it, and where it writes.
 type tracing struct {
 	option, dir string
+	experiment  bool
 }
 
 // newTracing prepares a run. project, which may be nil, is used if the tracer must be built first.
-func (j *job) newTracing(ctx context.Context, project *build.Project, detail bool) (*tracing, error) {
+func (j *job) newTracing(ctx context.Context, project *build.Project, config trace.Config) (*tracing, error) {
 	jar, err := trace.Jar(ctx, fetcher(project))
 	if err != nil {
 		return nil, err
@@ -29,11 +30,11 @@ func (j *job) newTracing(ctx context.Context, project *build.Project, detail boo
 		return nil, err
 	}
 	removeAbandoned(parent)
-	t := &tracing{}
+	t := &tracing{experiment: config.Experiment != nil}
 	if t.dir, err = os.MkdirTemp(parent, "tracing-"); err != nil {
 		return nil, err
 	}
-	config := trace.Config{Jar: jar, Out: t.dir, Classes: j.index.TopLevelClasses(), Detail: detail}
+	config.Jar, config.Out, config.Classes = jar, t.dir, j.index.TopLevelClasses()
 	if t.option, err = config.Option(); err != nil {
 		t.close()
 		return nil, err
@@ -72,7 +73,12 @@ func (j *job) keep(t *tracing, rerun []junit.Test) int {
 	for _, warning := range traces.Warnings {
 		j.warn("%s", warning)
 	}
-	added := j.suite.Keep(traces, rerun, j.records)
+	var added int
+	if t.experiment {
+		added = j.suite.KeepCures(traces, j.records)
+	} else {
+		added = j.suite.Keep(traces, rerun, j.records)
+	}
 	if added > 0 {
 		if err := store.Save(j.root, j.index, j.records); err != nil {
 			j.warn("The traces could not be kept in the cache: %v", err)

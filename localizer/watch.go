@@ -48,6 +48,7 @@ const (
 	none request = iota
 	localizeNow
 	runTests
+	experiment
 	cancelWork
 	clearResult
 )
@@ -85,6 +86,9 @@ func (w *Watcher) Localize() { w.ask(localizeNow) }
 
 // RunTests runs all unit tests under the tracer, whatever the options allow, and then localizes.
 func (w *Watcher) RunTests() { w.ask(runTests) }
+
+// Experiment localizes once with re-runs and experiments, whatever the options allow.
+func (w *Watcher) Experiment() { w.ask(experiment) }
 
 // Cancel stops the work under way, and keeps the result so far.
 func (w *Watcher) Cancel() { w.ask(cancelWork) }
@@ -181,6 +185,9 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 			w.show(u)
 		}
 	})
+	if r == experiment {
+		j.opts.Rerun, j.opts.Confirm, j.opts.Experiments = true, nil, true
+	}
 	err := opts.validate()
 	if err == nil && r == runTests {
 		j.opts.Confirm = nil

@@ -216,3 +216,17 @@ func TestRun(t *testing.T) {
 	cli(t, "run", "--", "sh", "-c", "exit 7").expect(t, 7, "wrote no test report")
 	cli(t, "run", "--", "no-such-program").expect(t, 127, "no-such-program")
 }
+
+func TestExperiments(t *testing.T) {
+	testenv.Isolate(t)
+	shop := testenv.Shop(t)
+	pricing := filepath.Join(shop, "src/main/java/shop/Pricing.java")
+	testenv.Replace(t, pricing, "(coupon.percent() / 100)", "coupon.percent() / 100")
+	testenv.Replace(t, pricing, "amount >= FREE_SHIPPING_FROM", "amount > FREE_SHIPPING_FROM")
+	const cure = "Inverting the condition on line 22 makes the test pass"
+	cli(t, "locate", "--experiments", "on", shop).expect(t, 0, "#1  Pricing.shipping(int)", cure, "traces, experiments.")
+	cli(t, "locate", "--experiments", "on", "--rerun", "never", shop).expect(t, 0, cure)
+	if off := cli(t, "locate", shop); strings.Contains(off.stdout, "Inverting") || strings.Contains(off.stdout, "experiments") {
+		t.Errorf("experiments count although they are off:\n%s", off.stdout)
+	}
+}

@@ -81,11 +81,8 @@ func excerpt(r *localizer.Result, s localizer.Suspect) []string {
 	numbers := s.SuspectLines[:min(len(s.SuspectLines), shownLines)]
 	var lines []string
 	for _, n := range numbers {
-		if n < 1 || n > len(source) {
-			continue
-		}
-		if code := strings.TrimSpace(source[n-1]); strings.Trim(code, "{}") != "" {
-			lines = append(lines, fmt.Sprintf("%*d | %s", len(fmt.Sprint(numbers[len(numbers)-1])), n, code))
+		if n >= 1 && n <= len(source) {
+			lines = append(lines, fmt.Sprintf("%*d | %s", len(fmt.Sprint(numbers[len(numbers)-1])), n, strings.TrimSpace(source[n-1])))
 		}
 	}
 	return lines

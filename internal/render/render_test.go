@@ -22,7 +22,7 @@ func resultWith(text string) *localizer.Result {
 			FailedTests: []localizer.FailedTest{{Class: "p.ATest", Name: text, Type: "java.io.IOException", Message: text, Path: "ATest.java", Line: 7, DidNotReproduce: true}},
 			Behavior:    text, Causes: []string{text}, SuspiciousClass: &localizer.SuspiciousClass{Name: "p.A", Reason: text},
 			Suspects: []localizer.Suspect{{
-				Rank: 1, Label: "A.f()", Path: "A.java", Line: 2, SuspectLines: []int{3, 4}, Confidence: 0.2, Facts: []string{text},
+				Rank: 1, Label: "A.f()", Path: "A.java", Line: 2, SuspectLines: []int{3}, Confidence: 0.2, Facts: []string{text},
 				CallPath: []localizer.Step{{Label: "ATest.t()", Path: "ATest.java", Line: 7}},
 				Verdict:  localizer.VerdictBuggy, Rationale: text, Fix: text,
 			}},

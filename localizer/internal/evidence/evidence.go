@@ -14,6 +14,8 @@ type Evidence struct {
 	Changed map[*code.Method]string
 	// Branches counts the conditional jumps and switches of each method that a failure leads to.
 	Branches map[*code.Method]int
+	// Experimented is set if a failure has been through experiments.
+	Experimented bool
 }
 
 // Failure is a failed test.
@@ -34,6 +36,15 @@ type Failure struct {
 	Trace *Trace
 	// NotReproduced is set when the test passed on the re-run.
 	NotReproduced bool
+	// Cures are the experiments that made the test pass.
+	Cures []Cure
+}
+
+// Cure is a condition whose inversion made a failed test pass.
+type Cure struct {
+	Frame
+	// Only is "first" or "last" if the condition was inverted only that one time.
+	Only string
 }
 
 // Frame is a stack frame in the project's source.

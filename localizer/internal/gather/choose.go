@@ -28,6 +28,8 @@ type Class struct {
 	source *code.Class
 	// failed is set if a test failed, and untraced if a test of the kind that matters has no record.
 	failed, untraced bool
+	// untried is set if a traced failure has not been through experiments.
+	untried bool
 }
 
 func (s *Suite) classes(records store.Records) []*Class {
@@ -52,9 +54,9 @@ func (s *Suite) classes(records store.Records) []*Class {
 		if failed && !c.failed {
 			c.failed, c.untraced = true, false
 		}
-		if _, traced := t.Record(records); !traced && failed == c.failed {
-			c.untraced = true
-		}
+		record, traced := t.Record(records)
+		c.untraced = c.untraced || !traced && failed == c.failed
+		c.untried = c.untried || traced && failed && record.PassedAgainst == 0 && !record.Experimented
 	}
 	return classes
 }
@@ -69,7 +71,17 @@ func (s *Suite) runnable(t *Test) bool {
 
 // UntracedFailing returns the classes with a failure that has no record, the quickest first.
 func (s *Suite) UntracedFailing(records store.Records) []*Class {
-	classes := slices.DeleteFunc(s.classes(records), func(c *Class) bool { return !c.failed || !c.untraced })
+	return s.quickest(records, func(c *Class) bool { return c.failed && c.untraced })
+}
+
+// Untried returns the classes with a traced failure that has not been through experiments, the
+// quickest first.
+func (s *Suite) Untried(records store.Records) []*Class {
+	return s.quickest(records, func(c *Class) bool { return c.untried })
+}
+
+func (s *Suite) quickest(records store.Records, wanted func(*Class) bool) []*Class {
+	classes := slices.DeleteFunc(s.classes(records), func(c *Class) bool { return !wanted(c) })
 	slices.SortStableFunc(classes, func(a, b *Class) int { return cmp.Compare(a.Cost, b.Cost) })
 	return classes
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 )
 
-// Evidence returns what the reports, the source and the records say. Its failures are those of
-// [Suite.Failed], in that order.
-func (s *Suite) Evidence(records store.Records) *evidence.Evidence {
+// Evidence returns what the reports, the source and the records say, with or without the outcome
+// of experiments.
+func (s *Suite) Evidence(records store.Records, experiments bool) *evidence.Evidence {
 	e := &evidence.Evidence{Branches: map[*code.Method]int{}}
 	for _, t := range s.Tests {
 		record, traced := t.Record(records)
@@ -26,6 +26,9 @@ func (s *Suite) Evidence(records store.Records) *evidence.Evidence {
 		}
 		if len(record.Frames) > 0 {
 			f.Frames = record.Frames
+		}
+		if experiments {
+			f.Cures, e.Experimented = record.Cures, e.Experimented || record.Experimented
 		}
 		e.Failures = append(e.Failures, f)
 		for _, m := range f.Methods() {

@@ -16,13 +16,9 @@ import (
 // Keep adds to records the traces of the suite's tests, and returns how many it added. rerun holds
 // the tests in a re-run's own reports, if there was one.
 func (s *Suite) Keep(traces *trace.Set, rerun []junit.Test, records store.Records) int {
-	reported := make([]junit.Test, len(s.Tests))
-	for i, t := range s.Tests {
-		reported[i] = t.Test
-	}
-	r := resolver{s.Index, map[jvmLine]*code.Method{}, map[runKey]*evidence.Run{}}
+	r := newResolver(s.Index)
 	added := 0
-	for i, traced := range traces.Match(reported) {
+	for i, traced := range s.match(traces) {
 		t := s.Tests[i]
 		if traced == nil {
 			continue
@@ -42,6 +38,15 @@ func (s *Suite) Keep(traces *trace.Set, rerun []junit.Test, records store.Record
 		added++
 	}
 	return added
+}
+
+// match returns the trace of each of the suite's tests, or nil.
+func (s *Suite) match(traces *trace.Set) []*trace.Trace {
+	reported := make([]junit.Test, len(s.Tests))
+	for i, t := range s.Tests {
+		reported[i] = t.Test
+	}
+	return traces.Match(reported)
 }
 
 // fullerStack returns the frames of the test's failure on the re-run, if its own report has fewer.
@@ -65,6 +70,10 @@ type resolver struct {
 	index   *java.Index
 	methods map[jvmLine]*code.Method
 	shared  map[runKey]*evidence.Run
+}
+
+func newResolver(index *java.Index) *resolver {
+	return &resolver{index, map[jvmLine]*code.Method{}, map[runKey]*evidence.Run{}}
 }
 
 type jvmLine struct {

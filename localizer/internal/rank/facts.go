@@ -22,6 +22,9 @@ func (g *group) suspectLines(m *code.Method) []int {
 			lines = append(lines, line)
 		}
 	}
+	if cures := g.cures(m); len(cures) > 0 {
+		lines = append(lines, cures[0].Line)
+	}
 	best, _ := g.matrix.BestLines(m, spectrum.Ochiai)
 	if len(best) <= shortMethod || len(lines) == 0 && len(best) < len(g.matrix.Lines(m)) {
 		for _, line := range best {
@@ -35,7 +38,7 @@ func (g *group) suspectLines(m *code.Method) []int {
 // facts tells a reader what was measured, the most telling first.
 func (g *group) facts(s *Suspect) []string {
 	m := s.Method
-	facts := []string{g.Changed[m], g.stackFact(m)}
+	facts := []string{g.Changed[m], g.cureFact(m), g.stackFact(m)}
 	if s.Signals["wrongValueSource"] > 0 {
 		facts = append(facts, "The wrong value that the assertion saw came from here")
 	}
@@ -74,6 +77,33 @@ func linesAre(lines []int32) string {
 		return fmt.Sprintf("Lines %d and %d are", lines[0], lines[1])
 	}
 	return fmt.Sprintf("Line %d and %d others are", lines[0], len(lines)-1)
+}
+
+func (g *group) cures(m *code.Method) []evidence.Cure {
+	var cures []evidence.Cure
+	for _, v := range g.views {
+		for _, cure := range v.Cures {
+			if cure.Method == m {
+				cures = append(cures, cure)
+			}
+		}
+	}
+	return cures
+}
+
+func (g *group) cureFact(m *code.Method) string {
+	cures := g.cures(m)
+	if len(cures) == 0 {
+		return ""
+	}
+	when, test := "", "the test"
+	if cures[0].Only != "" {
+		when = ", the " + cures[0].Only + " time only,"
+	}
+	if len(g.failures) > 1 {
+		test = "a failed test"
+	}
+	return fmt.Sprintf("Inverting the condition on line %d%s makes %s pass", cures[0].Line, when, test)
 }
 
 func (g *group) stackFact(m *code.Method) string {

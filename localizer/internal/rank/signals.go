@@ -19,6 +19,9 @@ func (g *group) signals(m *code.Method) map[string]float64 {
 	if g.Changed[m] != "" {
 		s["changed"] = 1
 	}
+	if len(g.cures(m)) > 0 {
+		s["cure"] = 1
+	}
 	if g.traced {
 		counts := g.matrix.Method(m)
 		_, best := g.matrix.BestLines(m, spectrum.Ochiai)

@@ -12,9 +12,9 @@ import (
 // actualPatterns find the value that an assertion saw, in the words of each library.
 var actualPatterns = []*regexp.Regexp{
 	regexp.MustCompile(`(?s)but was: ?(?:[\w.$]+(?:@\w+)?)?<(.*)>\s*$`), // JUnit
-	regexp.MustCompile(`(?s)but found \[(.*)\]\s*$`),                     // TestNG
-	regexp.MustCompile(`(?s)but:? was:? (.*?)\s*$`),                      // AssertJ, Hamcrest, Truth
-	regexp.MustCompile(`to be \w+ but was (\w+)`),                        // AssertJ's booleans
+	regexp.MustCompile(`(?s)but found \[(.*)\]\s*$`),                    // TestNG
+	regexp.MustCompile(`(?s)but:? was:? (.*?)\s*$`),                     // AssertJ, Hamcrest, Truth
+	regexp.MustCompile(`to be \w+ but was (\w+)`),                       // AssertJ's booleans
 }
 
 // actualValue returns the value that the failed assertion saw, if its message says.

@@ -23,9 +23,12 @@ var fitted = func() (all struct{ Traced, Untraced weights }) {
 	return all
 }()
 
-// changedWeight is a prior, not a fit: it takes an edited method to be some 150 times as likely at
-// fault as one that was left alone.
-const changedWeight = 5
+// These weights are priors, not fits. They take an edited method to be some 150 times as likely at
+// fault as one that was left alone, and one with a cure 3 times as likely as one without.
+const (
+	changedWeight = 5
+	cureWeight    = 1.1
+)
 
 func weightsFor(traced bool) weights {
 	if traced {
@@ -35,7 +38,7 @@ func weightsFor(traced bool) weights {
 }
 
 func (ws weights) score(signals map[string]float64) float64 {
-	sum := changedWeight * signals["changed"]
+	sum := changedWeight*signals["changed"] + cureWeight*signals["cure"]
 	for _, w := range ws {
 		sum += w.Weight * signals[w.Signal]
 	}

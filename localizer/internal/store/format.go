@@ -39,6 +39,13 @@ type test struct {
 	PassedAgainst int64
 	Runs          []int32
 	Frames        [][]frame
+	Experimented  bool
+	Cures         []cure
+}
+
+type cure struct {
+	Frame frame
+	Only  string
 }
 
 // frame has a line that counts from the method's start.
@@ -62,15 +69,19 @@ func encode(index *java.Index, records Records) file {
 		}
 		return out
 	})
+	storeFrame := func(f evidence.Frame) frame { return frame{methodID(f.Method), int32(f.Line - f.Method.StartLine)} }
 	for id, record := range records {
-		t := test{id, record.Failure, record.PassedAgainst, make([]int32, len(record.Trace.Runs)), nil}
-		for i, r := range record.Trace.Runs {
-			t.Runs[i] = runID(r)
+		t := test{ID: id, Failure: record.Failure, PassedAgainst: record.PassedAgainst, Experimented: record.Experimented}
+		for _, r := range record.Trace.Runs {
+			t.Runs = append(t.Runs, runID(r))
+		}
+		for _, c := range record.Cures {
+			t.Cures = append(t.Cures, cure{storeFrame(c.Frame), c.Only})
 		}
 		for _, frames := range record.Frames {
 			var stored []frame
 			for _, fr := range frames {
-				stored = append(stored, frame{methodID(fr.Method), int32(fr.Line - fr.Method.StartLine)})
+				stored = append(stored, storeFrame(fr))
 			}
 			t.Frames = append(t.Frames, stored)
 		}
@@ -105,27 +116,42 @@ func (f file) decode(index *java.Index) Records {
 		runs[i] = stored.decode(methods)
 	}
 	records := Records{}
-tests:
 	for _, t := range f.Tests {
-		trace := &evidence.Trace{Class: t.ID.Class, Name: t.ID.Name, Runs: make([]*evidence.Run, len(t.Runs))}
-		for i, id := range t.Runs {
-			if trace.Runs[i] = runs[id]; runs[id] == nil {
-				continue tests
-			}
+		if record, ok := t.decode(methods, runs); ok {
+			records[t.ID] = record
 		}
-		chain := make([][]evidence.Frame, len(t.Frames))
-		for i, frames := range t.Frames {
-			for _, stored := range frames {
-				m := methods[stored.Method]
-				if m == nil {
-					continue tests
-				}
-				chain[i] = append(chain[i], evidence.Frame{Method: m, Line: max(m.StartLine+int(stored.Line), 0)})
-			}
-		}
-		records[t.ID] = Record{trace, chain, t.Failure, t.PassedAgainst}
 	}
 	return records
+}
+
+// decode reports whether all the methods of the record are unchanged.
+func (t test) decode(methods []*code.Method, runs []*evidence.Run) (Record, bool) {
+	trace := &evidence.Trace{Class: t.ID.Class, Name: t.ID.Name, Runs: make([]*evidence.Run, len(t.Runs))}
+	record := Record{Trace: trace, Failure: t.Failure, PassedAgainst: t.PassedAgainst, Experimented: t.Experimented}
+	whole := true
+	for i, id := range t.Runs {
+		trace.Runs[i] = runs[id]
+		whole = whole && runs[id] != nil
+	}
+	loadFrame := func(f frame) evidence.Frame {
+		m := methods[f.Method]
+		if m == nil {
+			whole = false
+			return evidence.Frame{}
+		}
+		return evidence.Frame{Method: m, Line: m.StartLine + int(f.Line)}
+	}
+	for _, stored := range t.Frames {
+		var frames []evidence.Frame
+		for _, f := range stored {
+			frames = append(frames, loadFrame(f))
+		}
+		record.Frames = append(record.Frames, frames)
+	}
+	for _, c := range t.Cures {
+		record.Cures = append(record.Cures, evidence.Cure{Frame: loadFrame(c.Frame), Only: c.Only})
+	}
+	return record, whole
 }
 
 // decode returns nil if the run's method has changed.

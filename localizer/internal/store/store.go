@@ -28,6 +28,9 @@ type Record struct {
 	// PassedAgainst is the time, in Unix nanoseconds, of the report whose failure the run did not
 	// reproduce. It is 0 if the run agreed with the report.
 	PassedAgainst int64
+	// Experimented is set once the failure has been through experiments. Cures are those that worked.
+	Experimented bool
+	Cures        []evidence.Cure
 }
 
 // Records holds a record for each traced test.
