@@ -1,0 +1,135 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+)
+
+// launcher holds the names by which a tool is started.
+type launcher struct{ program, wrapper, windowsWrapper, properties string }
+
+var launchers = map[Tool]launcher{
+	Maven:  {"mvn", "mvnw", "mvnw.cmd", ".mvn/wrapper/maven-wrapper.properties"},
+	Gradle: {"gradle", "gradlew", "gradlew.bat", "gradle/wrapper/gradle-wrapper.properties"},
+}
+
+// wrapper returns the path of the build's wrapper script, or "" if it has none that can work.
+func (u unit) wrapper() string {
+	l := launchers[u.tool]
+	name := l.wrapper
+	if runtime.GOOS == "windows" {
+		name = l.windowsWrapper
+	}
+	dir := nearest(u.dir, name)
+	if dir == "" || !holds(dir, l.properties) || u.tool == Gradle && !holds(dir, "gradle/wrapper/gradle-wrapper.jar") {
+		return ""
+	}
+	return filepath.Join(dir, name)
+}
+
+func (t Tool) installed() (string, error) {
+	l := launchers[t]
+	path, err := exec.LookPath(l.program)
+	if err != nil {
+		return "", fmt.Errorf("%s is not on PATH and the project has no %s: install %s", l.program, l.wrapper, t)
+	}
+	return path, nil
+}
+
+// run runs the build's tool in the copy, and explains a failure from its output.
+func (m *mirror) run(ctx context.Context, args, env []string, log *output) error {
+	if _, err := findJava(); err != nil {
+		return err
+	}
+	var cmd *exec.Cmd
+	if wrapper := m.wrapper(); wrapper == "" || !within(m.top, wrapper) {
+		program, err := m.tool.installed()
+		if err != nil {
+			return err
+		}
+		cmd = exec.Command(program, args...)
+	} else if info, err := os.Stat(wrapper); err == nil && info.Mode()&0o100 == 0 && runtime.GOOS != "windows" {
+		// Archives and checkouts on Windows lose the executable bit.
+		cmd = exec.Command("sh", append([]string{m.at(wrapper)}, args...)...)
+	} else {
+		cmd = exec.Command(m.at(wrapper), args...)
+	}
+	cmd.Dir = m.at(m.dir)
+	cmd.Env = append(cmd.Environ(), env...)
+
+	logPath := filepath.Join(m.slot, "last-run.log")
+	err := runLogged(ctx, cmd, logPath, log)
+	var exit *exec.ExitError
+	if err != nil && !errors.As(err, &exit) {
+		return err
+	}
+	return m.explain(log, exit, logPath)
+}
+
+// findJava returns the java that Maven and Gradle would start on.
+func findJava() (string, error) {
+	if home := os.Getenv("JAVA_HOME"); home != "" {
+		path, err := exec.LookPath(filepath.Join(home, "bin", "java"))
+		if err != nil {
+			return "", fmt.Errorf("JAVA_HOME is %s, which holds no bin/java: set it to the folder of a JDK", home)
+		}
+		return path, nil
+	}
+	path, err := exec.LookPath("java")
+	if err != nil {
+		return "", errors.New("java is not on PATH and JAVA_HOME is not set: install a JDK")
+	}
+	return path, nil
+}
+
+var (
+	wrapperVersion = regexp.MustCompile(`(?m)^distributionUrl.*(?:maven|mvnd|gradle)-(\d[^/]*?)-(?:bin|all)\.`)
+	toolVersion    = regexp.MustCompile(`(?:Apache Maven|Gradle) (\d[\w.-]*)`)
+	javaVersion    = regexp.MustCompile(`version "([^"]+)"`)
+)
+
+// Versions returns the versions of the build tool and the JDK, such as "3.9.9" and "21.0.4", as far
+// as it finds them. It runs no code of the project, so it reads a wrapper's version from its settings.
+func (p *Project) Versions(ctx context.Context) (tool, jdk string, err error) {
+	java, err := findJava()
+	if err == nil {
+		jdk, err = version(ctx, java, "-version", javaVersion)
+	}
+	if wrapper := p.units[0].wrapper(); wrapper != "" {
+		if match := wrapperVersion.FindStringSubmatch(readText(filepath.Dir(wrapper), launchers[p.Tool].properties)); match != nil {
+			return match[1] + " (wrapper)", jdk, err
+		}
+		return "(wrapper)", jdk, err
+	}
+	program, toolErr := p.Tool.installed()
+	if err == nil && toolErr == nil {
+		tool, toolErr = version(ctx, program, "--version", toolVersion)
+	}
+	return tool, jdk, errors.Join(err, toolErr)
+}
+
+func version(ctx context.Context, program, flag string, pattern *regexp.Regexp) (string, error) {
+	// In the project, Maven would take JVM options from .mvn/jvm.config.
+	dir, err := os.MkdirTemp("", "agentfl-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	cmd := exec.Command(program, flag)
+	cmd.Dir = dir
+	log := &output{}
+	err = runLogged(ctx, cmd, filepath.Join(dir, "log"), log)
+	if match := pattern.FindStringSubmatch(strings.Join(log.last, "\n")); match != nil {
+		return match[1], nil
+	} else if ctx.Err() != nil {
+		return "", err
+	}
+	return "", fmt.Errorf("`%s %s` gives no version (%s): reinstall it", program, flag, log.lastLines())
+}

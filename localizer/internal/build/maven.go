@@ -1,0 +1,177 @@
+package build
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// needless are the switches of plugins that check, format, measure or publish. A formatter would
+// change only the copy, but its lines would no longer be the user's.
+var needless = []string{
+	"jacoco.skip", "checkstyle.skip", "pmd.skip", "cpd.skip", "spotbugs.skip", "enforcer.skip", "rat.skip",
+	"animal.sniffer.skip", "forbiddenapis.skip", "modernizer.skip", "japicmp.skip", "revapi.skip",
+	"spotless.skip", "spotless.check.skip", "spotless.apply.skip", "formatter.skip", "fmt.skip", "impsort.skip",
+	"spring-javaformat.skip", "prettier.skip", "sort.skip", "license.skip", "rewrite.skip", "maven.javadoc.skip",
+	"maven.source.skip", "cyclonedx.skip", "spdx.skip", "gpg.skip", "dependency-check.skip",
+	"skip.installnodenpm", "skip.installyarn", "skip.npm", "skip.yarn", "skip.pnpm",
+}
+
+func (m *mirror) testWithMaven(ctx context.Context, r request) (*output, error) {
+	// Under --fail-never a failed test does not keep later modules from running, whatever the pom
+	// says. The output tells whether anything else failed.
+	args := []string{
+		"--batch-mode", "--fail-never", "-Dmaven.test.failure.ignore=true", "-DtrimStackTrace=false",
+		"-Dmaven.build.cache.enabled=false", "-Ddevelocity.cache.local.enabled=false",
+		"-Ddevelocity.cache.remote.enabled=false", "-Dscan=false",
+	}
+	for _, name := range needless {
+		args = append(args, "-D"+name+"=true")
+	}
+	var env []string
+	inProcess := m.reactor.mayNotFork(r.args)
+	switch {
+	case inProcess && r.option != "":
+		env = append(env, toolOptions(r.option))
+	case r.option != "":
+		args = append(args, forkOptions(r.option)...)
+	}
+	if !inProcess {
+		// Maven itself ends before the optimizing compiler pays off. The user's own flags come later and win.
+		env = append(env, "MAVEN_OPTS="+strings.TrimSpace("-XX:TieredStopAtLevel=1 "+os.Getenv("MAVEN_OPTS")))
+	}
+	args = append(args, r.args...)
+
+	selections := [][]string{{"test"}}
+	if r.classes != nil {
+		selections = nil
+		for _, classes := range batches(r.classes) {
+			selections = append(selections, m.selectWithMaven(classes, r.args))
+		}
+	}
+	log := &output{}
+	for _, selection := range selections {
+		if err := m.run(ctx, slices.Concat(args, selection), env, log); err != nil {
+			return log, err
+		}
+	}
+	return log, nil
+}
+
+// forkOptions puts the option in the JVMs that Surefire and Failsafe fork. Unlike argLine, their
+// debug setting adds to what the pom says.
+func forkOptions(option string) []string {
+	return []string{"-Dmaven.surefire.debug=" + quoted(option), "-Dmaven.failsafe.debug=" + quoted(option)}
+}
+
+// toolOptions returns the variable that puts the option in every JVM.
+func toolOptions(option string) string {
+	return "JAVA_TOOL_OPTIONS=" + strings.TrimSpace(os.Getenv("JAVA_TOOL_OPTIONS")+" "+quoted(option))
+}
+
+// quoted keeps the option in one piece for the JVM and Surefire, which know quotes but no escapes.
+func quoted(option string) string {
+	switch {
+	case strings.Contains(option, `"`):
+		return "'" + option + "'"
+	case strings.ContainsAny(option, " \t'"):
+		return `"` + option + `"`
+	}
+	return option
+}
+
+// selectWithMaven returns the arguments that run just these classes.
+func (m *mirror) selectWithMaven(classes []Class, userArgs []string) []string {
+	var unit, integration, modules []string
+	allKnown := true
+	for _, class := range classes {
+		if class.Integration() {
+			integration = append(integration, mavenPattern(class))
+		} else {
+			unit = append(unit, mavenPattern(class))
+		}
+		module := m.moduleOf(class.Report)
+		allKnown = allKnown && module != "" && !strings.Contains(module, ",")
+		if !slices.Contains(modules, module) {
+			modules = append(modules, module)
+		}
+	}
+	if unit == nil {
+		unit = []string{"agentfl/NoUnitTest"}
+	}
+	args := []string{
+		"-DskipTests=false", "-Dmaven.test.skip=false", "-Dtest=" + strings.Join(unit, ","),
+		"-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false",
+	}
+	if allKnown && len(m.reactor.modules) > 1 && len(withoutModules(userArgs)) == len(userArgs) {
+		args = append(args, "--projects", strings.Join(modules, ","), "--also-make")
+	}
+	if slices.ContainsFunc(classes, func(c Class) bool { return c.Report != "" && !m.copies(c.Report) }) {
+		// The pom may name a folder outside the project, which the copy would write to as well.
+		args = append(args, "-DdisableXmlReport=true", "-Dsurefire.useFile=false", "-Dfailsafe.useFile=false")
+	}
+	if integration == nil {
+		return append(args, "test")
+	}
+	return append(args, "-DskipITs=false", "-Dit.test="+strings.Join(integration, ","),
+		"-Dit.failIfNoSpecifiedTests=false", "-Dfailsafe.failIfNoSpecifiedTests=false", "post-integration-test")
+}
+
+// mavenPattern selects a class and those nested in it, which Surefire does not always do by itself.
+func mavenPattern(class Class) string {
+	path := strings.ReplaceAll(class.Name, ".", "/")
+	return path + "," + path + "$*"
+}
+
+// moduleOf returns the relative path of the module that holds the report, or "".
+func (m *mirror) moduleOf(report string) string {
+	for dir := range upwards(filepath.Dir(report)) {
+		if m.reactor.has(dir) {
+			if dir == m.dir && len(m.reactor.modules) > 1 {
+				return "" // a parent's folder may gather the reports of its modules
+			}
+			return filepath.ToSlash(relativePath(m.dir, dir))
+		}
+	}
+	return ""
+}
+
+// withoutModules returns Maven's arguments less those that choose a pom or its modules.
+func withoutModules(args []string) []string {
+	var rest []string
+	for i := 0; i < len(args); i++ {
+		name, _, hasValue := strings.Cut(args[i], "=")
+		if !slices.Contains([]string{"-pl", "--projects", "-f", "--file", "-rf", "--resume-from"}, name) {
+			rest = append(rest, args[i])
+		} else if !hasValue {
+			i++
+		}
+	}
+	return rest
+}
+
+// batches splits the classes, less repeats, so that each list fits in a command line.
+func batches(classes []Class) [][]Class {
+	limit := 100_000
+	if runtime.GOOS == "windows" {
+		limit = 5_000
+	}
+	var all [][]Class
+	seen, size := map[Class]bool{}, limit
+	for _, class := range classes {
+		key := Class{class.Name, filepath.Dir(class.Report)}
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		length := len(mavenPattern(class)) + 1
+		if size += length; size > limit {
+			all, size = append(all, nil), length
+		}
+		all[len(all)-1] = append(all[len(all)-1], class)
+	}
+	return all
+}

@@ -1,0 +1,188 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// ErrNoTests means that a build went well but ran no test.
+var ErrNoTests = errors.New("ran no test")
+
+// request is one run of a build's tests.
+type request struct {
+	option  string
+	classes []Class // nil runs all unit tests; otherwise top-level, with resolved paths
+	args    []string
+}
+
+// Rerun runs the classes on the current sources with the option in their JVMs, and changes nothing
+// in the project. Failing tests are no error. When ctx ends, it ends every process that it started,
+// test JVMs first and politely, and returns ctx's error.
+func (p *Project) Rerun(ctx context.Context, jvmOption string, classes []Class) error {
+	return p.RerunReports(ctx, jvmOption, classes, func([]string) {})
+}
+
+// RerunReports is [Project.Rerun] that passes the run's own reports, whose stack traces are never
+// trimmed, to read: once for each build, even a failed one. The files last only until read returns.
+func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []Class, read func(reports []string)) error {
+	var units []unit
+	groups, owners := map[unit][]Class{}, map[string]unit{}
+	for _, class := range classes {
+		dir := filepath.Dir(class.Report)
+		u, ok := owners[dir]
+		if !ok {
+			u = p.owner(class.Report)
+			owners[dir] = u
+		}
+		if groups[u] == nil {
+			units = append(units, u)
+		}
+		if class.Report != "" {
+			class.Report = filepath.Join(resolved(u.dir), relativePath(u.dir, class.Report))
+		}
+		class.Name = topLevel(class.Name)
+		groups[u] = append(groups[u], class)
+	}
+	var errs []error
+	for _, u := range units {
+		errs = append(errs, u.test(ctx, request{jvmOption, groups[u], p.Args}, func(_ *mirror, reports []string) error {
+			read(reports)
+			return nil
+		}))
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// RunAll compiles and runs all unit tests, with the option in their JVMs unless it is empty. Of all
+// that the build writes, only the reports reach the project.
+func (p *Project) RunAll(ctx context.Context, jvmOption string) error {
+	var errs []error
+	ran := false
+	for _, u := range p.units {
+		errs = append(errs, u.test(ctx, request{option: jvmOption, args: p.Args}, func(m *mirror, reports []string) error {
+			ran = ran || len(reports) > 0
+			if ctx.Err() != nil {
+				return nil
+			}
+			return m.publish(reports)
+		}))
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	if ran {
+		errs = slices.DeleteFunc(errs, func(err error) bool { return errors.Is(err, ErrNoTests) })
+	}
+	return errors.Join(errs...)
+}
+
+// test runs the request in the build's copy, and calls done with the new reports while it still
+// holds the copy.
+func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) error) error {
+	m, err := openMirror(ctx, u)
+	if err != nil {
+		return err
+	}
+	defer func() { m.close(ctx.Err() == nil) }()
+	before := m.reports()
+	var log *output
+	if u.tool == Maven {
+		log, err = m.testWithMaven(ctx, r)
+	} else {
+		log, err = m.testWithGradle(ctx, r)
+	}
+	var reports []string
+	for path, modified := range m.reports() {
+		if !modified.Equal(before[path]) {
+			reports = append(reports, path)
+		}
+	}
+	slices.Sort(reports)
+	if err == nil && !log.ranTests && !slices.ContainsFunc(reports, hasTests) {
+		err = noTests(u.tool, r.classes, log)
+	}
+	return errors.Join(err, done(m, reports))
+}
+
+// reports returns the test reports in the copy, with their times.
+func (m *mirror) reports() map[string]time.Time {
+	found := map[string]time.Time{}
+	_ = filepath.WalkDir(m.at(m.top), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil
+		}
+		name := entry.Name()
+		if entry.IsDir() && (slices.Contains(private, name) ||
+			slices.Contains([]string{"classes", "test-classes", "resources"}, name) && isOutput(filepath.Dir(path))) {
+			return fs.SkipDir
+		}
+		if isReport(name) && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				found[path] = info.ModTime()
+			}
+		}
+		return nil
+	})
+	return found
+}
+
+func isReport(name string) bool {
+	return strings.HasPrefix(name, "TEST-") && strings.HasSuffix(name, ".xml")
+}
+
+func hasTests(report string) bool { return strings.Contains(readText(report), "<testcase") }
+
+// publish puts reports of the copy where the build would have put them in the project.
+func (m *mirror) publish(reports []string) error {
+	written := map[string]bool{}
+	for _, report := range reports {
+		path := Original(report)
+		data, err := os.ReadFile(report)
+		if err != nil {
+			return err
+		}
+		data = bytes.ReplaceAll(data, []byte(m.at(m.top)), []byte(m.top))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
+			return fmt.Errorf("cannot write the test report: %w", err)
+		}
+		written[path], written[filepath.Dir(path)] = true, true
+	}
+	if m.tool == Maven {
+		return nil
+	}
+	// Gradle replaces all reports of a task.
+	for dir := range written {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if path := filepath.Join(dir, entry.Name()); isReport(entry.Name()) && !written[path] {
+				_ = os.Remove(path)
+			}
+		}
+	}
+	return nil
+}
+
+// topLevel returns the binary name of the outermost class. A leading $ is part of a name.
+func topLevel(name string) string {
+	start := min(strings.LastIndexByte(name, '.')+2, len(name))
+	if i := strings.IndexByte(name[start:], '$'); i >= 0 {
+		return name[:start+i]
+	}
+	return name
+}
+
+func relativePath(dir, path string) string {
+	relative, _ := filepath.Rel(dir, path)
+	return relative
+}

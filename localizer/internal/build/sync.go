@@ -1,0 +1,136 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// sync makes the copy equal to what scan found. Times are kept, so that the build tool compiles in
+// the copy just what it would compile in the project.
+func (m *mirror) sync(ctx context.Context, top *node) error {
+	var dirs []*node
+	var err error
+	top.walk(func(n *node) {
+		if err == nil && n.link == "" && n.info.IsDir() {
+			dirs, err = append(dirs, n), makeDir(m.at(n.path))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.NumCPU(), 8))
+	for _, dir := range dirs {
+		group.Go(func() error { return m.syncDir(ctx, dir) })
+	}
+	return group.Wait()
+}
+
+// makeDir replaces whatever else is at path: through an old link, files would reach the user's.
+func makeDir(path string) error {
+	if info, err := os.Lstat(path); err == nil {
+		if info.IsDir() {
+			return nil
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	return os.MkdirAll(path, 0o755)
+}
+
+func (m *mirror) syncDir(ctx context.Context, dir *node) error {
+	entries, err := os.ReadDir(m.at(dir.path))
+	if err != nil {
+		return err
+	}
+	old := map[string]fs.DirEntry{}
+	for _, entry := range entries {
+		old[entry.Name()] = entry
+	}
+	for _, n := range dir.children {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		name := filepath.Base(n.path)
+		if err := m.syncEntry(n, old[name]); err != nil {
+			return err
+		}
+		delete(old, name)
+	}
+	for name := range old {
+		if !slices.Contains(private, name) {
+			if err := os.RemoveAll(filepath.Join(m.at(dir.path), name)); err != nil {
+				return err
+			}
+		}
+	}
+	return os.Chtimes(m.at(dir.path), time.Time{}, dir.info.ModTime())
+}
+
+func (m *mirror) syncEntry(n *node, old fs.DirEntry) error {
+	if n.link == "" && n.info.IsDir() {
+		return nil
+	}
+	path := m.at(n.path)
+	if old != nil {
+		if n.link != "" {
+			if link, _ := os.Readlink(path); link == n.link {
+				return nil
+			}
+		} else if info, err := old.Info(); err == nil && info.Mode() == n.info.Mode() &&
+			info.Size() == n.info.Size() && info.ModTime().Equal(n.info.ModTime()) {
+			return nil
+		}
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+	}
+	// Windows allows links only in developer mode. Without it, files are copied and folders left out.
+	if n.link != "" && (os.Symlink(n.link, path) == nil || n.info.IsDir()) {
+		return nil
+	}
+	source, err := os.Open(n.path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer source.Close()
+	var content io.Reader = source
+	if filepath.Base(n.path) == "inputFiles.lst" {
+		// Maven's compiler plugin lists sources by absolute path, and recompiles if the list differs.
+		var list strings.Builder
+		for line := range strings.Lines(readText(n.path)) {
+			if within(m.top, line) {
+				line = m.at(line)
+			}
+			list.WriteString(line)
+		}
+		content = strings.NewReader(list.String())
+	}
+	return writeLike(path, content, n.info)
+}
+
+// writeLike creates a file with the permissions and time of another.
+func writeLike(path string, content io.Reader, like fs.FileInfo) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, like.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Chtimes(path, time.Time{}, like.ModTime())
+}
