@@ -19,7 +19,10 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-const bugTimeout = 10 * time.Minute
+// bugTimeout leaves room for a slow model.
+const bugTimeout = 2 * time.Hour
+
+var errNoFailure = errors.New("no test failed")
 
 // collector runs the product, as built from this repository, on bugs.
 type collector struct {
@@ -45,14 +48,7 @@ func (c *collector) collect(ctx context.Context, bugs []corpus.Bug) error {
 	if err := c.buildProduct(ctx); err != nil {
 		return err
 	}
-	args := []string{"workspaces", c.mode, c.path("workspaces")}
-	for _, b := range bugs {
-		if err := os.RemoveAll(c.path("workspaces", b.ID)); err != nil {
-			return err
-		}
-		args = append(args, b.ID)
-	}
-	if err := loudly(exec.CommandContext(ctx, filepath.Join("bench", "miner", "run"), args...)); err != nil {
+	if err := c.makeWorkspaces(ctx, bugs, func(b corpus.Bug) string { return b.ID }); err != nil {
 		return err
 	}
 	return c.each(ctx, bugs, func(ctx context.Context, b corpus.Bug) error {
@@ -61,6 +57,18 @@ func (c *collector) collect(ctx context.Context, bugs []corpus.Bug) error {
 		}
 		return c.rank(ctx, b)
 	})
+}
+
+// makeWorkspaces has the miner make each anew, from the bug or the plan file that source names.
+func (c *collector) makeWorkspaces(ctx context.Context, bugs []corpus.Bug, source func(corpus.Bug) string) error {
+	args := []string{"workspaces", c.mode, c.path("workspaces")}
+	for _, b := range bugs {
+		if err := os.RemoveAll(c.path("workspaces", b.ID)); err != nil {
+			return err
+		}
+		args = append(args, source(b))
+	}
+	return loudly(exec.CommandContext(ctx, filepath.Join("bench", "miner", "run"), args...))
 }
 
 func (c *collector) rerank(ctx context.Context, bugs []corpus.Bug) error {
@@ -116,10 +124,10 @@ func (c *collector) test(ctx context.Context, b corpus.Bug) error {
 		if output, err := maven.CombinedOutput(); err != nil {
 			return fmt.Errorf("mvn test: %w\n%s", err, output)
 		}
-		_, err := c.product(ctx, b, corpus.Traced, "locate", "--changes", "off")
+		_, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off")
 		return err
 	}
-	_, err := c.product(ctx, b, corpus.Traced, "run", "--", "java", "@java.args")
+	_, err := c.product(ctx, b, corpus.Traced, nil, "run", "--", "java", "@java.args")
 	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
 		return nil // Tests failed, as they should. Ranking finds out if something else did.
 	}
@@ -129,38 +137,42 @@ func (c *collector) test(ctx context.Context, b corpus.Bug) error {
 // rank keeps both results. The traced one comes last, since it marks the bug as collected.
 func (c *collector) rank(ctx context.Context, b corpus.Bug) error {
 	for _, evidence := range []corpus.Evidence{corpus.Untraced, corpus.Traced} {
-		data, err := c.product(ctx, b, evidence, "locate", "--rerun", "never", "--changes", "off", "--top", "0", "--format", "json")
+		result, err := c.locate(ctx, b, evidence, nil, "--changes", "off")
 		if err != nil {
 			return err
 		}
-		var result localizer.Result
-		if err := json.Unmarshal(data, &result); err != nil {
-			return err
-		}
-		if result.Tests.Failed == 0 {
-			return errors.New("no test failed")
-		}
-		if slices.Contains(result.Evidence, "trace") != (evidence == corpus.Traced) {
-			return fmt.Errorf("the %s result rests on %q, with warnings %q", evidence, result.Evidence, result.Warnings)
-		}
-		path := c.store.ResultPath(b, evidence)
-		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path+".partial", data, 0o644))
-		if err != nil {
-			return err
-		}
-		if err := os.Rename(path+".partial", path); err != nil {
+		if err := save(c.store.ResultPath(b, evidence), result); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// product runs agentfl-lsp with no model. Each kind of evidence has its own cache, so that the
-// untraced ranking finds no trace.
-func (c *collector) product(ctx context.Context, b corpus.Bug, evidence corpus.Evidence, args ...string) ([]byte, error) {
+// locate ranks from what is kept, and checks that the result rests on the evidence that was meant.
+func (c *collector) locate(ctx context.Context, b corpus.Bug, evidence corpus.Evidence, env []string, flags ...string) (*localizer.Result, error) {
+	data, err := c.product(ctx, b, evidence, env, append([]string{"locate", "--rerun", "never", "--top", "0", "--format", "json"}, flags...)...)
+	if err != nil {
+		return nil, err
+	}
+	result := new(localizer.Result)
+	if err := json.Unmarshal(data, result); err != nil {
+		return nil, err
+	}
+	if result.Tests.Failed == 0 {
+		return nil, errNoFailure
+	}
+	if slices.Contains(result.Evidence, "trace") != (evidence == corpus.Traced) {
+		return nil, fmt.Errorf("the %s result rests on %q, with warnings %q", evidence, result.Evidence, result.Warnings)
+	}
+	return result, nil
+}
+
+// product runs agentfl-lsp, with no model unless env names one. Each kind of evidence has its own
+// cache, so that the untraced ranking finds no trace.
+func (c *collector) product(ctx context.Context, b corpus.Bug, evidence corpus.Evidence, env []string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, c.path("bin", "agentfl-lsp"), args...)
 	cmd.Dir = c.path("workspaces", b.ID)
-	cmd.Env = append(cmd.Environ(), "AGENTFL_MODEL=", "AGENTFL_CACHE_DIR="+c.path("cache", string(evidence)))
+	cmd.Env = slices.Concat(cmd.Environ(), []string{"AGENTFL_MODEL=", "AGENTFL_CACHE_DIR=" + c.path("cache", string(evidence))}, env)
 	// An interrupt lets the product end the JVMs that it started.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 10 * time.Second
@@ -171,6 +183,29 @@ func (c *collector) product(ctx context.Context, b corpus.Bug, evidence corpus.E
 		return nil, fmt.Errorf("agentfl-lsp %s: %w\n%s", args[0], err, &stderr)
 	}
 	return data, nil
+}
+
+// save writes JSON in one step, so that an interrupted run leaves no half.
+func save(path string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path+".partial", data, 0o644)); err != nil {
+		return err
+	}
+	return os.Rename(path+".partial", path)
+}
+
+func load(path string, value any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 func loudly(cmd *exec.Cmd) error {

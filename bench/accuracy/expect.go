@@ -21,7 +21,7 @@ func expect(out io.Writer, in io.Reader, file, method string, top int) error {
 	if !slices.Contains(result.Evidence, "trace") {
 		return fmt.Errorf("the tests were not traced: %q", result.Warnings)
 	}
-	place := corpus.Bug{File: file, Method: method, EndLine: math.MaxInt}.PlaceIn(&result, func(s localizer.Suspect) float64 { return s.Score })
+	place := corpus.Bug{File: file, Method: method, EndLine: math.MaxInt}.PlaceIn(&result, byScore)
 	if place.Tied == 0 {
 		return fmt.Errorf("%s is not among the suspects", method)
 	}
@@ -32,3 +32,5 @@ func expect(out io.Writer, in io.Reader, file, method string, top int) error {
 	}
 	return nil
 }
+
+func byScore(s localizer.Suspect) float64 { return s.Score }

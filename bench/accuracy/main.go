@@ -17,6 +17,8 @@ import (
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
 )
 
+var manifestPath = filepath.Join("bench", "manifest.json")
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := command().ExecuteContext(ctx)
@@ -31,8 +33,8 @@ func command() *cobra.Command {
 	root.CompletionOptions.DisableDefaultCmd = true
 	mode := root.PersistentFlags().String("mode", "quick", "run tests with plain java (quick) or with maven")
 	jobs := root.PersistentFlags().Int("jobs", 1, "bugs to work on at once")
-	add := func(use, short string, run func(context.Context, *collector, []corpus.Bug) error) {
-		root.AddCommand(&cobra.Command{
+	add := func(use, short string, run func(context.Context, *collector, []corpus.Bug) error) *cobra.Command {
+		cmd := &cobra.Command{
 			Use: use + " [LIBRARY|BUG...]", Short: short,
 			RunE: func(cmd *cobra.Command, names []string) error {
 				store, err := corpus.Open(*mode)
@@ -45,7 +47,9 @@ func command() *cobra.Command {
 				}
 				return run(cmd.Context(), &collector{store: store, mode: *mode, jobs: max(*jobs, 1)}, bugs)
 			},
-		})
+		}
+		root.AddCommand(cmd)
+		return cmd
 	}
 	add("collect", "Run the tests and the product on the bugs that have no result yet",
 		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.collect(ctx, bugs) })
@@ -59,6 +63,18 @@ func command() *cobra.Command {
 		func(_ context.Context, c *collector, bugs []corpus.Bug) error {
 			return ablate(os.Stdout, c.store, bugs)
 		})
+	var pairCount, editCount int
+	add("pairs", "Score two bugs put in together", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+		return c.pairs(ctx, os.Stdout, bugs, pairCount)
+	}).Flags().IntVar(&pairCount, "sample", 50, "pairs to draw")
+	add("edits", "Score bugs hidden among harmless edits", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+		return c.edits(ctx, os.Stdout, draw(bugs, editCount))
+	}).Flags().IntVar(&editCount, "sample", 0, "bugs to draw; 0 gives all")
+	var trial modelTrial
+	trial.addFlags(add("models", "Score no model and the pipelines, with the model of AGENTFL_MODEL",
+		func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+			return trial.run(ctx, c, os.Stdout, bugs)
+		}))
 	root.AddCommand(&cobra.Command{
 		Use: "expect FILE METHOD N", Args: cobra.ExactArgs(3),
 		Short: "Fail unless the result on stdin is traced and has the method in its top N",
@@ -75,7 +91,7 @@ func command() *cobra.Command {
 
 // selected returns the bugs with these names or of these libraries, or all if none is named.
 func selected(names []string) ([]corpus.Bug, error) {
-	bugs, err := corpus.Load(filepath.Join("bench", "manifest.json"))
+	bugs, err := corpus.Load(manifestPath)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("%w: run this in the repository's root", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
@@ -37,19 +38,40 @@ func (b Bug) Is(s localizer.Suspect) bool {
 	return s.Path == b.File && s.Method == b.Method && b.Line <= s.Line && s.Line <= b.EndLine
 }
 
+// Key names the method as the miner does.
+func (b Bug) Key() string {
+	return b.Class + "#" + b.Method + "(" + strings.Join(b.Parameters, ",") + ")"
+}
+
+// Harmless lists, by key, methods whose older form has other bytecode but failed no test that was tried.
+type Harmless struct {
+	Library, Older string
+	Methods        []string
+}
+
+// Manifest is the frozen corpus.
+type Manifest struct {
+	Version  int
+	Bugs     []Bug
+	Harmless []Harmless
+}
+
+// Read reads a manifest.
+func Read(path string) (Manifest, error) {
+	var m Manifest
+	if err := readJSON(path, &m); err != nil {
+		return Manifest{}, err
+	}
+	if m.Version != manifestVersion {
+		return Manifest{}, fmt.Errorf("%s has version %d, not %d", path, m.Version, manifestVersion)
+	}
+	return m, nil
+}
+
 // Load reads the bugs of a manifest.
 func Load(path string) ([]Bug, error) {
-	var manifest struct {
-		Version int
-		Bugs    []Bug
-	}
-	if err := readJSON(path, &manifest); err != nil {
-		return nil, err
-	}
-	if manifest.Version != manifestVersion {
-		return nil, fmt.Errorf("%s has version %d, not %d", path, manifest.Version, manifestVersion)
-	}
-	return manifest.Bugs, nil
+	m, err := Read(path)
+	return m.Bugs, err
 }
 
 // Dir returns the folder that holds all that the benchmark downloads and keeps.

@@ -17,8 +17,8 @@ public final class Main {
           project DIR BUG             make a Maven project of a bug of the manifest
           put-back DIR LIBRARY OLDER FILE METHOD TEST_CLASS...
                                       the same for any method, named as pkg.Class#name(Type,Type)
-          workspaces quick|maven DIR BUG...
-                                      make a project of each bug under DIR, for bench/accuracy""";
+          workspaces quick|maven DIR BUG|PLAN.json...
+                                      make a project of each under DIR, for bench/accuracy""";
 
     private Main() {}
 
@@ -33,13 +33,13 @@ public final class Main {
                 freeze();
             } else if (command.equals("project") && args.size() == 3) {
                 Manifest.Bug bug = Manifest.load().bug(args.get(2));
-                new Workspace(Library.named(bug.library()))
-                    .copy(unused(args.get(1)), bug.older(), bug.file(), bug.key(), bug.testClasses());
+                new Workspace(Library.named(bug.library())).copy(unused(args.get(1)), bug.plan());
             } else if (command.equals("put-back") && args.size() >= 7) {
+                List<Workspace.Edit> edits = List.of(new Workspace.Edit(args.get(3), args.get(4), args.get(5)));
                 new Workspace(Library.named(args.get(2)))
-                    .copy(unused(args.get(1)), args.get(3), args.get(4), args.get(5), args.subList(6, args.size()));
+                    .copy(unused(args.get(1)), new Workspace.Plan("", args.get(2), args.subList(6, args.size()), edits, false));
             } else if (command.equals("workspaces") && args.size() >= 3 && args.get(1).matches("quick|maven")) {
-                workspaces(args.get(1).equals("quick"), args.get(2), args.subList(3, args.size()));
+                workspaces(args.get(1).equals("quick"), args.get(2), plans(args.subList(3, args.size())));
             } else {
                 System.err.println(USAGE);
                 System.exit(2);
@@ -80,19 +80,26 @@ public final class Main {
         manifest.save();
     }
 
-    private static void workspaces(boolean quick, String parent, List<String> ids) throws IOException {
+    private static List<Workspace.Plan> plans(List<String> names) throws IOException {
         Manifest manifest = Manifest.load();
+        List<Workspace.Plan> plans = new ArrayList<>();
+        for (String name : names) {
+            plans.add(name.endsWith(".json") ? Disk.load(Path.of(name), Workspace.Plan.class) : manifest.bug(name).plan());
+        }
+        return plans;
+    }
+
+    private static void workspaces(boolean quick, String parent, List<Workspace.Plan> plans) throws IOException {
         Map<String, Workspace> libraries = new HashMap<>();
-        for (String id : ids) {
-            Manifest.Bug bug = manifest.bug(id);
-            if (!libraries.containsKey(bug.library())) {
-                libraries.put(bug.library(), new Workspace(Library.named(bug.library())));
+        for (Workspace.Plan plan : plans) {
+            if (!libraries.containsKey(plan.library())) {
+                libraries.put(plan.library(), new Workspace(Library.named(plan.library())));
             }
-            Path dir = unused(parent + "/" + id);
+            Path dir = unused(parent + "/" + plan.id());
             if (quick) {
-                libraries.get(bug.library()).link(dir, bug);
+                libraries.get(plan.library()).link(dir, plan);
             } else {
-                libraries.get(bug.library()).copy(dir, bug.older(), bug.file(), bug.key(), bug.testClasses());
+                libraries.get(plan.library()).copy(dir, plan);
             }
         }
     }

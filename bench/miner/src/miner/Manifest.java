@@ -17,6 +17,10 @@ record Manifest(int version, List<Bug> bugs, List<Harmless> harmless) {
         String key() {
             return owner + "#" + method + "(" + String.join(",", parameters) + ")";
         }
+
+        Workspace.Plan plan() {
+            return new Workspace.Plan(id, library, testClasses, List.of(new Workspace.Edit(older, file, key())), false);
+        }
     }
 
     /** Methods whose older form compiles to other bytecode, and failed none of the tests tried. */

@@ -15,8 +15,18 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Makes compiled Maven projects of one library, each with one method put back. */
+/** Makes compiled Maven projects of one library, with methods put back to older forms. */
 final class Workspace {
+    /** A method to put back. With no file, it is looked for in that of its outermost class. */
+    record Edit(String older, String file, String key) {}
+
+    /** A project to make. With commit, it is a git repository whose HEAD lacks the edits. */
+    record Plan(String id, String library, List<String> testClasses, List<Edit> edits, boolean commit) {}
+
+    private record Placed(String file, String method, int line, int endLine) {}
+
+    private static final String MAIN = "src/main/java/";
+
     private final Library library;
     private final Javac javac;
     private final Map<String, String> tests;
@@ -30,23 +40,23 @@ final class Workspace {
     }
 
     /** Makes a project that shares no file, and so may be edited and built. */
-    void copy(Path dir, String older, String file, String key, List<String> testClasses) throws IOException {
+    void copy(Path dir, Plan plan) throws IOException {
         for (String name : Disk.list(library.project())) {
             Files.createDirectories(dir.resolve(name).getParent());
             Files.copy(library.project().resolve(name), dir.resolve(name), StandardCopyOption.COPY_ATTRIBUTES);
         }
-        putBack(dir, older, file, key, testClasses);
+        putBack(dir, plan);
     }
 
     /**
      * Makes a project of links, only to be read and run. It holds just the test sources that its test
      * classes need, and java.args, which runs them with no build tool.
      */
-    void link(Path dir, Manifest.Bug bug) throws IOException {
+    void link(Path dir, Plan plan) throws IOException {
         Path project = library.project();
         Disk.link(project.resolve("src/main"), dir.resolve("src/main"));
         Disk.link(project.resolve("target/classes"), dir.resolve("target/classes"));
-        for (String name : needed(bug.testClasses())) {
+        for (String name : needed(plan.testClasses())) {
             Path file = dir.resolve("src/test/java/" + name);
             Files.createDirectories(file.getParent());
             Files.createLink(file, project.resolve("src/test/java/" + name));
@@ -57,7 +67,7 @@ final class Workspace {
             }
         }
         Disk.link(project.resolve("target/test-classes"), dir.resolve("target/test-classes"));
-        putBack(dir, bug.older(), bug.file(), bug.key(), bug.testClasses());
+        putBack(dir, plan);
 
         List<Path> classPath = new ArrayList<>(List.of(dir.resolve("target/test-classes"), dir.resolve("target/classes")));
         classPath.addAll(library.dependencyJars());
@@ -66,21 +76,44 @@ final class Workspace {
         args.addAll(List.of("-cp", classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)),
             "org.junit.platform.console.ConsoleLauncher", "execute", "--disable-banner", "--details=none",
             "--include-classname=.*", "--reports-dir=target/surefire-reports"));
-        bug.testClasses().forEach(c -> args.add("--select-class=" + c));
+        plan.testClasses().forEach(c -> args.add("--select-class=" + c));
         Disk.write(dir.resolve("java.args"), args.stream().map(a -> '"' + a + "\"\n").collect(Collectors.joining()));
     }
 
-    private void putBack(Path dir, String older, String file, String key, List<String> testClasses) throws IOException {
-        String path = file.substring("src/main/java/".length());
-        Source old = new Source(path, Disk.text(Release.older(library, older).resolve(path)));
-        Source buggy = new Source(path, Disk.text(dir.resolve(file))).putBack(key, old);
-        Javac.Output output = javac.compile(Map.of(path, buggy.text));
-        if (!output.errors().isEmpty()) {
-            throw new IOException(key + " of " + older + " does not compile: " + output.errors());
+    /** Makes the edits, and writes where each now lies to edits.json. */
+    private void putBack(Path dir, Plan plan) throws IOException {
+        Disk.write(dir.resolve("pom.xml"), Pom.project(library, plan.testClasses()));
+        if (plan.commit()) {
+            Disk.write(dir.resolve(".gitignore"), "/target/\n/src/*/resources/\n/java.args\n/edits.json\n");
+            Disk.run(dir, "git", "init", "--quiet", "--template=");
+            Disk.run(dir, "git", "-c", "core.compression=0", "-c", "core.autocrlf=false", "add", ".");
+            Disk.run(dir, "git", "-c", "user.name=bench", "-c", "user.email=", "-c", "commit.gpgSign=false", "-c", "gc.auto=0",
+                "commit", "--quiet", "--message", library.artifact());
         }
-        Disk.write(dir.resolve(file), buggy.text);
+        Map<String, Source> edited = new TreeMap<>();
+        for (Edit edit : plan.edits()) {
+            String path = path(edit);
+            Source now = edited.containsKey(path) ? edited.get(path) : new Source(path, Disk.text(dir.resolve(MAIN + path)));
+            Source old = new Source(path, Disk.text(Release.older(library, edit.older()).resolve(path)));
+            edited.put(path, now.putBack(edit.key(), old));
+        }
+        Javac.Output output = javac.compile(edited.values().stream().collect(Collectors.toMap(s -> s.path, s -> s.text)));
+        if (!output.errors().isEmpty()) {
+            throw new IOException(dir + " does not compile: " + output.errors());
+        }
+        for (Source source : edited.values()) {
+            Disk.write(dir.resolve(MAIN + source.path), source.text);
+        }
         output.writeTo(dir.resolve("target/classes"));
-        Disk.write(dir.resolve("pom.xml"), Pom.project(library, testClasses));
+        Disk.save(dir.resolve("edits.json"), plan.edits().stream().map(edit -> {
+            Source.Method m = edited.get(path(edit)).find(edit.key());
+            return new Placed(MAIN + path(edit), m.name(), m.line(), m.endLine());
+        }).toList());
+    }
+
+    private static String path(Edit edit) {
+        return edit.file() != null ? edit.file().substring(MAIN.length())
+            : edit.key().replaceFirst("(\\.[A-Z]\\w*).*", "$1").replace('.', '/') + ".java";
     }
 
     /** Returns the files of these classes, and of all test classes whose names occur in those, and so on. */
