@@ -1,0 +1,205 @@
+package java
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+)
+
+const (
+	// clockGrain is the coarsest clock of a common file system. Within it a file can change again
+	// and keep its time.
+	clockGrain = 2 * time.Second
+	// maxParsers bounds the syntax trees in memory at once.
+	maxParsers       = 8
+	maxWarnings      = 20
+	maxCachedText    = 16 << 20
+	maxCachedEffects = 200_000
+)
+
+// Index is a snapshot of a workspace's source. It is safe for concurrent use.
+type Index struct {
+	root     string
+	entries  map[string]entry
+	files    []File
+	warnings []string
+	// classes holds the classes by the shape of their binary names, in the order of their paths.
+	classes map[string][]*class
+	// texts outlives the index, since a unit's text never changes. bodies depends on other files.
+	texts     *lru[*unit, *source]
+	bodies    *lru[*method, map[*method]*body]
+	hierarchy func() *hierarchy
+}
+
+var _ code.Source = (*Index)(nil)
+
+type entry struct {
+	File
+	stamp
+	// settled is set if an equal stamp proves that the file has not changed.
+	settled bool
+}
+
+// Load indexes the source under root. Files that have not changed since previous, which may be
+// nil, keep their classes and methods. A file that cannot be used gives a warning, not an error.
+func Load(ctx context.Context, root string, previous *Index) (*Index, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return nil, err
+	}
+	if previous == nil || previous.root != root {
+		previous = &Index{texts: newLRU[*unit, *source](maxCachedText)}
+	}
+	files, warnings, err := walk(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	x := &Index{root: root, warnings: warnings, texts: previous.texts}
+	entries := make([]entry, len(files))
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), maxParsers))
+	for i, f := range files {
+		old := previous.entries[f.path]
+		if old.settled && old.size == f.size && old.modified.Equal(f.modified) {
+			entries[i] = old
+			continue
+		}
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				entries[i] = x.read(f, old.File)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	x.assemble(entries, previous)
+	return x, nil
+}
+
+func (x *Index) abs(path string) string { return filepath.Join(x.root, filepath.FromSlash(path)) }
+
+func (x *Index) read(f found, old File) entry {
+	e := entry{File: old, stamp: f.stamp, settled: time.Since(f.modified).Abs() > clockGrain}
+	data, err := readFile(x.abs(f.path))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return entry{File: File{Path: f.path, unit: &unit{omitted: true}}}
+	case err != nil:
+		// Mending its permissions does not change a file's stamp.
+		return entry{File: refused(f.path, cause(err))}
+	}
+	if src := newSource(decode(data)); old.unit == nil || src.hash() != old.Hash {
+		e.File = parseSource(f.path, src)
+	}
+	e.Modified = f.modified
+	return e
+}
+
+func (x *Index) assemble(entries []entry, previous *Index) {
+	x.entries = make(map[string]entry, len(entries))
+	for _, e := range entries {
+		x.entries[e.Path] = e
+		if !e.unit.omitted {
+			x.files = append(x.files, e.File)
+		}
+		if e.unit.warning != "" {
+			x.warnings = append(x.warnings, e.unit.warning)
+		}
+	}
+	if more := len(x.warnings) - maxWarnings; more > 1 {
+		x.warnings = append(x.warnings[:maxWarnings], fmt.Sprintf("%d more source files have problems", more))
+	}
+	if previous.classes != nil && slices.EqualFunc(x.files, previous.files, func(a, b File) bool { return a.unit == b.unit }) {
+		x.classes, x.bodies, x.hierarchy = previous.classes, previous.bodies, previous.hierarchy
+		return
+	}
+	x.classes = make(map[string][]*class, len(previous.classes))
+	for _, f := range x.files {
+		for _, c := range f.unit.classes {
+			key := shape(c.Name)
+			x.classes[key] = append(x.classes[key], c)
+		}
+	}
+	x.bodies = newLRU[*method, map[*method]*body](maxCachedEffects)
+	files, classes := x.files, x.classes
+	x.hierarchy = sync.OnceValue(func() *hierarchy { return newHierarchy(files, classes) })
+}
+
+// Warnings tells of the files that were left out or do not parse.
+func (x *Index) Warnings() []string { return slices.Clone(x.warnings) }
+
+// Files returns the files sorted by path. The caller must not change the slice.
+func (x *Index) Files() []File { return slices.Clip(x.files) }
+
+// File returns the file at a path relative to the workspace.
+func (x *Index) File(path string) (File, bool) {
+	e, ok := x.entries[path]
+	if !ok || e.unit.omitted {
+		return File{}, false
+	}
+	return e.File, true
+}
+
+// TopLevelClasses returns the sorted binary names of the top-level classes, tests included.
+func (x *Index) TopLevelClasses() []string {
+	var names []string
+	for _, f := range x.files {
+		for _, c := range f.unit.classes {
+			if c.outer == nil {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Lookup returns the method with that key, or nil.
+func (x *Index) Lookup(key code.Key) *code.Method {
+	f, _ := x.File(key.Path)
+	for _, m := range f.Methods {
+		if m.Class.Name == key.Class && m.Ordinal == key.Ordinal && len(m.Name) <= len(key.Signature) &&
+			m.Name == key.Signature[:len(m.Name)] && m.Signature() == key.Signature {
+			return m
+		}
+	}
+	return nil
+}
+
+// Digest is File.Digest for a method of this index.
+func (x *Index) Digest(m *code.Method) uint64 { return x.entries[m.Class.Path].Digest(m) }
+
+// method and class return nil for what belongs to another version of the file.
+func (x *Index) method(m *code.Method) *method {
+	if m == nil {
+		return nil
+	}
+	if e, ok := x.entries[m.Class.Path]; ok {
+		return e.unit.methods[m]
+	}
+	return nil
+}
+
+func (x *Index) class(of *code.Class) *class {
+	if of == nil {
+		return nil
+	}
+	for _, c := range x.classes[shape(of.Name)] {
+		if &c.Class == of {
+			return c
+		}
+	}
+	return nil
+}

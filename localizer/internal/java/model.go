@@ -1,0 +1,159 @@
+// Package java indexes a workspace's Java source. It maps JVM methods, stack frames and reported
+// tests to declarations, and follows calls in source. It keeps declarations only: text and method
+// bodies are read again when they are needed.
+package java
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+)
+
+// File is one source file.
+type File struct {
+	// Path is relative to the workspace, with forward slashes.
+	Path     string
+	Modified time.Time
+	// Hash changes with the text, whatever its encoding and line endings.
+	Hash uint64
+	// ShellHash changes with the code outside the bodies of methods, constructors and initializer
+	// blocks. Comments and blank space do not count.
+	ShellHash uint64
+	Test      bool
+	// Classes and Methods are in source order. Methods without a body are left out.
+	Classes []*code.Class
+	Methods []*code.Method
+
+	unit *unit
+}
+
+// Digest hashes a method's tokens, so comments and formatting do not change it. It gives 0 for a
+// method that is not one of f.Methods.
+func (f File) Digest(m *code.Method) uint64 {
+	if f.unit == nil || f.unit.methods[m] == nil {
+		return 0
+	}
+	return f.unit.methods[m].digest
+}
+
+// span is a range of bytes in a file's decoded text.
+type span struct{ start, end int32 }
+
+func (s span) holds(t span) bool { return s.start <= t.start && t.end <= s.end }
+
+// unit holds a file's declarations. Indexes share it, so it knows nothing of other files.
+type unit struct {
+	path    string
+	hash    uint64
+	pkg     string
+	imports []imported
+	classes []*class
+	methods map[*code.Method]*method
+	warning string
+	// omitted is set for build output and for a file that was refused.
+	omitted bool
+}
+
+// imported is an import. The name of one on demand is "*".
+type imported struct {
+	from, name string
+	static     bool
+}
+
+type classKind uint8
+
+const (
+	plainClass classKind = iota
+	interfaceClass
+	enumClass
+	recordClass
+)
+
+type class struct {
+	code.Class
+	unit  *unit
+	outer *class
+	// holder is the method whose body declares a local or anonymous class.
+	holder *method
+	// name is empty for an anonymous class.
+	name             string
+	kind             classKind
+	static, abstract bool
+	// supers lists the superclass, if one is named, before the interfaces.
+	supers      []typeRef
+	typeParams  []variable
+	fields      []field
+	methods     []*method
+	nested      []*class
+	annotations []annotation
+	body, doc   span
+}
+
+type method struct {
+	code.Method
+	owner                              *class
+	params, typeParams                 []variable
+	result                             typeRef
+	static, private, abstract, varargs bool
+	annotations                        []annotation
+	form                               bodyForm
+	whole, body, doc                   span
+	digest                             uint64
+}
+
+// bodyForm says what a method's body span holds.
+type bodyForm uint8
+
+const (
+	blockBody bodyForm = iota
+	valueBody
+	constantBody
+)
+
+func (m *method) holdsLine(line int) bool { return m.StartLine <= line && line <= m.EndLine }
+
+// variable is a parameter with its type, or a type parameter with its first bound.
+type variable struct {
+	name string
+	typ  typeRef
+}
+
+type field struct {
+	variable
+	static      bool
+	initializer *method
+}
+
+// typeRef is a type as written, such as Map.Entry<K, V>[].
+type typeRef struct {
+	name string
+	args []typeRef
+	dims int
+}
+
+// annotation has a simple name, and the strings among its arguments.
+type annotation struct {
+	name   string
+	values []string
+}
+
+func annotated(list []annotation, names ...string) (annotation, bool) {
+	for _, a := range list {
+		if slices.Contains(names, a.name) {
+			return a, true
+		}
+	}
+	return annotation{}, false
+}
+
+// lastName drops the qualifier of a dotted name.
+func lastName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+func qualify(qualifier, name string) string {
+	if qualifier == "" {
+		return name
+	}
+	return qualifier + "." + name
+}

@@ -1,0 +1,74 @@
+package java
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+)
+
+// Parse reads one file outside any index, such as an older version of it. The path is relative to
+// the workspace. A file past the limits has no classes.
+func Parse(path string, data []byte) File {
+	if len(data) > maxFileBytes {
+		return refused(path, errTooLarge)
+	}
+	return parseSource(path, newSource(decode(data)))
+}
+
+func refused(path string, err error) File {
+	warning := fmt.Sprintf("%s is left out, so its methods cannot be suspects: %v", path, err)
+	return File{Path: path, unit: &unit{path: path, warning: warning, omitted: true}}
+}
+
+func parseSource(path string, src *source) File {
+	words := scan(src.text)
+	marks, err := words.classMarks()
+	if err != nil {
+		return refused(path, err)
+	}
+	tree, err := parseTolerantly(copier{outline: true, marks: marks}, words)
+	if err != nil {
+		return refused(path, err)
+	}
+	u := &unit{path: path, hash: src.hash(), methods: map[*code.Method]*method{}}
+	if tree.firstError >= 0 {
+		u.warning = fmt.Sprintf("%s:%d: syntax error; methods near it may be missed until it is fixed", path, src.line(tree.firstError))
+	}
+	d := declarer{source: src, words: words, unit: u, names: map[string]string{}, locals: map[string]int{}}
+	d.program(tree.root)
+	slices.SortStableFunc(u.classes, func(a, b *class) int { return cmp.Compare(a.body.start, b.body.start) })
+	slices.SortStableFunc(d.methods, func(a, b *method) int { return cmp.Compare(a.whole.start, b.whole.start) })
+
+	root := sourceRoot(path, u.pkg)
+	u.omitted = isOutput(root)
+	f := File{Path: path, Hash: u.hash, ShellHash: shellHash(words, d.methods), Test: isTest(root, u), unit: u}
+	for _, c := range u.classes {
+		c.Test = f.Test
+		f.Classes = append(f.Classes, &c.Class)
+	}
+	seen := map[[3]string]int{}
+	for _, m := range d.methods {
+		key := [3]string{m.Class.Name, m.Name, strings.Join(m.Parameters, ",")}
+		m.Ordinal = seen[key]
+		seen[key]++
+		m.Hash, m.digest = src.hashLines(m.StartLine, m.EndLine), words.hash(hashSeed, m.whole)
+		u.methods[&m.Method] = m
+		f.Methods = append(f.Methods, &m.Method)
+	}
+	return f
+}
+
+// shellHash hashes all but the blocks of methods. Field initializers stay in, because the compiler
+// copies constants into the methods that use them.
+func shellHash(words *tokens, methods []*method) uint64 {
+	h, from := hashSeed, int32(0)
+	for _, m := range methods {
+		if m.form == blockBody && m.body.start >= from {
+			h, from = words.hash(h, span{from, m.body.start}), m.body.end
+		}
+	}
+	return words.hash(h, span{from, int32(len(words.text))})
+}

@@ -1,0 +1,166 @@
+package java
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+)
+
+// Bounds on Reach. docs/sources.md states them.
+const (
+	maxReachDepth = 8
+	maxReached    = 300
+	// maxGuesses bounds the overrides that one call leads to when the test creates none of them.
+	maxGuesses    = 8
+	maxSubclasses = 500
+)
+
+// Reach follows the calls in source from a test and from its class's set-up, nearest first. Calls
+// made by the set-up have depth 1 too, and come after the test's. With a nil test it follows the
+// set-up alone.
+func (x *Index) Reach(testClass *code.Class, test *code.Method) []evidence.Reach {
+	c, m := x.class(testClass), x.method(test)
+	if c == nil && m == nil {
+		return nil
+	}
+	if c == nil {
+		c = m.owner
+	}
+	s := search{x: x, hierarchy: x.hierarchy(), created: map[*class][]*class{}}
+	var roots []*method
+	if m != nil {
+		roots = append(roots, m)
+	}
+	for ; c != nil; c = c.outer {
+		s.create(c)
+		roots = append(roots, s.setUp(c, m)...)
+		if c.static {
+			break
+		}
+	}
+	// An object is often created deep in a factory and used by the test itself. The first search
+	// finds what is created, so that the second knows which overrides run.
+	reached := s.run(roots)
+	if s.guessed {
+		reached = s.run(roots)
+	}
+	return reached
+}
+
+type search struct {
+	*hierarchy
+	x *Index
+	// created holds, for each class, the kinds of it that the reached code creates.
+	created map[*class][]*class
+	// guessed is set once a call had more than one possible target.
+	guessed bool
+}
+
+func (s *search) create(c *class) {
+	if !slices.Contains(s.created[c], c) {
+		for _, ancestor := range s.lineage(c) {
+			s.created[ancestor] = append(s.created[ancestor], c)
+		}
+	}
+}
+
+var setUpAnnotations = []string{"BeforeEach", "BeforeAll", "Before", "BeforeClass", "BeforeMethod", "BeforeTest", "Parameters"}
+
+// setUp returns what runs before a test: set-up methods, providers of its arguments, constructors
+// and initializers.
+func (s *search) setUp(c *class, test *method) []*method {
+	var providers []string
+	if test != nil {
+		if a, ok := annotated(test.annotations, "MethodSource", "Test"); ok {
+			providers = a.values
+			if len(providers) == 0 && a.name == "MethodSource" {
+				providers = []string{test.Name}
+			}
+		}
+	}
+	var roots []*method
+	for _, m := range s.runnable(c) {
+		_, before := annotated(m.annotations, setUpAnnotations...)
+		provider, _ := annotated(m.annotations, "DataProvider")
+		provides := slices.ContainsFunc(providers, func(name string) bool {
+			return leadingName(name[strings.IndexByte(name, '#')+1:]) == m.Name || slices.Contains(provider.values, name)
+		})
+		if m != test && (before || provides || m.Name == "setUp" && len(m.params) == 0) {
+			roots = append(roots, m)
+		}
+	}
+	for _, ancestor := range s.lineage(c) {
+		for _, m := range ancestor.methods {
+			if m.Kind != code.KindMethod && ancestor.Test {
+				roots = append(roots, m)
+			}
+		}
+	}
+	return roots
+}
+
+func (s *search) run(roots []*method) []evidence.Reach {
+	var reached []evidence.Reach
+	seen := map[*method]bool{}
+	for _, m := range roots {
+		seen[m] = true
+	}
+	level := roots
+	for depth := 1; depth <= maxReachDepth && len(level) > 0; depth++ {
+		bodies := make([]*body, len(level))
+		for i, m := range level {
+			bodies[i] = s.x.body(m)
+			for _, c := range bodies[i].creates {
+				s.create(c)
+			}
+		}
+		var next []*method
+		for i, caller := range level {
+			for _, call := range bodies[i].calls {
+				for _, m := range s.targets(call) {
+					if m == nil || m.abstract || seen[m] {
+						continue
+					}
+					seen[m] = true
+					next = append(next, m)
+					reached = append(reached, evidence.Reach{Method: &m.Method, Depth: depth, Caller: &caller.Method, Line: call.line})
+					if len(reached) == maxReached {
+						return reached
+					}
+				}
+			}
+		}
+		level = next
+	}
+	return reached
+}
+
+// targets returns the methods that a call can run. It may hold nils.
+func (s *search) targets(c call) []*method {
+	if c.receiver == nil || len(s.subs[c.receiver]) == 0 {
+		return []*method{c.method}
+	}
+	s.guessed = true
+	var targets []*method
+	for _, created := range s.created[c.receiver] {
+		targets = append(targets, s.implementation(created, c.method))
+	}
+	if len(targets) > 0 {
+		return targets
+	}
+	// Nothing in reach creates the receiver, so a framework may: any production class will do.
+	targets = append(targets, c.method)
+	subs := slices.Clone(s.subs[c.receiver])
+	for i := 0; i < len(subs) && i < maxSubclasses && len(targets) <= maxGuesses; i++ {
+		if subs[i].Test {
+			continue
+		}
+		if m := s.implementation(subs[i], c.method); m != nil && !slices.Contains(targets, m) {
+			targets = append(targets, m)
+		}
+		subs = append(subs, s.subs[subs[i]]...)
+	}
+	return targets
+}

@@ -1,0 +1,79 @@
+package java
+
+import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
+
+// source returns nil if the file has gone or changed: its offsets would then lead to other text.
+func (x *Index) source(u *unit) *source {
+	if src, ok := x.texts.get(u); ok {
+		return src
+	}
+	data, err := readFile(x.abs(u.path))
+	if err != nil {
+		return nil
+	}
+	src := newSource(decode(data))
+	if src.hash() != u.hash {
+		return nil
+	}
+	x.texts.put(u, src, len(src.text)+12*len(src.starts))
+	return src
+}
+
+// Text returns a file as it was indexed, in UTF-8 with "\n" line endings. It may be empty if the
+// file has changed since.
+func (x *Index) Text(path string) string {
+	if f, ok := x.File(path); ok {
+		if src := x.source(f.unit); src != nil {
+			return src.text
+		}
+	}
+	return ""
+}
+
+// Code returns the whole lines of a method.
+func (x *Index) Code(of *code.Method) string {
+	if m := x.method(of); m != nil {
+		if src := x.source(m.owner.unit); src != nil {
+			return src.lines(m.StartLine, m.EndLine)
+		}
+	}
+	return ""
+}
+
+// Doc returns a method's doc comment without its markers.
+func (x *Index) Doc(of *code.Method) string {
+	if m := x.method(of); m != nil {
+		return x.doc(m.owner.unit, m.doc)
+	}
+	return ""
+}
+
+// ClassDoc returns a class's doc comment without its markers.
+func (x *Index) ClassDoc(of *code.Class) string {
+	if c := x.class(of); c != nil {
+		return x.doc(c.unit, c.doc)
+	}
+	return ""
+}
+
+func (x *Index) doc(u *unit, comment span) string {
+	if comment.end != 0 {
+		if src := x.source(u); src != nil {
+			return docText(src.slice(comment))
+		}
+	}
+	return ""
+}
+
+// Methods returns the methods with a body that a class declares itself, in source order.
+func (x *Index) Methods(of *code.Class) []*code.Method {
+	var methods []*code.Method
+	if c := x.class(of); c != nil {
+		for _, m := range c.methods {
+			if !m.abstract {
+				methods = append(methods, &m.Method)
+			}
+		}
+	}
+	return methods
+}
