@@ -23,7 +23,9 @@ function go(...args) {
 /** Builds the server, and returns the folders of the modules in it. */
 function buildServer() {
   const name = process.platform === "win32" ? "agentfl-lsp.exe" : "agentfl-lsp";
-  go("build", "-ldflags=-s -w", "-o", path.join(dist, name), server);
+  // What scripts/package-agent does, without needing bash.
+  go("run", "./localizer/internal/trace/pack", "localizer/internal/trace/agent.jar");
+  go("build", "-tags=packaged", "-ldflags=-s -w", "-o", path.join(dist, name), server);
   const format = "{{with .Module}}{{if not .Main}}{{.Dir}}{{end}}{{end}}";
   return go("list", "-deps", "-f", format, server).split(/\r?\n/).filter(Boolean);
 }

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { serverSettings, type Launch } from "./settings.ts";
-import { withoutIcons, withoutLinks } from "./text.ts";
 
 /** A language client that takes no risky setting from the workspace and shows no live markup. */
 export class Client extends lsp.LanguageClient {
@@ -24,18 +23,9 @@ export class Client extends lsp.LanguageClient {
             ),
           didChangeConfiguration: () => this.sendSettings(),
         },
-        provideCodeLenses: async (document, token, next) => {
-          const lenses = await next(document, token);
-          for (const { command } of lenses ?? []) {
-            if (command) command.title = withoutIcons(command.title);
-          }
-          return lenses;
-        },
       },
     });
     this.#launch = launch;
-    this.onNotification(lsp.ShowMessageNotification.type, (params) => void showMessage(params));
-    this.onRequest(lsp.ShowMessageRequest.type, showMessage);
   }
 
   async sendSettings(): Promise<void> {
@@ -52,23 +42,9 @@ export class Client extends lsp.LanguageClient {
 
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { agentfl: true };
+    // VS Code shows the diagnostic above the hover, in one small box.
+    params.capabilities.experimental = { agentfl: true, agentflStackedHover: true };
     // The status bar item shows progress already.
     params.capabilities.window = { ...params.capabilities.window, workDoneProgress: false };
-  }
-}
-
-async function showMessage(
-  params: lsp.ShowMessageRequestParams,
-): Promise<lsp.MessageActionItem | null> {
-  const message = withoutLinks(params.message);
-  const actions = params.actions ?? [];
-  switch (params.type) {
-    case lsp.MessageType.Error:
-      return (await vscode.window.showErrorMessage(message, ...actions)) ?? null;
-    case lsp.MessageType.Warning:
-      return (await vscode.window.showWarningMessage(message, ...actions)) ?? null;
-    default:
-      return (await vscode.window.showInformationMessage(message, ...actions)) ?? null;
   }
 }

@@ -5,7 +5,6 @@ import { setUpModel } from "./model.ts";
 import { goTo, markAtCursor, placeOf, stepper, type Place } from "./navigation.ts";
 import type { Results } from "./results.ts";
 import { showError, type Server } from "./server.ts";
-import { count } from "./text.ts";
 import { Row } from "./view.ts";
 
 export function registerCommands(
@@ -26,35 +25,17 @@ export function registerCommands(
     return mark && placeOf(mark);
   }
 
-  /** Whoever asks for a localization gets an answer, even when nothing has failed. */
-  let asked = false;
-  const answers = results.onDidChange(() => {
-    if (!asked || results.busy || results.updates.length === 0) return;
-    asked = false;
-    const { faults, updates } = results;
-    if (faults.length > 0 || updates.some(({ state }) => state !== "done" && state !== "idle")) {
-      return;
-    }
-    const total = updates.reduce((sum, { result }) => sum + (result?.tests.total ?? 0), 0);
-    const answer = total > 0 ? `$(check) No failure in ${count(total, "test")}` : "No test reports";
-    vscode.window.setStatusBarMessage(answer, 10_000);
-  });
-
-  async function ask(command: string, argument: unknown): Promise<void> {
-    asked = true;
-    await server.execute(command, folderOf(argument));
-  }
-
   const handlers: Record<string, (...args: unknown[]) => unknown> = {
     "agentfl.runTests": async (argument) => {
       if (vscode.workspace.getConfiguration("testing").get<boolean>("saveBeforeTest")) {
         await vscode.workspace.saveAll(false);
       }
-      await ask("agentfl.runTests", argument);
+      await server.execute("agentfl.runTests", folderOf(argument));
     },
-    "agentfl.localize": (argument) => ask("agentfl.localize", argument),
+    "agentfl.localize": (argument) => server.execute("agentfl.localize", folderOf(argument)),
     "agentfl.cancel": (argument) => server.execute("agentfl.cancel", folderOf(argument)),
     "agentfl.clear": (argument) => server.execute("agentfl.clear", folderOf(argument)),
+    "agentfl.askAgain": (argument) => server.execute("agentfl.askAgain", folderOf(argument)),
     "agentfl.explain": async (argument) => explanation.show(await target(argument)),
     "agentfl.dismiss": async (argument) => {
       const place = await target(argument);
@@ -88,7 +69,7 @@ export function registerCommands(
       }
     }),
   );
-  return vscode.Disposable.from(explanation, answers, ...commands);
+  return vscode.Disposable.from(explanation, ...commands);
 }
 
 /** Menus pass their own context objects. Only a file or a `{folder}` narrows a command. */

@@ -41,10 +41,7 @@ export class Explanation implements vscode.Disposable {
   async show(place?: Place): Promise<void> {
     this.#place = place;
     const html = await this.#fetch();
-    if (!html) {
-      void vscode.window.showInformationMessage("AgentFL has no failed test to explain.");
-      return;
-    }
+    if (!html) return;
     if (!this.#panel) {
       this.#panel = vscode.window.createWebviewPanel(
         "agentfl.explanation",

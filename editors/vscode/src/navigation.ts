@@ -6,14 +6,16 @@ import { character } from "./text.ts";
 export interface Place {
   uri: string;
   position: { line: number; character: number };
+  /** Picks the fault, where several suspect one method. */
+  fault?: number;
 }
 
 /** The place of a suspect's name. */
-export async function placeOf({ uri, suspect }: Mark): Promise<Place> {
+export async function placeOf({ uri, fault, suspect }: Mark): Promise<Place> {
   const document = await vscode.workspace.openTextDocument(uri);
   const line = Math.min(suspect.line, document.lineCount) - 1;
   const position = { line, character: character(document.lineAt(line).text, suspect.column) };
-  return { uri: uri.toString(), position };
+  return { uri: uri.toString(), position, fault: fault.index };
 }
 
 export async function goTo({ uri, position }: Place): Promise<void> {
@@ -35,7 +37,7 @@ export function markAtCursor(marks: Mark[]): Mark | undefined {
   return marks
     .filter(({ uri }) => uri.toString() === file)
     .filter(({ suspect }) => suspect.line <= line && line <= suspect.endLine)
-    .sort((a, b) => b.suspect.line - a.suspect.line)[0];
+    .sort((a, b) => b.suspect.line - a.suspect.line || a.suspect.rank - b.suspect.rank)[0];
 }
 
 /** Returns a function that moves the cursor to the next (1) or previous (-1) suspect by rank. */

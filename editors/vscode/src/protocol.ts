@@ -42,10 +42,13 @@ export interface Suspect {
   suspectLines: number[];
   confidence: number;
   facts: string[];
+  /** Set once the method has been edited since the run. */
+  changed?: boolean;
 }
 
+/** Waiting does not count: it lasts as long as the user's build, or their silence at a question. */
 export function isBusy(state: State): boolean {
-  return ["waiting", "testing", "tracing", "reviewing"].includes(state);
+  return ["testing", "tracing", "reviewing"].includes(state);
 }
 
 /** Whether the evidence singles out no suspect. The limit is that of Fault.IsGuess. */

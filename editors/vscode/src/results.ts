@@ -4,6 +4,8 @@ import { isBusy, type Fault, type Suspect, type Update } from "./protocol.ts";
 /** A fault, with the workspace folder that its paths start from. */
 export interface FolderFault extends Fault {
   folder: vscode.Uri;
+  /** Its place among the faults of that folder. */
+  index: number;
 }
 
 /** A suspect, with its fault and its file. */
@@ -50,7 +52,11 @@ export class Results implements vscode.Disposable {
 
   get faults(): FolderFault[] {
     return this.updates.flatMap(({ folder, result }) =>
-      (result?.faults ?? []).map((fault) => ({ ...fault, folder: vscode.Uri.parse(folder) })),
+      (result?.faults ?? []).map((fault, index) => ({
+        ...fault,
+        index,
+        folder: vscode.Uri.parse(folder),
+      })),
     );
   }
 

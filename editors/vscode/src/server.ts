@@ -78,8 +78,9 @@ export class Server {
     this.#startedWith = startedWith;
 
     const command = await this.#program(launch.serverPath);
+    const env = key ? { ...process.env, AGENTFL_API_KEY: key } : process.env;
     // Outside the workspace, which then can neither supply a program nor be locked by this one.
-    const options = { cwd: os.homedir(), env: key ? { AGENTFL_API_KEY: key } : {} };
+    const options = { cwd: os.homedir(), env };
     const client = new Client({ command, args: ["serve"], options }, launch, this.#log);
     client.onNotification("agentfl/result", (update: Update) => {
       this.#results.set(update);

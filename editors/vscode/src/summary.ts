@@ -2,7 +2,6 @@ import { isBusy, isGuess, type State, type Update } from "./protocol.ts";
 import { count, line, withoutIcons } from "./text.ts";
 
 const activities: Partial<Record<State, string>> = {
-  waiting: "waiting for the build",
   testing: "running tests",
   tracing: "tracing tests",
   reviewing: "reviewing suspects",
@@ -11,10 +10,7 @@ const activities: Partial<Record<State, string>> = {
 /** What the status bar says, or undefined while it should say nothing. */
 export function summarize(updates: Update[]): { text: string; tooltip: string } | undefined {
   const faults = updates.flatMap(({ result }) => result?.faults ?? []);
-  // Waiting for a build in which nothing has failed is not news.
-  const busy = updates.find(
-    ({ state }) => isBusy(state) && (state !== "waiting" || faults.length > 0),
-  );
+  const busy = updates.find(({ state }) => isBusy(state));
   if (busy) {
     const text = `$(loading~spin) AgentFL: ${activities[busy.state] ?? busy.state}`;
     return { text, tooltip: line(busy.message ?? "") };

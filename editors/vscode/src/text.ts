@@ -21,7 +21,7 @@ export function withoutLinks(text: string): string {
   return line(text, 1000).replaceAll("](", "] (");
 }
 
-/** For the status bar and lenses, which draw `$(name)` as an icon. */
+/** For the status bar, which draws `$(name)` as an icon. */
 export function withoutIcons(text: string): string {
   return line(text).replace(/\$\([\w-]+(~\w+)?\)/g, "\\$&");
 }

@@ -22,7 +22,7 @@ export function showSuspects(results: Results): vscode.Disposable {
   });
   const subscription = results.onDidChange(() => {
     const { faults, busy, updates } = results;
-    const notable = busy ?? updates.find(({ state }) => state === "failed");
+    const notable = busy ?? updates.find(({ state }) => state === "failed" || state === "waiting");
     view.message = notable?.message ? withoutLinks(notable.message) : undefined;
     view.badge = { value: faults.length, tooltip: count(faults.length, "fault") };
     changed.fire(undefined);
@@ -78,14 +78,14 @@ function suspectRow(mark: Mark): Row {
   const row = new Row(`#${suspect.rank} ${line(suspect.label)}`);
   row.mark = mark;
   row.contextValue = "suspect";
-  row.description = percent(suspect.confidence);
+  row.description = percent(suspect.confidence) + (suspect.changed ? " · edited" : "");
   row.iconPath = new vscode.ThemeIcon(
     "circle-filled",
     new vscode.ThemeColor(`agentfl.${grade(mark.fault, suspect)}Suspect`),
   );
   row.tooltip = [
     `${suspect.label}, ${path.posix.basename(suspect.path)}:${suspect.line}`,
-    `Estimated chance that the fault is here: ${row.description}`,
+    `Estimated chance that the fault is here: ${percent(suspect.confidence)}`,
     ...suspect.facts,
   ]
     .map((text) => line(text))

@@ -21,7 +21,7 @@ test("the status bar is quiet until there is something to say", () => {
     [[{ folder: "file:///a", state: "idle", result: null }], undefined],
     [[update("done")], undefined],
     [[update("waiting")], undefined],
-    [[update("waiting", fault(0.9))], "$(loading~spin) AgentFL: waiting for the build"],
+    [[update("waiting", fault(0.9))], "$(target) Suspect: A.add"],
     [[update("done"), update("testing")], "$(loading~spin) AgentFL: running tests"],
     [[update("failed")], "$(warning) AgentFL"],
     [[update("done", fault(0.9))], "$(target) Suspect: A.add"],

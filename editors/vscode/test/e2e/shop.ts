@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { onPath, repository, run, write } from "./workbench.ts";
+
+/** A copy of examples/shop, with a Maven that stays offline and notes how it was called. */
+export class Shop {
+  readonly root: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly #calls: string;
+
+  constructor(home: string) {
+    this.root = path.join(home, "shop");
+    fs.cpSync(path.join(repository, "examples", "shop"), this.root, {
+      recursive: true,
+      filter: (source) => path.basename(source) !== "target",
+    });
+    this.#calls = path.join(home, "mvn-calls");
+    write(this.#calls, "");
+    const shim = `#!/bin/sh\necho "$*" >>'${this.#calls}'\nexec '${onPath("mvn")}' --offline "$@"\n`;
+    write(path.join(home, "bin", "mvn"), shim, 0o755);
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^(AGENTFL|OPENAI|VSCODE|NODE_TEST)_/.test(name),
+    );
+    this.env = {
+      ...Object.fromEntries(inherited),
+      PATH: [path.join(home, "bin"), process.env.PATH].join(path.delimiter),
+      AGENTFL_CACHE_DIR: path.join(home, "agentfl-cache"),
+      AGENTFL_CONFIG_DIR: path.join(home, "agentfl-config"),
+      MAVEN_OPTS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    };
+  }
+
+  /** The arguments of each call of Maven so far, ours and the server's. */
+  get mavenCalls(): string[] {
+    return fs.readFileSync(this.#calls, "utf8").split("\n").filter(Boolean);
+  }
+
+  /** Runs `mvn test` as a user would in a terminal, and returns how many of the tests failed. */
+  async mavenTest(): Promise<number> {
+    const { stdout } = await run("mvn", ["--batch-mode", "test"], {
+      cwd: this.root,
+      env: this.env,
+    }).catch((error: unknown) => error as { stdout: string });
+    const failures = /Tests run: \d+, Failures: (\d+), Errors: 0, Skipped: 0$/m.exec(stdout)?.[1];
+    assert.ok(failures, stdout);
+    return Number(failures);
+  }
+
+  edit(file: string, old: string, replacement: string): void {
+    const text = fs.readFileSync(path.join(this.root, file), "utf8");
+    assert.ok(text.includes(old), `${file} does not hold ${old}`);
+    write(path.join(this.root, file), text.split(old).join(replacement));
+  }
+}
