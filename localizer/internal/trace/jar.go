@@ -134,7 +134,7 @@ var relocate = strings.NewReplacer("org/objectweb/asm", "agentfl/agent/asm", "or
 
 func addClasses(classes map[string][]byte, from fs.FS) error {
 	return fs.WalkDir(from, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, ".class") || strings.HasSuffix(name, "module-info.class") {
+		if err != nil || !strings.HasSuffix(name, ".class") || !strings.HasPrefix(relocate.Replace(name), "agentfl/") {
 			return err
 		}
 		data, err := fs.ReadFile(from, name)

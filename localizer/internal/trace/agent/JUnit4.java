@@ -21,6 +21,9 @@ final class JUnit4 {
       return null;
     }
     Scope scope = Scopes.find(lane, name);
+    if (scope == null && verdict && !lane.inTest()) {
+      scope = lane.top; // With no test begun, it is the class that failed.
+    }
     if (scope == null) {
       return null;
     }
@@ -37,7 +40,6 @@ final class JUnit4 {
   private static Scope openClass(Lane lane, Object runner) throws ReflectiveOperationException {
     Class<?> type = (Class<?>) Reflect.get(Reflect.get(runner, "getTestClass"), "getJavaClass");
     Scope scope = new Scope(Scope.SET_UP, type == null ? "" : type.getName(), "");
-    scope.key = Reflect.text(Reflect.get(runner, "getDescription"), "getDisplayName");
     return Scopes.open(lane, scope, parent(lane, scope.className));
   }
 

@@ -46,7 +46,8 @@ final class JUnitPlatform {
     if (root ? lane.inTest() : parent == null) {
       return; // Part of a launch that a test has made, or of an engine that is left alone.
     }
-    if (parent == null || parent.method.isEmpty()) {
+    boolean test = Reflect.is(descriptor, "isTest");
+    if (!test) {
       // These engines run frameworks that have hooks of their own, which are better timed.
       String id = Reflect.text(descriptor, "getUniqueId");
       if (id.endsWith("[engine:junit-vintage]") || id.endsWith("[engine:testng]")) {
@@ -62,12 +63,12 @@ final class JUnitPlatform {
       className = Reflect.text(source, "getClassName");
       method = sourceType.endsWith(".MethodSource") ? Reflect.text(source, "getMethodName") : "";
     }
-    Scope scope = new Scope(Reflect.is(descriptor, "isTest") ? Scope.TEST : Scope.SET_UP, className, method);
+    Scope scope = new Scope(test ? Scope.TEST : Scope.SET_UP, className, method);
     scope.key = descriptor;
     scope.serves = !root;
     scope.display = Reflect.text(descriptor, "getDisplayName");
     scope.legacy = Reflect.text(descriptor, "getLegacyReportingName");
-    if (Agent.experiments && scope.kind == Scope.TEST) {
+    if (Agent.experiments && test) {
       scope.replay = new Replay(Hook.PLATFORM_START, launcher, Reflect.text(descriptor, "getUniqueId"), null);
     }
     Scopes.open(lane, scope, parent);

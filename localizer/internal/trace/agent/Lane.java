@@ -100,6 +100,15 @@ final class Lane {
     return false;
   }
 
+  /** Leaves a test that began here, and whose end a runner announced from another thread. */
+  void dropEnded() {
+    while (top != null && top.kind == Scope.TEST && !top.open) {
+      synchronized (Log.LOCK) {
+        pop(top);
+      }
+    }
+  }
+
   void push(Scope scope) {
     stack.add(scope);
     top = scope;

@@ -1,5 +1,7 @@
 package agentfl.agent;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /** Everything that instrumented code calls. No failure of the agent's may leave it. */
 public final class Probes {
   /** Methods with an id below this have a place in the cache. */
@@ -28,6 +30,7 @@ public final class Probes {
     return lines != null && owner == Thread.currentThread() ? lines : find(id);
   }
 
+  @DontInline
   public static byte[] find(int id) {
     boolean owned = owner == Thread.currentThread();
     Scope scope = (owned ? ownerLane : Lane.current()).scope();
@@ -51,6 +54,7 @@ public final class Probes {
     }
   }
 
+  @DontInline
   public static void fire(Object self, Object[] arguments, int ordinal) {
     Hook hook = Hook.ALL[ordinal];
     Lane lane = Lane.current();
@@ -58,6 +62,7 @@ public final class Probes {
     try {
       Trial trial = Agent.experiments ? Trial.current : null;
       if (!lane.replaying) {
+        lane.dropEnded();
         scope = hook.fire(lane, self, arguments);
       } else if (trial != null && hook == Hook.JUNIT4_ASSUMPTION) {
         trial.skipped = true; // JUnit 4's result counts it as a success.
@@ -72,12 +77,14 @@ public final class Probes {
     }
   }
 
+  @DontInline
   public static void initialize(int id) {
     Lane lane = Lane.current();
     lane.arounds.add(Scopes.initialize(lane, Site.get(id).owner));
   }
 
   /** Ends a static initializer or an around hook. */
+  @DontInline
   public static void leave(Throwable thrown) {
     Lane lane = Lane.current();
     Scope scope = lane.arounds.isEmpty() ? null : lane.arounds.remove(lane.arounds.size() - 1);
@@ -108,6 +115,7 @@ public final class Probes {
     return jumps(a == b ? 0 : 1, 0, comparison, id);
   }
 
+  @DontInline
   public static Object call(int id) {
     return (owner == Thread.currentThread() ? ownerLane : Lane.current()).call(id);
   }
@@ -116,30 +124,36 @@ public final class Probes {
     return ((Call) call).lines;
   }
 
+  @DontInline
   public static void argument(long bits, char kind, Object call) {
     if (((Call) call).usage != null) {
       ((Call) call).values.next().set(kind, bits);
     }
   }
 
+  @DontInline
   public static void argument(Object value, Object call) {
     if (((Call) call).usage != null) {
       ((Call) call).values.next().set(value);
     }
   }
 
+  @DontInline
   public static void returned(Object call) {
     ((Call) call).end(Value.NONE, 0);
   }
 
+  @DontInline
   public static void returned(long bits, char kind, Object call) {
     ((Call) call).end(kind, bits);
   }
 
+  @DontInline
   public static void returned(Object value, Object call) {
     ((Call) call).end(value, false);
   }
 
+  @DontInline
   public static void threw(Throwable thrown, Object call) {
     ((Call) call).end(thrown, true);
   }

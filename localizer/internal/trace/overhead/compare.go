@@ -35,7 +35,8 @@ func checkMatches(mode string, r *result, show bool) error {
 			continue
 		}
 		executed++
-		if t := matches[i]; t == nil || len(t.Runs) == 0 || (t.Outcome == trace.Failed) != (test.Status == junit.Failed) {
+		// JUnit makes up a test of its own for a class that has none.
+		if t := matches[i]; t == nil || len(t.Runs) == 0 && !strings.HasPrefix(t.Class, "junit.") || (t.Outcome == trace.Failed) != (test.Status == junit.Failed) {
 			missing = append(missing, test.Class+" "+test.Name)
 		} else {
 			matched++
