@@ -24,8 +24,8 @@ func (r *reader) expression(n *node) value {
 		return r.invocation(n)
 	case "object_creation_expression":
 		typ := r.typeOf(n.get("type"))
-		if first := n.kids[0]; first.field == "" && !first.is("marker_annotation", "annotation") {
-			if outer := r.visit(first); outer.class != nil {
+		if len(n.kids) > 0 && n.kids[0].field == "" { // As in "outer.new Inner()".
+			if outer := r.visit(n.kids[0]); outer.class != nil {
 				typ.class = r.member(outer.class, typ.name)
 			}
 		}
