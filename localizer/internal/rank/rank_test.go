@@ -1,0 +1,113 @@
+package rank
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+)
+
+func shuffle[T any](random *rand.Rand, items []T) {
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+}
+
+func TestRankingProperties(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		e := generate(random, 1+random.IntN(5), random.IntN(10), 30, 1+random.IntN(15))
+		faults := Faults(e)
+
+		var placed []*evidence.Failure
+		for _, fault := range faults {
+			placed = append(placed, fault.Failures...)
+			var sum float64
+			for i, s := range fault.Suspects {
+				sum += s.Confidence
+				if i > 0 && s.Score > fault.Suspects[i-1].Score || len(s.Facts) == 0 {
+					t.Fatalf("seed %d: suspect %d is out of order or has no fact: %+v", seed, i, s)
+				}
+			}
+			if !(math.Abs(sum-1) < 1e-9) {
+				t.Fatalf("seed %d: the confidences add up to %v", seed, sum)
+			}
+		}
+		if len(placed) != len(e.Failures) || slices.ContainsFunc(e.Failures, func(f *evidence.Failure) bool { return !slices.Contains(placed, f) }) {
+			t.Fatalf("seed %d: not every failure is in exactly one fault", seed)
+		}
+
+		shuffle(random, e.Passing)
+		for _, f := range e.Failures {
+			shuffle(random, f.Trace.Runs)
+		}
+		sameSuspect := func(a, b Suspect) bool { return a.Method == b.Method && a.Score == b.Score }
+		if !slices.EqualFunc(faults, Faults(e), func(a, b Fault) bool { return slices.EqualFunc(a.Suspects, b.Suspects, sameSuspect) }) {
+			t.Fatalf("seed %d: the order of the traces changed the ranking", seed)
+		}
+	}
+}
+
+func TestWords(t *testing.T) {
+	for _, test := range []struct{ got, want []string }{
+		{words("testParseXMLFile_utf8"), []string{"8", "file", "parse", "utf", "xml"}},
+		{words("größeÄndern"), []string{"größe", "ändern"}},
+		{stems("appliesCoupons"), stems("applyCoupon")},
+		{classWords("a.b.CartTestCase$1"), []string{"cart"}},
+		{classWords("Base64IT"), []string{"64", "base"}},
+	} {
+		if !slices.Equal(test.got, test.want) {
+			t.Errorf("got %q, want %q", test.got, test.want)
+		}
+	}
+}
+
+func TestTheAssertionsValueIsRecognized(t *testing.T) {
+	for _, test := range []struct {
+		message, recorded string
+		same              bool
+	}{
+		{"expected: <840> but was: <1050>", "1050", true},
+		{"expected: <840> but was: <1050>", "840", false},
+		{"expected: <840> but was: <>", "", false},
+		{"total expected:<a[b]c> but was:<a[x]c>", `"axc"`, true},
+		{"expected:<...ng te[x]t> but was:<...ng te[s]t>", `"a long test"`, true},
+		{"expected: java.lang.Long@1f<1> but was: java.lang.Integer@2e<1>", "1", true},
+		{"expected [RED] but found [BLUE]", "Colour.BLUE", true},
+		{"expected [5] but found [5]", "1.5", false},
+		{"\nexpected: \"a\"\n but was: \"b\\c\"", `"b\\c"`, true},
+		{"\nExpected: is <3L>\n     but: was <4L>", "4", true},
+		{"expected: <a> but was: <abcdef>", `"abc"...(length 6)`, true},
+		{"\nExpecting value to be true but was false", "false", true},
+		{"expected: not <null>", "null", true},
+		{"connection refused", "null", false},
+	} {
+		actual, ok := actualValue(&evidence.Failure{Message: test.message})
+		if got := ok && sameValue(test.recorded, actual); got != test.same {
+			t.Errorf("%q against %s: got %v, reading %q", test.message, test.recorded, got, actual)
+		}
+	}
+}
+
+func TestTheWrongValueIsFollowedToItsSource(t *testing.T) {
+	class := &code.Class{Name: "A"}
+	test := &code.Method{Class: &code.Class{Name: "ATest", Test: true}, Name: "test"}
+	trace := &evidence.Trace{}
+	call := func(name string, caller *code.Method, start, end int64, returned string) *code.Method {
+		m := &code.Method{Class: class, Name: name}
+		detail := &evidence.Detail{Count: 1, First: start, Last: start, Callers: []*code.Method{caller}, Calls: []evidence.Call{{Returned: returned, End: end}}}
+		trace.Runs = append(trace.Runs, &evidence.Run{Method: m, Detail: detail})
+		return m
+	}
+	call("earlier", test, 1, 2, "7")
+	outer := call("outer", test, 3, 10, "7")
+	inner := call("inner", outer, 4, 7, "7")
+	call("innermost", inner, 5, 6, "3")
+	call("log", outer, 8, 9, "")
+
+	v := newView(&evidence.Failure{Message: "expected: <6> but was: <7>", Trace: trace})
+	if !slices.Equal(v.wrongValue, []*code.Method{outer, inner}) {
+		t.Errorf("got %v, want outer and inner", v.wrongValue)
+	}
+}
