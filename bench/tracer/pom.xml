@@ -69,6 +69,16 @@
           <testFailureIgnore>true</testFailureIgnore>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <runOrder>alphabetical</runOrder>
+          <excludes>
+            <!-- A long benchmark of JEXL's own. -->
+            <exclude>**/CachePerformanceTest.java</exclude>
+            <!-- Tests of Commons Text that reach the network. -->
+            <exclude>**/lookup/Url*LookupTest.java</exclude>
+            <exclude>**/lookup/Dns*Test.java</exclude>
+            <exclude>**/lookup/LocalHost*Test.java</exclude>
+            <exclude>**/lookup/InetAddress*Test.java</exclude>
+            <exclude>**/*InterpolatorStringLookupTest.java</exclude>
+          </excludes>
           <includes><include>**/*Test.java</include></includes>
         </configuration>
       </plugin>
@@ -114,8 +124,24 @@
       <dependencies>
         <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version></dependency>
         <dependency><groupId>org.junit.vintage</groupId><artifactId>junit-vintage-engine</artifactId><version>5.10.2</version></dependency>
+        <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.14.0</version></dependency>
         <dependency><groupId>commons-logging</groupId><artifactId>commons-logging</artifactId><version>1.3.2</version></dependency>
         <dependency><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId><version>2.11.0</version></dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>text</id>
+      <properties>
+        <library>commons-text</library>
+        <library.version>1.12.0</library.version>
+      </properties>
+      <dependencies>
+        <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version></dependency>
+        <dependency><groupId>org.mockito</groupId><artifactId>mockito-inline</artifactId><version>4.11.0</version></dependency>
+        <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.25.3</version></dependency>
+        <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.14.0</version></dependency>
+        <dependency><groupId>org.apache.commons</groupId><artifactId>commons-rng-simple</artifactId><version>1.5</version></dependency>
+        <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.16.1</version></dependency>
       </dependencies>
     </profile>
   </profiles>

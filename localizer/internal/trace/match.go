@@ -126,11 +126,14 @@ func (t *Trace) origin() string {
 	return t.Runs[i].Method.Origin
 }
 
-// shared counts the leading folders that two paths have in common.
+// shared counts the steps from one folder to the next that two paths have in common. Their roots
+// may differ, since tests can run in a copy of the project.
 func shared(a, b string) int {
+	b = filepath.ToSlash(b) + "/"
+	names := strings.Split(filepath.ToSlash(a), "/")
 	n := 0
-	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
-		if a[i] == filepath.Separator {
+	for i := 1; i < len(names); i++ {
+		if strings.Contains(b, "/"+names[i-1]+"/"+names[i]+"/") {
 			n++
 		}
 	}

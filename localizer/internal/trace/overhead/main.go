@@ -14,11 +14,12 @@ import (
 // limit is how many times JaCoCo's time the tracer may take.
 const limit = 1.15
 
-// packages holds the libraries, which are profiles of the pom.
+// packages holds the libraries, which are profiles of the pom. Lang takes long, and runs only if named.
 var packages = map[string]string{
 	"collections": "org.apache.commons.collections4",
 	"jexl":        "org.apache.commons.jexl3",
 	"lang":        "org.apache.commons.lang3",
+	"text":        "org.apache.commons.text",
 }
 
 var modes = []string{"plain", "jacoco", "lines", "detail"}
@@ -30,10 +31,10 @@ func main() {
 	flag.Parse()
 	libraries := flag.Args()
 	if len(libraries) == 0 {
-		libraries = []string{"collections", "jexl", "lang"}
+		libraries = []string{"collections", "jexl", "text"}
 	}
 	if *rounds < 1 || slices.ContainsFunc(libraries, func(name string) bool { return packages[name] == "" }) {
-		fmt.Fprintln(os.Stderr, "usage: bench/tracer/run [-rounds N] [collections] [jexl] [lang]")
+		fmt.Fprintln(os.Stderr, "usage: bench/tracer/run [-rounds N] [collections] [jexl] [text] [lang]")
 		os.Exit(2)
 	}
 	var failures []error
@@ -64,6 +65,9 @@ func measure(pom, dir, name string, rounds int) error {
 	for round := range rounds {
 		for i := range modes {
 			mode := modes[(i+round)%len(modes)]
+			if mode == "detail" && round > 0 {
+				continue // It has no limit to meet.
+			}
 			r, err := s.run(mode)
 			if err != nil {
 				return err
