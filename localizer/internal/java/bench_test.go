@@ -1,3 +1,5 @@
+//go:build linux
+
 package java
 
 import (
@@ -9,6 +11,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -71,6 +74,15 @@ func parseBare(b *testing.B, paths []string) {
 	}
 }
 
+func usage(b *testing.B) (cpu time.Duration, peakMB int64) {
+	var u syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(u.Utime.Nano() + u.Stime.Nano()), u.Maxrss >> 10
+}
+
+// BenchmarkLoad reports processor time, which other work on the machine disturbs least.
 func BenchmarkLoad(b *testing.B) {
 	for _, lines := range []int{100_000, 1_000_000} {
 		b.Run(strconv.Itoa(lines), func(b *testing.B) {
@@ -78,9 +90,10 @@ func BenchmarkLoad(b *testing.B) {
 			var bare, cold, warm time.Duration
 			var x *Index
 			timed := func(total *time.Duration, work func()) {
-				start := time.Now()
+				start, _ := usage(b)
 				work()
-				*total += time.Since(start)
+				end, _ := usage(b)
+				*total += end - start
 			}
 			for b.Loop() {
 				x = nil
@@ -91,10 +104,12 @@ func BenchmarkLoad(b *testing.B) {
 			runtime.GC()
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
-			b.ReportMetric(float64(cold.Milliseconds())/float64(b.N), "cold-ms")
+			b.ReportMetric(float64(cold.Milliseconds())/float64(b.N), "cold-cpu-ms")
 			b.ReportMetric(float64(cold)/float64(bare), "cold/bare")
-			b.ReportMetric(warm.Seconds()*1000/float64(b.N), "warm-ms")
+			b.ReportMetric(warm.Seconds()*1000/float64(b.N), "warm-cpu-ms")
 			b.ReportMetric(float64(memory.HeapAlloc>>20), "heap-MB")
+			_, peak := usage(b)
+			b.ReportMetric(float64(peak), "peak-MB")
 			b.ReportMetric(float64(len(x.Warnings())), "warnings")
 		})
 	}

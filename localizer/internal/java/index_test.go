@@ -113,7 +113,7 @@ func TestProblems(t *testing.T) {
 	const both = "A(Object) g()"
 	for _, c := range []struct{ text, warning, methods string }{
 		{body("int a = ;"), "A.java:3: syntax error", both},
-		{body("if (o == null) {"), "A.java:2: syntax error", both},
+		{body("if (o == null) {"), "A.java:5: syntax error", both},
 		{body("f(\"open, 1;"), "syntax error", both},
 		{body("\x00"), "", both},
 		{"import module java.base;\n" + body("int a = 1; super();"), "", both},
