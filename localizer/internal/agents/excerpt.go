@@ -23,7 +23,8 @@ type marks struct {
 	ran     map[int]bool
 	suspect []int
 	// failing is the line where the test failed, or 0.
-	failing int
+	failing    int
+	unnumbered bool
 }
 
 // excerpt is a method's code with line numbers.
@@ -81,6 +82,9 @@ func (q *inquiry) cut(m *code.Method, marks marks, limit int) excerpt {
 }
 
 func (m marks) apply(number int, text string) string {
+	if m.unnumbered {
+		return text
+	}
 	var gutter string
 	if m.ran[number] {
 		gutter += "*"

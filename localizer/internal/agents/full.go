@@ -62,6 +62,9 @@ func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
 			q.enhanceDocs(ctx, slices.Collect(slices.Chunk(head(bare, enhancedDocs), 1)))
 		}
 	})
+	if ctx.Err() != nil {
+		return
+	}
 	r.update(index, "Choosing the methods to review", q.report)
 
 	chosen := func(m *code.Method) bool {

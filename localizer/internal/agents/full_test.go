@@ -280,13 +280,13 @@ func TestPromptsFitAnyContext(t *testing.T) {
 		p.docs[m] = strings.Repeat("word ", 150)
 	}
 	for _, test := range []struct {
-		pipeline string
-		context  int
-	}{{"full", 4000}, {"paper", 4000}, {"paper", llm.DefaultContextTokens}} {
+		pipeline      string
+		context, most int
+	}{{"full", 4000, 4000}, {"paper", 4000, 4000}, {"paper", 128000, paperContext}} {
 		o := p.review(t, test.pipeline, llm.Config{ContextTokens: test.context}, knows("C0.m7", "C0.m8"), fault)
 		checkEqual(t, "leader and warnings", append(ranking(o.Fault)[:1], o.warnings...), "C0.m7")
 		for _, r := range o.requests {
-			if size := llm.Tokens(r.Prompt) + r.MaxTokens; size > test.context {
+			if size := llm.Tokens(r.Prompt) + r.MaxTokens; size > test.most {
 				t.Errorf("%+v: %s takes %d tokens", test, r.Task, size)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
@@ -95,7 +94,7 @@ func (q *inquiry) navigateOneClass(ctx context.Context) []*code.Method {
 	class := q.classes[0].class
 	q.say("Searching " + class.Name)
 	// An answer takes room for each method, so a large class goes in parts.
-	batch := min(q.Client.ContextTokens(), llm.DefaultContextTokens) / 700
+	batch := min(q.Client.ContextTokens(), paperContext) / 700
 	q.enhanceDocs(ctx, slices.Collect(slices.Chunk(coverage.methods[class], batch)))
 	return q.findRelated(ctx, coverage.methods[class], batch)
 }

@@ -115,3 +115,10 @@ func TestPaperLimits(t *testing.T) {
 	checkEqual(t, "classes, lines of output of two tokens, and words of doc",
 		[]int{len(classes), strings.Count(analysis, "noise") / paperTests, strings.Count(o.asked("method_docs")[0].Prompt, "word")}, 51, 99, 100)
 }
+
+func TestADocThatQuotesTheCodeIsDropped(t *testing.T) {
+	p := newProject()
+	quotes := says(`{"docs": [{"method": "Cart.total()", "doc": "void total() {"}]}`)
+	o := p.review(t, "paper", llm.Config{}, except(fakemodel.Yes(), "method_docs", quotes), p.fault(p.failure("CartTest.a", "Cart.total")))
+	checkText(t, o.asked("related_methods")[0].Prompt, "Cart.total(): doc of Cart.total")
+}

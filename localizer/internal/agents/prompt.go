@@ -87,9 +87,9 @@ type methodView struct {
 }
 
 // viewCode shows a method apart from any failure, in about limit tokens.
-func (q *inquiry) viewCode(m *code.Method, limit int) methodView {
+func (q *inquiry) viewCode(m *code.Method, marks marks, limit int) methodView {
 	view := methodView{Name: q.names[m], Doc: oneLine(q.doc(m), min(docTokens, limit/4))}
-	view.Code = q.cut(m, marks{}, limit-llm.Tokens(view.Name+view.Doc)).text
+	view.Code = q.cut(m, marks, limit-llm.Tokens(view.Name+view.Doc)).text
 	return view
 }
 

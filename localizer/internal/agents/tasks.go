@@ -12,7 +12,11 @@ import (
 
 // ask puts one task to the model. A task that fails leaves a warning, and the others go on.
 func ask[T any](ctx context.Context, r *run, task string, sample int, build func(room int) llm.Prompt[T]) (T, bool) {
-	answer, err := llm.Ask(ctx, r.Client, llm.Question[T]{Name: task, System: render("system", nil), Build: build, Sample: sample})
+	question := llm.Question[T]{Name: task, System: render("system", nil), Build: build, Sample: sample}
+	if r.Pipeline == "paper" {
+		question.ContextTokens = paperContext
+	}
+	answer, err := llm.Ask(ctx, r.Client, question)
 	return answer, r.record(strings.ReplaceAll(task, "_", " "), err)
 }
 
@@ -37,7 +41,7 @@ func (q *inquiry) analyseBehavior(ctx context.Context) {
 		}
 		return llm.Prompt[answer]{
 			Text:   render("1-test-behavior", data{"Failures": failures, "Helpers": shown}),
-			Fields: []llm.Field{llm.Text("behavior", "what the tests do, in two or three sentences", 400)},
+			Fields: []llm.Field{llm.Text("behavior", "two or three sentences, with the values that the tests use and expect", 400)},
 		}
 	})
 	q.behavior = a.Behavior
@@ -102,19 +106,23 @@ func (q *inquiry) enhanceDocs(ctx context.Context, batches [][]*code.Method) {
 		methods := batches[i]
 		answers[i], _ = ask(ctx, q.run, "method_docs", 0, func(room int) llm.Prompt[answer] {
 			share := min((room-q.style.rowDoc-wordingTokens)/len(methods), q.style.code/2)
-			views := mapped(methods, func(m *code.Method) methodView { return q.viewCode(m, share) })
+			// Small models copy numbered lines into their docs.
+			views := mapped(methods, func(m *code.Method) methodView { return q.viewCode(m, marks{unnumbered: true}, share) })
 			return llm.Prompt[answer]{
 				Text: render("4-method-docs", data{"Class": q.viewClass(methods[0].Class, q.style.rowDoc), "Methods": views}),
 				Fields: []llm.Field{llm.List("docs", len(methods), llm.Object(
 					llm.Choice("method", "the name of a method above", mapped(views, func(v methodView) string { return v.Name })),
-					llm.Text("doc", "what that method does, in one sentence", q.style.docChars),
+					llm.Text("doc", "one English sentence that starts with a verb", q.style.docChars),
 				))},
 			}
 		})
 	})
 	for i, a := range answers {
 		for _, d := range slices.Backward(a.Docs) {
-			q.docs[q.named(batches[i], d.Method)] = d.Doc
+			// A small model may quote the code for a doc.
+			if m := q.named(batches[i], d.Method); !strings.Contains(q.Source.Code(m), d.Doc) {
+				q.docs[m] = d.Doc
+			}
 		}
 	}
 }

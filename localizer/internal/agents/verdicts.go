@@ -25,12 +25,12 @@ func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect
 		values, room := q.opening(room)
 		fields := []llm.Field{
 			llm.Choice("method", "the name of the method under review", []string{q.names[s.Method]}).Optional(),
-			llm.Text("reason", "in two sentences, what its code does in this test, and if that is wrong, how it leads to the failure", 400),
+			llm.Text("reason", "two full sentences that explain whether its code is right, and if not, what is wrong and how that fails the test", 400),
 			llm.Choice("verdict", `"buggy" if the mistake is in this method, else "clean"`, []string{"buggy", "clean"}),
 		}
 		values["Marked"] = q.style.evidence
 		if !q.style.evidence {
-			values["Class"], values["Method"] = q.viewClass(s.Method.Class, docTokens), q.viewCode(s.Method, min(room-docTokens, q.style.code))
+			values["Class"], values["Method"] = q.viewClass(s.Method.Class, docTokens), q.viewCode(s.Method, marks{}, min(room-docTokens, q.style.code))
 			return llm.Prompt[answer]{Text: render("6-method-review", values), Fields: fields}
 		}
 
@@ -43,8 +43,8 @@ func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect
 		return llm.Prompt[answer]{
 			Text: text,
 			Fields: append(fields,
-				llm.Number("line", "the number of the line that is wrong, or else of the first line", view.lines).Optional(),
-				llm.Text("fix", "the corrected code of that line, or an empty string", 160).Optional()),
+				llm.Number("line", "the number of its line that is most likely wrong", view.lines).Optional(),
+				llm.Text("fix", "that whole line as it should be, or an empty string", 160).Optional()),
 			Check: func(a answer) error {
 				if a.Verdict == "buggy" && a.Line == 0 {
 					return errors.New(`"line" must be the number of a line shown in the method`)
@@ -131,7 +131,7 @@ func (r *run) chooseTop(ctx context.Context, accused []accusation) (top int, rea
 			if i == 0 || a.group != shown[i-1].group {
 				groups = append(groups, groupView{Causes: mapped(a.group.causes, func(cause string) string { return oneLine(cause, share/10) })})
 			}
-			view := a.group.viewCode(a.suspect.Method, min(share*2/3, a.group.style.code))
+			view := a.group.viewCode(a.suspect.Method, marks{}, min(share*2/3, a.group.style.code))
 			view.Reason = oneLine(a.suspect.Rationale, share/4)
 			last := &groups[len(groups)-1]
 			last.Methods = append(last.Methods, view)
@@ -160,8 +160,8 @@ func (q *inquiry) compareMethods(ctx context.Context, suspects []rank.Suspect, b
 		return llm.Prompt[answer]{
 			Text: render("7-comparison", values),
 			Fields: []llm.Field{
-				llm.Text("reason", "where the mistake is and why, in one or two sentences", 250),
-				llm.Choice("method", `the name of that method, or "none"`, slices.Concat(options, []string{"none"})),
+				llm.Text("reason", "one or two full sentences that explain the mistake", 250),
+				llm.Choice("method", strings.Join(options, " or ")+" or none", slices.Concat(options, []string{"none"})),
 			},
 		}
 	})

@@ -25,6 +25,8 @@ type Question[T any] struct {
 	Build func(room int) Prompt[T]
 	// Sample, if above 0, asks for another, randomly drawn answer to the same prompt.
 	Sample int
+	// ContextTokens, if above 0, keeps the question within a smaller context than the model's.
+	ContextTokens int
 
 	fresh bool
 }
@@ -96,6 +98,9 @@ func ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
 // fit builds the prompt in less and less room until it fits the context with its answer.
 func fit[T any](c *Client, q Question[T]) (Prompt[T], message, error) {
 	limit := c.ContextTokens()
+	if q.ContextTokens > 0 {
+		limit = min(limit, q.ContextTokens)
+	}
 	room := limit
 	for try := 0; room > 0 && try < 12; try++ {
 		prompt := q.Build(room)

@@ -124,7 +124,7 @@ func TestServers(t *testing.T) {
 		down    bool
 	}{
 		{name: "plain", responses: responses{ok}, requests: 1, last: []string{
-			`"type":"json_schema"`, `"strict":true`, `"properties":{"reason":{"type":"string","maxLength":100},"verdict":{"type":"string","enum":["buggy","clean"]}}`,
+			`"type":"json_schema"`, `"strict":true`, `"properties":{"reason":{"type":"string","maxLength":100,"minLength":12},"verdict":{"type":"string","enum":["buggy","clean"]}}`,
 			`"max_tokens":60`, `"temperature":0.01`, `"stream":false`,
 		}},
 		{name: "reasoning model by name", model: "o3-mini", responses: responses{ok}, requests: 1, last: []string{`"max_completion_tokens":40`, `!"max_tokens"`, "!temperature"}},

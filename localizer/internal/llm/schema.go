@@ -67,6 +67,10 @@ func (f Field) schema(bounded bool) string {
 	case textKind:
 		if bounded {
 			bounds = fmt.Sprintf(`,"maxLength":%d`, f.limit)
+			if !f.optional {
+				// Left to itself, a small model explains with one word.
+				bounds += fmt.Sprintf(`,"minLength":%d`, f.limit/8)
+			}
 		}
 		return `{"type":"string"` + bounds + `}`
 	case choiceKind:
