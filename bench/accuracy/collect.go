@@ -41,14 +41,19 @@ func (c *collector) collected(b corpus.Bug) bool {
 }
 
 func (c *collector) collect(ctx context.Context, bugs []corpus.Bug) error {
-	bugs = slices.DeleteFunc(slices.Clone(bugs), c.collected)
+	// In this order, a collection that is cut short is still a fair sample.
+	bugs = slices.DeleteFunc(draw(bugs, 0), c.collected)
 	if len(bugs) == 0 {
 		return nil
 	}
 	if err := c.buildProduct(ctx); err != nil {
 		return err
 	}
-	if err := c.makeWorkspaces(ctx, bugs, func(b corpus.Bug) string { return b.ID }); err != nil {
+	unmade := slices.DeleteFunc(slices.Clone(bugs), func(b corpus.Bug) bool {
+		_, err := os.Stat(c.path("workspaces", b.ID, "java.args")) // The miner writes it last.
+		return err == nil
+	})
+	if err := c.makeWorkspaces(ctx, unmade, func(b corpus.Bug) string { return b.ID }); err != nil {
 		return err
 	}
 	return c.each(ctx, bugs, func(ctx context.Context, b corpus.Bug) error {
@@ -61,6 +66,9 @@ func (c *collector) collect(ctx context.Context, bugs []corpus.Bug) error {
 
 // makeWorkspaces has the miner make each anew, from the bug or the plan file that source names.
 func (c *collector) makeWorkspaces(ctx context.Context, bugs []corpus.Bug, source func(corpus.Bug) string) error {
+	if len(bugs) == 0 {
+		return nil
+	}
 	args := []string{"workspaces", c.mode, c.path("workspaces")}
 	for _, b := range bugs {
 		if err := os.RemoveAll(c.path("workspaces", b.ID)); err != nil {

@@ -56,10 +56,8 @@ func (c *collector) variants(ctx context.Context, plans []plan, changes string) 
 	if err := c.buildProduct(ctx); err != nil {
 		return nil, err
 	}
-	if len(fresh) > 0 {
-		if err := c.makeWorkspaces(ctx, fresh, planPath); err != nil {
-			return nil, err
-		}
+	if err := c.makeWorkspaces(ctx, fresh, planPath); err != nil {
+		return nil, err
 	}
 	var mu sync.Mutex
 	variants := map[string]variant{}
