@@ -41,7 +41,7 @@ func (c Command) Run(ctx context.Context, jvmOption string) (exitCode int, err e
 	}
 	cmd := exec.Command(c.Args[0], args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Stdin, c.Stdout, c.Stderr
-	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Env = append(environ(cmd), env...)
 	cmd.WaitDelay = time.Second // a daemon may keep our pipes open
 	if len(env) > 0 && c.Stderr != nil {
 		if value, ok := strings.CutPrefix(env[0], "JAVA_TOOL_OPTIONS="); ok {

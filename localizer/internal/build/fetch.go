@@ -30,10 +30,7 @@ func (p *Project) Fetch(ctx context.Context, group, artifact, version string) (s
 	}
 	jar := log.found
 	if m.tool == Maven {
-		jar = artifactPath(Original(log.found), group, artifact, version, "jar")
-		if !holds(jar, "") {
-			jar = artifactPath(log.found, group, artifact, version, "jar")
-		}
+		jar = artifactPath(log.found, group, artifact, version, "jar")
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -6,6 +6,8 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,13 +41,15 @@ func initScript(name string) ([]string, error) {
 type gradleRequest struct {
 	Option string `json:"option,omitempty"`
 	// Classes maps a folder of reports in the copy, or "" where that is unknown, to classes.
-	Classes  map[string][]string `json:"classes,omitempty"`
-	Copy     string              `json:"copy"`
-	Artifact string              `json:"artifact,omitempty"`
+	Classes map[string][]string `json:"classes,omitempty"`
+	Copy    string              `json:"copy"`
+	// Tested is when the user's build wrote the oldest of the classes' reports, in Unix milliseconds, or 0.
+	Tested   int64  `json:"tested"`
+	Artifact string `json:"artifact,omitempty"`
 }
 
 func (m *mirror) testWithGradle(ctx context.Context, r request) (*output, error) {
-	asked := gradleRequest{Option: r.option, Classes: map[string][]string{}}
+	asked := gradleRequest{Option: r.option, Classes: map[string][]string{}, Tested: m.testedAt(r.classes)}
 	for _, class := range r.classes {
 		dir := ""
 		if m.copies(class.Report) {
@@ -55,6 +59,27 @@ func (m *mirror) testWithGradle(ctx context.Context, r request) (*output, error)
 	}
 	log := &output{}
 	return log, m.runGradle(ctx, "rerun", asked, slices.Concat([]string{"--continue"}, r.args, []string{"agentflTest"}), log)
+}
+
+func (m *mirror) testedAt(classes []Class) int64 {
+	modified := func(path string) int64 {
+		if info, err := os.Stat(path); err == nil {
+			return info.ModTime().UnixMilli()
+		}
+		return 0
+	}
+	oldest := int64(math.MaxInt64)
+	for _, class := range classes {
+		if !m.copies(class.Report) || !strings.Contains(class.Report, "test-results") {
+			return 0
+		}
+		oldest = min(oldest, modified(class.Report))
+	}
+	// Our own reports say nothing about the user's classes.
+	if len(classes) == 0 || oldest <= modified(filepath.Join(m.slot, publishedFile)) {
+		return 0
+	}
+	return oldest
 }
 
 // runGradle runs one of our scripts in the copy. A daemon of the user's serves it if one is idle.

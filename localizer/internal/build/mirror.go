@@ -19,12 +19,13 @@ import (
 
 // A slot in the cache holds one build's copy. The folder's name carries the layout's version.
 const (
-	slotsDir   = "builds-v1"
-	copyDir    = "copy"
-	originFile = "origin" // the folder that copyDir stands for
-	stampFile  = "stamp"  // the project's fingerprint, present only after a run that ended by itself
-	lockFile   = "lock"
-	keepUnused = 14 * 24 * time.Hour
+	slotsDir      = "builds-v1"
+	copyDir       = "copy"
+	originFile    = "origin"    // the folder that copyDir stands for
+	stampFile     = "stamp"     // the project's fingerprint, present only after a run that ended by itself
+	publishedFile = "published" // as old as the last reports that RunAll put in the project
+	lockFile      = "lock"
+	keepUnused    = 14 * 24 * time.Hour
 )
 
 // mirror is an up-to-date copy of a build, locked for one user.

@@ -72,7 +72,8 @@ func (o *output) add(line string) {
 	text := strings.TrimPrefix(line, "[ERROR] ")
 	switch {
 	case testsRun.MatchString(line):
-		o.ranTests = true
+		// Tools give their account last, so any before this was printed by a test.
+		o.ranTests, o.problems = true, nil
 	case strings.HasSuffix(line, "Tests are skipped."):
 		o.skipped = true
 	case compileError.MatchString(line):
@@ -118,6 +119,8 @@ func (m *mirror) explain(log *output, exit *exec.ExitError, logPath string) erro
 	var cause string
 	advice := "check that your own build runs, and pass any arguments that it needs as build arguments"
 	switch {
+	case m.tool == Gradle && exit == nil:
+		return nil
 	case len(log.problems) > 0 && len(log.compile) > 0:
 		cause, advice = "the sources do not compile: "+strings.Join(log.compile, "; "), "fix that and run the tests again"
 	case len(log.problems) > 0:

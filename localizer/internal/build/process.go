@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -22,7 +24,7 @@ func runLogged(ctx context.Context, cmd *exec.Cmd, logPath string, log *output) 
 		return err
 	}
 	defer file.Close()
-	cmd.Stdout, cmd.Stderr = file, file
+	cmd.Stdout, cmd.Stderr, cmd.Env = file, file, environ(cmd)
 	family, err := startFamily(cmd)
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", cmd.Args[0], err)
@@ -42,6 +44,11 @@ func runLogged(ctx context.Context, cmd *exec.Cmd, logPath string, log *output) 
 	}
 	log.read(file)
 	return err
+}
+
+// environ returns cmd's environment less the model's key, which tests and reports could print.
+func environ(cmd *exec.Cmd) []string {
+	return slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "AGENTFL_API_KEY=") })
 }
 
 // waitFor reports whether the condition came true within the grace period.

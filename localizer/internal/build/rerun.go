@@ -8,9 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
 )
 
 // ErrNoTests means that a build went well but ran no test.
@@ -36,6 +39,9 @@ func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []
 	var units []unit
 	groups, owners := map[unit][]Class{}, map[string]unit{}
 	for _, class := range classes {
+		if class.Name = topLevel(class.Name); !className.MatchString(class.Name) {
+			continue
+		}
 		dir := filepath.Dir(class.Report)
 		u, ok := owners[dir]
 		if !ok {
@@ -48,8 +54,10 @@ func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []
 		if class.Report != "" {
 			class.Report = filepath.Join(resolved(u.dir), relativePath(u.dir, class.Report))
 		}
-		class.Name = topLevel(class.Name)
 		groups[u] = append(groups[u], class)
+	}
+	if len(units) == 0 && len(classes) > 0 {
+		return noTests(p.Tool, classes, &output{})
 	}
 	var errs []error
 	for _, u := range units {
@@ -152,7 +160,9 @@ func (m *mirror) publish(reports []string) error {
 		if err != nil {
 			return err
 		}
-		data = bytes.ReplaceAll(data, []byte(m.at(m.top)), []byte(m.top))
+		if !strings.ContainsAny(m.top, `&<>"`) {
+			data = bytes.ReplaceAll(data, []byte(m.at(m.top)), []byte(m.top))
+		}
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
 			return fmt.Errorf("cannot write the test report: %w", err)
 		}
@@ -170,8 +180,11 @@ func (m *mirror) publish(reports []string) error {
 			}
 		}
 	}
-	return nil
+	return cache.WriteFile(filepath.Join(m.slot, publishedFile), nil)
 }
+
+// className keeps a report's text from acting as a pattern or, on Windows, a shell command.
+var className = regexp.MustCompile(`^[\pL\pN\pM_$][\pL\pN\pM_$.-]*$`)
 
 // topLevel returns the binary name of the outermost class. A leading $ is part of a name.
 func topLevel(name string) string {

@@ -88,7 +88,7 @@ func (m *mirror) syncEntry(n *node, old fs.DirEntry) error {
 			if link, _ := os.Readlink(path); link == n.link {
 				return nil
 			}
-		} else if info, err := old.Info(); err == nil && info.Mode() == n.info.Mode() &&
+		} else if info, err := old.Info(); err == nil && info.Mode().IsRegular() && (info.Mode()^n.info.Mode())&0o100 == 0 &&
 			info.Size() == n.info.Size() && info.ModTime().Equal(n.info.ModTime()) {
 			return nil
 		}

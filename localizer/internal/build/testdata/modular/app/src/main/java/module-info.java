@@ -1,0 +1,3 @@
+module ledger.app {
+  requires ledger.core;
+}

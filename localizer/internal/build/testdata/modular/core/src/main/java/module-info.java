@@ -1,0 +1,3 @@
+module ledger.core {
+  exports ledger.core;
+}
