@@ -59,7 +59,7 @@ func TestMarksFollowEdits(t *testing.T) {
 
 	e.edit(pricing, position{4, 0}, position{4, 0}, "        check(percent);\n")
 	e.awaitMarks("Pricing.java 4:8-18 #1 suspect (edited since the run)")
-	if _, text := e.hover(pricing, position{3, 10}); !strings.Contains(text, "edited since the run") {
+	if _, text := e.hover(position{3, 10}); !strings.Contains(text, "edited since the run") {
 		t.Errorf("the hover does not tell of the edit:\n%s", text)
 	}
 	await(e, []any{4, 8, []int{6}, 15, 4, true}, func() []any {

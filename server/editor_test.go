@@ -287,11 +287,11 @@ func (e *editor) awaitMarks(want ...string) {
 	})
 }
 
-// hover returns "" for null.
-func (e *editor) hover(path string, at position) (kind, text string) {
+// hover hovers in Pricing.java.
+func (e *editor) hover(at position) (kind, text string) {
 	e.t.Helper()
 	var hover struct{ Contents struct{ Kind, Value string } }
-	must(e.t, e.call("textDocument/hover", object{"textDocument": e.document(path), "position": at}, &hover))
+	must(e.t, e.call("textDocument/hover", object{"textDocument": e.document(pricing), "position": at}, &hover))
 	return hover.Contents.Kind, hover.Contents.Value
 }
 

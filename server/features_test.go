@@ -98,7 +98,7 @@ func TestHover(t *testing.T) {
 	} {
 		e := start(t, capabilities, nil)
 		e.show(twoFaults())
-		kind, text := e.hover(pricing, onDiscounted)
+		kind, text := e.hover(onDiscounted)
 		equal(t, "hover", kind+"\n"+strings.ReplaceAll(text, e.uri(""), "ROOT"), want)
 
 		for _, elsewhere := range []position{{1, 7}, {1, 19}, {2, 10}, {0, 7}, {99, 0}} {
@@ -119,7 +119,7 @@ func TestHoverFitsAScreen(t *testing.T) {
 		fault.FailedTests = append(fault.FailedTests, localizer.FailedTest{Class: "T", Name: long, Message: long})
 	}
 	e.show(r)
-	_, text := e.hover(pricing, onDiscounted)
+	_, text := e.hover(onDiscounted)
 	rows := 0
 	for line := range strings.Lines(text) {
 		rows += 1 + len(line)/100

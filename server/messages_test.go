@@ -118,7 +118,7 @@ func TestForeignTextStaysText(t *testing.T) {
 		}
 	}
 
-	_, hover := e.hover(pricing, onDiscounted)
+	_, hover := e.hover(onDiscounted)
 	var explained explanation
 	must(t, e.run("agentfl.explain", nil, &explained))
 	for _, markdown := range []string{hover, explained.Markdown} {
