@@ -6,12 +6,12 @@ import "strings"
 // does not know, then without its broken blocks. Each rewrite keeps every offset.
 func parseTolerantly(c copier, words *tokens) (syntax, error) {
 	text := []byte(words.text)
-	tree, err := c.parse(text)
+	tree, err := c.parse(words, text)
 	if err != nil || tree.firstError < 0 {
 		return tree, err
 	}
 	if words.simplify(text); string(text) != words.text {
-		if tree, err = c.parse(text); err != nil || tree.firstError < 0 {
+		if tree, err = c.parse(words, text); err != nil || tree.firstError < 0 {
 			return tree, err
 		}
 	}
@@ -19,7 +19,7 @@ func parseTolerantly(c copier, words *tokens) (syntax, error) {
 		return tree, nil
 	}
 	if broken := words.emptyBrokenBodies(text, tree.firstError); broken >= 0 {
-		if mended, err := c.parse(text); err == nil && mended.firstError < 0 {
+		if mended, err := c.parse(words, text); err == nil && mended.firstError < 0 {
 			// The parser may have blamed the whole class.
 			tree = syntax{mended.root, max(tree.firstError, broken)}
 		}

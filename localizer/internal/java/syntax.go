@@ -116,13 +116,15 @@ type copier struct {
 	marks   []int32
 	cursor  *sitter.TreeCursor
 	kinds   []string
+	packed  packed
 }
 
-func (c copier) parse(text []byte) (syntax, error) {
+func (c copier) parse(words *tokens, text []byte) (syntax, error) {
+	c.packed = words.pack(text)
 	parser := parsers.Get().(*sitter.Parser)
 	defer parsers.Put(parser)
 	// A context that can be cancelled would spoil the parser for its next use.
-	tree, err := parser.ParseCtx(context.Background(), nil, text)
+	tree, err := parser.ParseCtx(context.Background(), nil, c.packed.text)
 	if err != nil {
 		parser.Reset()
 		return syntax{}, errTooSlow
@@ -148,7 +150,8 @@ func (c *copier) copyChildren(parent *node, inCode bool, depth int) {
 			continue
 		}
 		n := &node{kind: kind, field: c.cursor.CurrentFieldName()}
-		n.span = span{int32(from.StartByte()) + c.shift, int32(from.EndByte()) + c.shift}
+		n.start = c.packed.start(int32(from.StartByte())) + c.shift
+		n.end = max(n.start, c.packed.end(int32(from.EndByte()))+c.shift)
 		parent.kids = append(parent.kids, n)
 		isCode := inCode || n.is("block", "constructor_body", "argument_list") || n.field == "value" && parent.is("variable_declarator")
 		switch {
@@ -181,5 +184,5 @@ func (c *copier) firstError(root *sitter.Node) int32 {
 			more = c.cursor.GoToNextSibling()
 		}
 	}
-	return int32(found.StartByte())
+	return c.packed.start(int32(found.StartByte()))
 }
