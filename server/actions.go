@@ -27,6 +27,9 @@ func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
 			offer("Explain the suspects for "+m.fault.tests(), commandExplain, m)
 		}
 		offer("Dismiss suspect "+marks[0].Label, commandDismiss, marks[0])
+		if v.mayExperiment() {
+			offer("Try inverting the suspects' conditions", commandExperiment, marks[0])
+		}
 	}
 	for _, failure := range v.failures(path) {
 		if line := uint32(failure.line - 1); params.Range.Start.Line <= line && line <= params.Range.End.Line {

@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	commandExplain = "agentfl.explain"
-	commandDismiss = "agentfl.dismiss"
-	commandShow    = "agentfl.show"
+	commandExplain    = "agentfl.explain"
+	commandDismiss    = "agentfl.dismiss"
+	commandExperiment = "agentfl.experiment"
+	commandShow       = "agentfl.show"
 )
 
 // arguments is the one, optional, argument of every command.
@@ -29,6 +30,11 @@ var commands = map[string]func(*server, arguments) (any, error){
 	"agentfl.runTests": onFolders(func(s *server, f *folder) error {
 		s.expectOutcome(f)
 		f.watcher.RunTests()
+		return nil
+	}),
+	commandExperiment: onFolders(func(s *server, f *folder) error {
+		s.expectOutcome(f)
+		f.watcher.Experiment()
 		return nil
 	}),
 	"agentfl.cancel": onFolders(func(_ *server, f *folder) error {

@@ -2,12 +2,20 @@ package server
 
 import (
 	"cmp"
+	"slices"
 
 	"go.lsp.dev/protocol"
+
+	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// relatedTests limits the failed tests that one diagnostic points to.
-const relatedTests = 3
+// relatedTests limits the failed tests that one diagnostic points to. The others are the limits
+// where related information takes the hover's room.
+const (
+	relatedTests   = 3
+	stackedTests   = 1
+	stackedCallers = 2
+)
 
 func (v *view) diagnostics(path string) []protocol.Diagnostic {
 	var diagnostics []protocol.Diagnostic
@@ -39,15 +47,24 @@ func (v *view) related(m mark) []protocol.DiagnosticRelatedInformation {
 			related = append(related, protocol.DiagnosticRelatedInformation{Location: v.line(path, line), Message: plain(message, reasonLimit)})
 		}
 	}
+	tests, lines := relatedTests, m.SuspectLines
+	callers := slices.DeleteFunc(slices.Clone(m.CallPath), func(step localizer.Step) bool {
+		return slices.ContainsFunc(m.fault.FailedTests, func(test localizer.FailedTest) bool {
+			return test.Path == step.Path && test.Line == step.Line
+		})
+	})
+	if v.client.stackedHover {
+		tests, lines, callers = stackedTests, nil, callers[max(0, len(callers)-stackedCallers):]
+	}
 	for _, test := range m.fault.FailedTests {
-		if len(related) < relatedTests {
+		if len(related) < tests {
 			add(test.Path, test.Line, testName(test)+" fails: "+cmp.Or(test.Message, test.Type, "no message"))
 		}
 	}
-	for _, step := range m.CallPath {
+	for _, step := range callers {
 		add(step.Path, step.Line, "Called through "+step.Label)
 	}
-	for _, line := range m.SuspectLines {
+	for _, line := range lines {
 		add(m.Path, line, "Suspect line")
 	}
 	return related

@@ -66,7 +66,7 @@ func TestMarksFollowEdits(t *testing.T) {
 		results := sent[sentResult](e, methodResult)
 		fault := results[len(results)-1].Result.Faults[0]
 		s := fault.Suspects[0]
-		return []any{s.Line, s.EndLine, s.SuspectLines, s.CallPath[0].Line, fault.FailedTests[0].Line, s.Changed}
+		return []any{s.Line, s.EndLine, s.SuspectLines, s.CallPath[1].Line, fault.FailedTests[0].Line, s.Changed}
 	})
 
 	// A deleted method makes way for the next, and is back when the edits are thrown away.

@@ -16,8 +16,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
-
-	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
 // patience bounds every wait. Only a failing test reaches it.
@@ -65,9 +63,9 @@ const fullCapabilities = `{
 	"workspace": {"codeLens": {"refreshSupport": true}}
 }`
 
-// editor is a client of a server whose localizers are fakes. It records what it is sent.
+// editor is a client that records what it is sent.
 type editor struct {
-	t       *testing.T
+	t       testing.TB
 	root    string
 	conn    jsonrpc2.Conn
 	input   *os.File // the server's
@@ -83,8 +81,15 @@ type editor struct {
 	settings map[string]any // by folder URI
 }
 
-// connect starts a server. start also initializes it.
+// connect starts a server with fake localizers on an empty folder. start also initializes it.
 func connect(t *testing.T) *editor {
+	t.Helper()
+	return connectTo(t, t.TempDir(), func(ctx context.Context, e *editor, in, out *os.File) error {
+		return serve(ctx, in, out, "1.2.3", e.watch)
+	})
+}
+
+func connectTo(t testing.TB, root string, run func(ctx context.Context, e *editor, in, out *os.File) error) *editor {
 	t.Helper()
 	for _, name := range []string{"AGENTFL_CACHE_DIR", "AGENTFL_CONFIG_DIR"} {
 		if !strings.HasPrefix(os.Getenv(name), filepath.Dir(t.TempDir())) {
@@ -95,7 +100,7 @@ func connect(t *testing.T) *editor {
 	must(t, err)
 	editorIn, serverOut, err := os.Pipe()
 	must(t, err)
-	root, err := filepath.EvalSymlinks(t.TempDir())
+	root, err = filepath.EvalSymlinks(root)
 	must(t, err)
 	ctx, stop := context.WithCancel(context.Background())
 	e := &editor{
@@ -105,7 +110,7 @@ func connect(t *testing.T) *editor {
 	}
 	done := make(chan struct{})
 	go func() {
-		e.served <- serve(ctx, serverIn, serverOut, "1.2.3", e.watch)
+		e.served <- run(ctx, e, serverIn, serverOut)
 		close(done)
 	}()
 	e.conn = jsonrpc2.NewConn(newStream(editorIn, editorOut, func(error) {}), jsonrpc2.WithCodec(standardCodec{}))
@@ -287,11 +292,12 @@ func (e *editor) awaitMarks(want ...string) {
 	})
 }
 
-// hover hovers in Pricing.java.
-func (e *editor) hover(at position) (kind, text string) {
+func (e *editor) hover(at position) (kind, text string) { return e.hoverIn(pricing, at) }
+
+func (e *editor) hoverIn(path string, at position) (kind, text string) {
 	e.t.Helper()
 	var hover struct{ Contents struct{ Kind, Value string } }
-	must(e.t, e.call("textDocument/hover", object{"textDocument": e.document(pricing), "position": at}, &hover))
+	must(e.t, e.call("textDocument/hover", object{"textDocument": e.document(path), "position": at}, &hover))
 	return hover.Contents.Kind, hover.Contents.Value
 }
 
@@ -312,60 +318,6 @@ func actionsAt[T any](e *editor, path string, at position) (actions []T) {
 		"textDocument": e.document(path), "range": object{"start": at, "end": at}, "context": object{"diagnostics": []any{}},
 	}, &actions))
 	return actions
-}
-
-// fakeWatcher records its calls under the editor's lock.
-type fakeWatcher struct {
-	e      *editor
-	update func(localizer.Update)
-	opts   localizer.Options
-	calls  []string
-}
-
-func (e *editor) watch(dir string, opts localizer.Options, update func(localizer.Update)) (watcher, error) {
-	if _, err := os.Stat(dir); err != nil {
-		return nil, err
-	}
-	w := &fakeWatcher{e: e, update: update, opts: opts}
-	e.change(func() { e.watchers[dir] = w })
-	return w, nil
-}
-
-func (e *editor) watcher(root string) (w *fakeWatcher) {
-	e.t.Helper()
-	await(e, true, func() bool {
-		w = e.watchers[root]
-		return w != nil
-	})
-	return w
-}
-
-// show has the first folder's localizer finish with r.
-func (e *editor) show(r *localizer.Result) {
-	e.t.Helper()
-	e.watcher(e.root).update(localizer.Update{State: localizer.StateDone, Result: r})
-}
-
-func (w *fakeWatcher) called(name string) { w.e.change(func() { w.calls = append(w.calls, name) }) }
-func (w *fakeWatcher) Localize()          { w.called("Localize") }
-func (w *fakeWatcher) RunTests()          { w.called("RunTests") }
-func (w *fakeWatcher) Cancel()            { w.called("Cancel") }
-func (w *fakeWatcher) Clear()             { w.called("Clear") }
-func (w *fakeWatcher) Close()             { w.called("Close") }
-
-func (w *fakeWatcher) Configure(opts localizer.Options) {
-	w.e.change(func() { w.opts, w.calls = opts, append(w.calls, "Configure") })
-}
-
-func (w *fakeWatcher) options() localizer.Options {
-	w.e.mu.Lock()
-	defer w.e.mu.Unlock()
-	return w.opts
-}
-
-func (w *fakeWatcher) awaitCalls(want ...string) {
-	w.e.t.Helper()
-	await(w.e, want, func() []string { return w.calls })
 }
 
 func must(t testing.TB, err error) {

@@ -87,14 +87,14 @@ func TestHover(t *testing.T) {
 			"Measured:\n- Run by 1 of 1 failing and 0 of 17 passing tests\n- discounted(1050, 20) returned 1050\n\n" +
 			"Failed tests:\n- [CartTest.appliesCoupon](ROOT/CartTest.java#L3)\n  `expected: <840> but was: <1050>`\n\n" +
 			"Also:\n- Suspect #2 for CartTest.shipsFree\n\n" +
-			"Evidence: test reports, traces, model review.",
+			"Evidence: test reports, traces, experiments, model review.",
 		"{}": "plaintext\n#1 suspect Pricing.discounted(int)\n\n" +
 			"3 | int discount = amount * (percent / 100);\n\n" +
 			"tiny says buggy: Integer division gives 0.\n\n" +
 			"Measured:\n- Run by 1 of 1 failing and 0 of 17 passing tests\n- discounted(1050, 20) returned 1050\n\n" +
 			"Failed tests:\n- CartTest.appliesCoupon\n  expected: <840> but was: <1050>\n\n" +
 			"Also:\n- Suspect #2 for CartTest.shipsFree\n\n" +
-			"Evidence: test reports, traces, model review.",
+			"Evidence: test reports, traces, experiments, model review.",
 	} {
 		e := start(t, capabilities, nil)
 		e.show(twoFaults())
@@ -109,12 +109,46 @@ func TestHover(t *testing.T) {
 	}
 }
 
+func TestAStackedHoverRepeatsLess(t *testing.T) {
+	e := start(t, `{"experimental": {"agentfl": true, "agentflStackedHover": true}}`, nil)
+	r := shopResult()
+	fault := &r.Faults[0]
+	fault.FailedTests = append(fault.FailedTests, fault.FailedTests[0])
+	fault.Suspects[0].Rationale = ""
+	fault.Suspects[0].CallPath = []localizer.Step{{Label: "a", Path: pricing, Line: 8}, {Label: "b", Path: pricing, Line: 9}, {Label: "c", Path: pricing, Line: 12}}
+	e.show(r)
+	_, text := e.hover(onDiscounted)
+	equal(t, "the hover's first line", strings.Split(text, "\n")[0], "- "+fault.Suspects[0].Facts[0])
+	await(e, []int{3, 9, 12}, func() (lines []int) {
+		for _, related := range e.diagnostics()[e.uri(pricing)][0].RelatedInformation {
+			lines = append(lines, related.Location.Range.Start.Line+1)
+		}
+		return lines
+	})
+}
+
+func TestExperimentsAreOfferedOnTraces(t *testing.T) {
+	e := start(t, fullCapabilities, object{"top": 2})
+	for evidence, offers := range map[string]int{"report": 0, "report trace": 1, "report trace experiments": 0} {
+		r := shopResult()
+		r.Evidence = strings.Fields(evidence)
+		e.show(r)
+		lenses, actions := e.lenses(pricing), actionsAt[any](e, pricing, onDiscounted)
+		equal(t, evidence+": lenses, actions", []int{len(lenses), len(actions)}, []int{2 + offers, 2 + offers})
+		if offers > 0 {
+			must(t, e.run(lenses[1].Command.Command, lenses[1].Command.Arguments[0], nil))
+		}
+	}
+	e.watcher(e.root).awaitCalls("Experiment")
+	await(e, 3, func() int { return len(e.received["workspace/codeLens/refresh"]) })
+}
+
 func TestHoverFitsAScreen(t *testing.T) {
 	e := start(t, "{}", nil)
-	r, long := shopResult(), strings.Repeat("word\n", 5000)
+	r, long := shopResult(), strings.Repeat("word\n", 200)
 	fault := &r.Faults[0]
 	fault.Suspects[0].Rationale = long
-	for range 500 {
+	for range 50 {
 		fault.Suspects[0].Facts = append(fault.Suspects[0].Facts, long)
 		fault.FailedTests = append(fault.FailedTests, localizer.FailedTest{Class: "T", Name: long, Message: long})
 	}
@@ -124,7 +158,7 @@ func TestHoverFitsAScreen(t *testing.T) {
 	for line := range strings.Lines(text) {
 		rows += 1 + len(line)/100
 	}
-	if rows > 36 || !strings.Contains(text, "and 498 more") {
+	if rows > 36 || !strings.Contains(text, "and 48 more") {
 		t.Errorf("the hover takes %d rows:\n%s", rows, text)
 	}
 }

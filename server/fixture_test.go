@@ -58,12 +58,12 @@ func shopResult() *localizer.Result {
 		suspects[i].Rank = i + 1
 	}
 	suspects[0].Facts = []string{"Run by 1 of 1 failing and 0 of 17 passing tests", "discounted(1050, 20) returned 1050"}
-	suspects[0].CallPath = []localizer.Step{{Label: "Pricing.total(int)", Path: pricing, Line: 12}}
+	suspects[0].CallPath = []localizer.Step{{Label: "CartTest.appliesCoupon()", Path: cartTest, Line: 3}, {Label: "Pricing.total(int)", Path: pricing, Line: 12}}
 	suspects[0].Verdict, suspects[0].Rationale = localizer.VerdictBuggy, "Integer division gives 0."
 	return &localizer.Result{
 		Version:  localizer.ResultVersion,
 		Tests:    localizer.TestCounts{Total: 18, Failed: 1},
-		Evidence: []string{"report", "trace", "agents"},
+		Evidence: []string{"report", "trace", "experiments", "agents"},
 		Model:    "tiny",
 		Faults: []localizer.Fault{{
 			FailedTests: []localizer.FailedTest{{

@@ -77,9 +77,15 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 // hoverText explains the first of a method's marks, and names the others.
 func (v *view) hoverText(marks []mark, st style) string {
 	m := marks[0]
-	blocks := []string{st.bold(m.heading()) + " " + st.code(safe.Line(m.Label, reasonLimit))}
-	if lines := v.hoverLines(m); lines != "" {
-		blocks = append(blocks, st.block(lines))
+	var blocks []string
+	factsTitle := "Measured:"
+	if !v.client.stackedHover {
+		blocks = append(blocks, st.bold(m.heading())+" "+st.code(safe.Line(m.Label, reasonLimit)))
+		if lines := v.hoverLines(m); lines != "" {
+			blocks = append(blocks, st.block(lines))
+		}
+	} else if m.Rationale == "" {
+		factsTitle = ""
 	}
 	if m.Rationale != "" {
 		label := st.code(safe.Line(cmp.Or(v.Model, "The model"), nameLimit)) + " says"
@@ -88,7 +94,7 @@ func (v *view) hoverText(marks []mark, st style) string {
 		}
 		blocks = append(blocks, label+": "+st.text(safe.Line(m.Rationale, rationaleLimit)))
 	}
-	blocks = append(blocks, list("Measured:", m.Facts, hoverFacts, func(fact string) string {
+	blocks = append(blocks, list(factsTitle, m.Facts, hoverFacts, func(fact string) string {
 		return st.text(safe.Line(fact, reasonLimit))
 	}), list("Failed tests:", m.fault.FailedTests, hoverTests, func(test localizer.FailedTest) string {
 		return v.hoverTest(test, st)
@@ -153,5 +159,5 @@ func list[T any](title string, items []T, limit int, write func(T) string) strin
 	if len(items) > limit {
 		lines = append(lines, fmt.Sprintf("- and %d more", len(items)-limit))
 	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

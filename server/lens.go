@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"go.lsp.dev/protocol"
 )
 
@@ -12,6 +14,12 @@ func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens,
 			Range:   v.name(m.suspect).Range,
 			Command: v.command(m.heading()+" for "+m.fault.tests(), commandExplain, m),
 		})
+		if m.Rank == 1 && v.mayExperiment() {
+			lenses = append(lenses, protocol.CodeLens{
+				Range:   v.name(m.suspect).Range,
+				Command: v.command("#1 or not? Try inverting conditions", commandExperiment, m),
+			})
+		}
 	}
 	for _, failure := range v.failures(path) {
 		lenses = append(lenses, protocol.CodeLens{
@@ -22,12 +30,20 @@ func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens,
 	return lenses, nil
 }
 
+// mayExperiment reports whether experiments have traces to start from, and have not been made.
+func (v *view) mayExperiment() bool {
+	return slices.Contains(v.Evidence, "trace") && !slices.Contains(v.Evidence, "experiments")
+}
+
 // command returns a command about the suspect m.
 func (v *view) command(title, name string, m mark) protocol.Command {
 	at := v.name(m.suspect)
 	args := arguments{URI: at.URI, Position: &at.Range.Start}
-	if name == commandExplain {
+	switch name {
+	case commandExplain:
 		args.Fault = &m.faultIndex
+	case commandExperiment:
+		args = arguments{Folder: v.folder.uri}
 	}
 	return protocol.Command{Title: plain(title, reasonLimit), Command: name, Arguments: []protocol.LSPAny{raw(args)}}
 }

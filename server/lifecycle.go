@@ -30,6 +30,8 @@ type client struct {
 	encoding protocol.PositionEncodingKind
 	// extension is set if the editor takes agentfl/result, and shows lines and explanations itself.
 	extension bool
+	// stackedHover is set if the editor puts the diagnostic, with its related information, above our hover.
+	stackedHover bool
 
 	markdown, actionLiterals, progress, showDocument bool
 	configuration, registerConfiguration             bool
@@ -38,7 +40,7 @@ type client struct {
 
 func newClient(c *protocol.ClientCapabilities) client {
 	workspace, document, window := value(c.Workspace), value(c.TextDocument), value(c.Window)
-	var experimental struct{ Agentfl any }
+	var experimental struct{ Agentfl, AgentflStackedHover any }
 	_ = json.Unmarshal(c.Experimental, &experimental) // Another shape is another server's extension.
 	encoding := protocol.PositionEncodingKindUTF16
 	if slices.Contains(value(c.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
@@ -47,6 +49,7 @@ func newClient(c *protocol.ClientCapabilities) client {
 	return client{
 		encoding:              encoding,
 		extension:             experimental.Agentfl != nil && experimental.Agentfl != false,
+		stackedHover:          experimental.AgentflStackedHover == true,
 		markdown:              slices.Contains(value(document.Hover).ContentFormat, protocol.MarkupKindMarkdown),
 		actionLiterals:        value(document.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
 		progress:              value(window.WorkDoneProgress),

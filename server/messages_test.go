@@ -89,7 +89,7 @@ func TestForeignTextStaysText(t *testing.T) {
 	e := start(t, fullCapabilities, object{"top": 1})
 	r := shopResult()
 	test, s := &r.Faults[0].FailedTests[0], &r.Faults[0].Suspects[0]
-	for _, field := range []*string{&r.Model, &test.Name, &test.Message, &s.Label, &s.Rationale, &s.Facts[0], &s.CallPath[0].Label} {
+	for _, field := range []*string{&r.Model, &test.Name, &test.Message, &s.Label, &s.Rationale, &s.Facts[0], &s.CallPath[1].Label} {
 		*field = markup
 	}
 	r.Warnings = []string{markup}

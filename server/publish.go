@@ -129,7 +129,7 @@ func (s *server) refresh(views []*view) {
 	var faults []byte
 	for _, v := range views {
 		if len(v.Faults) > 0 {
-			faults = append(faults, encodeResult(v.Faults)...)
+			faults = append(faults, encodeResult([]any{v.Faults, v.Evidence})...)
 		}
 	}
 	if bytes.Equal(faults, s.publisher.faults) {

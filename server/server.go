@@ -19,6 +19,7 @@ type watcher interface {
 	Configure(localizer.Options)
 	Localize()
 	RunTests()
+	Experiment()
 	Cancel()
 	Clear()
 	Close()

@@ -38,6 +38,7 @@ var setters = map[string]func(*settings, any) (wanted string){
 	"buildArgs":        func(s *settings, v any) string { return setList(&s.options.BuildArgs, v) },
 	"budget":           func(s *settings, v any) string { return setSeconds(&s.options.Budget, v) },
 	"integrationTests": func(s *settings, v any) string { return setSwitch(&s.options.IntegrationTests, v) },
+	"experiments":      func(s *settings, v any) string { return setSwitch(&s.options.Experiments, v) },
 	"model":            func(s *settings, v any) string { return setString(&s.options.Model.Name, v) },
 	"baseUrl":          func(s *settings, v any) string { return setString(&s.options.Model.BaseURL, v) },
 	"pipeline":         func(s *settings, v any) string { return setChoice(&s.options.Model.Pipeline, v, "full", "paper") },

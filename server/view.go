@@ -20,9 +20,9 @@ type view struct {
 	// Faults hides the field of Result, also in JSON.
 	Faults []fault `json:"faults"`
 
-	folder   *folder
-	files    map[string]*file
-	encoding protocol.PositionEncodingKind
+	folder *folder
+	files  map[string]*file
+	client client
 }
 
 type fault struct {
@@ -56,7 +56,7 @@ func (s *server) viewOf(f *folder) *view {
 	if f.view != nil || f.update.Result == nil {
 		return f.view
 	}
-	v := &view{Result: *f.update.Result, Faults: []fault{}, folder: f, files: map[string]*file{}, encoding: s.client.encoding}
+	v := &view{Result: *f.update.Result, Faults: []fault{}, folder: f, files: map[string]*file{}, client: s.client}
 	moves := func(path string) alignment {
 		v.files[path] = s.fileOf(f, path)
 		return v.files[path].moves
@@ -208,13 +208,13 @@ func (v *view) failures(path string) []failure {
 // name locates a suspect's name.
 func (v *view) name(s *suspect) protocol.Location {
 	file := v.files[s.Path]
-	return protocol.Location{URI: file.uri, Range: file.text.span(s.Line-1, s.Column-1, s.EndColumn-1, v.encoding)}
+	return protocol.Location{URI: file.uri, Range: file.text.span(s.Line-1, s.Column-1, s.EndColumn-1, v.client.encoding)}
 }
 
 // line locates a line of the result.
 func (v *view) line(path string, line int) protocol.Location {
 	file := v.files[path]
-	return protocol.Location{URI: file.uri, Range: file.text.lineSpan(line-1, v.encoding)}
+	return protocol.Location{URI: file.uri, Range: file.text.lineSpan(line-1, v.client.encoding)}
 }
 
 // touches reports whether pos is in r, which lies on one line, or at its end.

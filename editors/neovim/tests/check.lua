@@ -58,11 +58,12 @@ function M.highlights()
   end)
 end
 
+---Returns the first lens of each line.
 function M.lenses()
   return drawn(function(details)
     for _, chunk in ipairs(details.virt_lines and details.virt_lines[1] or details.virt_text or {}) do
       if chunk[2] == "LspCodeLens" or chunk[2] == "AgentFLLens" then
-        return vim.trim(chunk[1])
+        return vim.trim(chunk[1]:match("[^|]*"))
       end
     end
   end)

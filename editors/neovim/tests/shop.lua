@@ -52,9 +52,11 @@ local function explanation()
 end
 
 local questions = 0
-vim.ui.select = function(choices, _, choose)
-  questions = questions + 1
-  choose(choices[1])
+vim.ui.select = function(choices, options, choose)
+  questions = questions + (options.kind == "lsp_message" and 1 or 0)
+  choose(vim.iter(choices):find(function(choice)
+    return choice.title == "Allow" or vim.tbl_get(choice, "lens", "command", "command") == "agentfl.explain"
+  end))
 end
 
 vim.lsp.enable("agentfl")

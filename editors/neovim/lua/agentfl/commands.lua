@@ -45,6 +45,7 @@ end
 ---@type table<string, agentfl.Subcommand>
 local subcommands = {
   test = on_server("agentfl.runTests", "Running the tests…"),
+  experiment = on_server("agentfl.experiment", "Re-running the failed tests with conditions inverted…"),
   localize = on_server("agentfl.localize"),
   cancel = on_server("agentfl.cancel"),
   clear = on_server("agentfl.clear"),

@@ -9,14 +9,18 @@ local namespace = vim.api.nvim_create_namespace("agentfl.lenses")
 ---@param bufnr integer
 ---@param lenses lsp.CodeLens[]
 local function draw_above_lines(bufnr, lenses)
+  local titles = {} ---@type table<integer, string[]> by row
   for _, lens in ipairs(lenses) do
     local row = lens.range.start.line
+    titles[row] = vim.list_extend(titles[row] or {}, { lens.command.title })
+  end
+  for row, words in pairs(titles) do
     if row < vim.api.nvim_buf_line_count(bufnr) then
       local indent = vim.api.nvim_buf_call(bufnr, function()
         return vim.fn.indent(row + 1)
       end)
       vim.api.nvim_buf_set_extmark(bufnr, namespace, row, 0, {
-        virt_lines = { { { (" "):rep(indent) .. lens.command.title, "AgentFLLens" } } },
+        virt_lines = { { { (" "):rep(indent) .. table.concat(words, " | "), "AgentFLLens" } } },
         virt_lines_above = true,
       })
     end

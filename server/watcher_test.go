@@ -1,0 +1,62 @@
+package server
+
+import (
+	"os"
+
+	"github.com/agentfl/agentfl-lsp/localizer"
+)
+
+// fakeWatcher records its calls under the editor's lock.
+type fakeWatcher struct {
+	e      *editor
+	update func(localizer.Update)
+	opts   localizer.Options
+	calls  []string
+}
+
+func (e *editor) watch(dir string, opts localizer.Options, update func(localizer.Update)) (watcher, error) {
+	if _, err := os.Stat(dir); err != nil {
+		return nil, err
+	}
+	w := &fakeWatcher{e: e, update: update, opts: opts}
+	e.change(func() { e.watchers[dir] = w })
+	return w, nil
+}
+
+func (e *editor) watcher(root string) (w *fakeWatcher) {
+	e.t.Helper()
+	await(e, true, func() bool {
+		w = e.watchers[root]
+		return w != nil
+	})
+	return w
+}
+
+// show has the first folder's localizer finish with r.
+func (e *editor) show(r *localizer.Result) {
+	e.t.Helper()
+	e.watcher(e.root).update(localizer.Update{State: localizer.StateDone, Result: r})
+}
+
+func (w *fakeWatcher) called(name string) { w.e.change(func() { w.calls = append(w.calls, name) }) }
+func (w *fakeWatcher) Localize()          { w.called("Localize") }
+func (w *fakeWatcher) RunTests()          { w.called("RunTests") }
+func (w *fakeWatcher) Experiment()        { w.called("Experiment") }
+func (w *fakeWatcher) Cancel()            { w.called("Cancel") }
+func (w *fakeWatcher) Clear()             { w.called("Clear") }
+func (w *fakeWatcher) Close()             { w.called("Close") }
+
+func (w *fakeWatcher) Configure(opts localizer.Options) {
+	w.e.change(func() { w.opts, w.calls = opts, append(w.calls, "Configure") })
+}
+
+func (w *fakeWatcher) options() localizer.Options {
+	w.e.mu.Lock()
+	defer w.e.mu.Unlock()
+	return w.opts
+}
+
+func (w *fakeWatcher) awaitCalls(want ...string) {
+	w.e.t.Helper()
+	await(w.e, want, func() []string { return w.calls })
+}
