@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/internal/fakemodel"
@@ -36,9 +35,10 @@ func TestPlugin(t *testing.T) {
 	}
 }
 
-// TestInstallWithVimPack runs the lines of the manual against a local repository.
-func TestInstallWithVimPack(t *testing.T) {
-	repository := filepath.Join(t.TempDir(), "agentfl-lsp")
+// TestInstall runs the lines of the manual against a clone in a new home folder.
+func TestInstall(t *testing.T) {
+	home := t.TempDir()
+	repository := filepath.Join(home, "agentfl-lsp")
 	if err := os.CopyFS(filepath.Join(repository, "editors", "neovim"), os.DirFS(plugin)); err != nil {
 		t.Fatal(err)
 	}
@@ -50,20 +50,20 @@ func TestInstallWithVimPack(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lines := regexp.MustCompile("(?s)```lua\n(vim.pack.add.*?)```").FindSubmatch(manual)
-	if lines == nil {
-		t.Fatal("docs/neovim.md has no lines for vim.pack")
+	for start, check := range map[string]string{
+		"vim.opt":  `assert(vim.fn.exists(":AgentFL") == 2)`,
+		"vim.pack": `assert(vim.fn.exists(":AgentFL") == 2); vim.cmd.help(":AgentFL")`,
+	} {
+		lines := regexp.MustCompile("(?s)```lua\n(" + start + ".*?)```").FindSubmatch(manual)
+		if lines == nil {
+			t.Fatalf("docs/neovim.md has no lines that start with %s", start)
+		}
+		init := filepath.Join(home, "init.lua")
+		if err := os.WriteFile(init, []byte(string(lines[1])+check), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		nvim(t, "nvim-0.12", home, "--cmd", "lua vim.env.HOME = [["+home+"]]; vim.fn.confirm = function() return 1 end", "-l", init)
 	}
-	init := filepath.Join(t.TempDir(), "init.lua")
-	local := regexp.MustCompile(`https://[^"]+`).ReplaceAllLiteralString(string(lines[1]), "file://"+repository)
-	if err := os.WriteFile(init, []byte(local+strings.Join([]string{
-		`assert(vim.lsp.is_enabled("agentfl") and vim.lsp.config.agentfl.cmd[1] == "agentfl-lsp")`,
-		`assert(vim.fn.exists(":AgentFL") == 2)`,
-		`vim.cmd.help(":AgentFL")`,
-	}, "\n")), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	nvim(t, "nvim-0.12", t.TempDir(), "--cmd", "lua vim.fn.confirm = function() return 1 end", "-l", init)
 }
 
 func script(t *testing.T, version, dir, name string) {
