@@ -125,6 +125,11 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 		x.classes, x.bodies, x.hierarchy = previous.classes, previous.bodies, previous.hierarchy
 		return
 	}
+	for path, old := range previous.entries {
+		if x.entries[path].unit != old.unit {
+			x.texts.remove(old.unit)
+		}
+	}
 	x.classes = make(map[string][]*class, len(previous.classes))
 	for _, f := range x.files {
 		for _, c := range f.unit.classes {

@@ -42,8 +42,20 @@ func (c *lru[K, V]) put(key K, value V, cost int) {
 	}
 	c.items[key] = c.order.PushFront(lruItem[K, V]{key, value, cost})
 	for c.room -= cost; c.room < 0; {
-		oldest := c.order.Remove(c.order.Back()).(lruItem[K, V])
-		delete(c.items, oldest.key)
-		c.room += oldest.cost
+		c.drop(c.order.Back())
 	}
+}
+
+func (c *lru[K, V]) remove(key K) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if element := c.items[key]; element != nil {
+		c.drop(element)
+	}
+}
+
+func (c *lru[K, V]) drop(element *list.Element) {
+	item := c.order.Remove(element).(lruItem[K, V])
+	delete(c.items, item.key)
+	c.room += item.cost
 }
