@@ -58,6 +58,13 @@ func TestReportsAlone(t *testing.T) {
 			},
 			total: 1, first: []string{"Pricing.shipping(int)"}, warning: pricing,
 		},
+		"lines that moved after the run": {
+			prepare: func(p project) {
+				p.edit(pricing, "package shop;", "package shop;"+strings.Repeat("\n", 30))
+				p.report("a", failed("shop.ItemTest", "rejectsZeroQuantity", "java.lang.Error: x", "shop.Pricing.shipping(Pricing.java:25)"))
+			},
+			total: 1, first: []string{"Pricing.shipping(int)"},
+		},
 		"deleted test class": {
 			prepare: func(p project) {
 				p.report("a", couponPasses)
