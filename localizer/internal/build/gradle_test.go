@@ -143,8 +143,12 @@ func zipDistribution(t *testing.T, home, path string) {
 	defer file.Close()
 	archive := zip.NewWriter(file)
 	check(t, fs.WalkDir(os.DirFS(home), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			_, err = must(archive.CreateHeader(&zip.FileHeader{Name: "gradle/" + name})).Write([]byte(readText(home, name)))
+		if err == nil {
+			header := &zip.FileHeader{Name: filepath.Join("gradle", name)}
+			if entry.IsDir() {
+				header.Name += "/"
+			}
+			_, err = must(archive.CreateHeader(header)).Write([]byte(readText(home, name)))
 		}
 		return err
 	}))

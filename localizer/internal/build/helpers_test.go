@@ -141,6 +141,7 @@ func newLedger(t *testing.T, overlays ...string) *ledger {
 	for _, overlay := range append(overlays, "ledger") {
 		check(t, os.CopyFS(root, os.DirFS(filepath.Join("testdata", overlay))))
 	}
+	check(t, os.Unsetenv("AGENTFL_API_KEY"))
 	t.Setenv("LC_ALL", "C.UTF-8")
 	t.Setenv("LEDGER_TEST", root)
 	t.Setenv("AGENTFL_CACHE_DIR", filepath.Join(base, "caché dir"))
@@ -234,12 +235,10 @@ func (l *ledger) traced(out string) map[string]string {
 	l.Helper()
 	set := must(trace.Read(out))
 	got := map[string]string{}
-	matched := 0
 	for _, match := range set.Match(l.tests()) {
 		if match == nil {
 			continue
 		}
-		matched++
 		var ran []string
 		for _, run := range match.Runs {
 			if run.Method.Class == "ledger.core.Fees" {
@@ -252,8 +251,10 @@ func (l *ledger) traced(out string) map[string]string {
 		slices.Sort(ran)
 		got[match.Method] = strings.Join(append([]string{strings.ToLower(match.Outcome.String())}, ran...), " ")
 	}
-	if matched != len(set.Traces) {
-		l.Errorf("%d tests ran, but %d are in the reports", len(set.Traces), matched)
+	for _, t := range set.Traces {
+		if got[t.Method] == "" {
+			l.Errorf("%s ran, but no trace of it matches the reports", t.Method)
+		}
 	}
 	return got
 }

@@ -9,9 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
 )
@@ -141,16 +140,16 @@ func TestMavenProcesses(t *testing.T) {
 func TestTwoRerunsAtOnce(t *testing.T) {
 	testenv.Slow(t)
 	l := newLedger(t, "maven")
-	var group errgroup.Group
-	for range 2 {
-		group.Go(func() error {
-			if out, err := inRole("rerun", l.Root).CombinedOutput(); err != nil || string(out) != "<nil>\n" {
-				return fmt.Errorf("%s: %w", out, err)
-			}
-			return nil
-		})
-	}
-	l.harmless(func() { check(t, group.Wait()) })
+	l.harmless(func() {
+		var group sync.WaitGroup
+		for range 2 {
+			group.Go(func() {
+				out, _ := inRole("rerun", l.Root).CombinedOutput()
+				same(t, "a re-run's error", string(out), "<nil>\n")
+			})
+		}
+		group.Wait()
+	})
 	if strings.Contains(l.lastLog(), "Compiling") {
 		t.Errorf("the second did not use what the first compiled:\n%s", l.lastLog())
 	}
@@ -176,7 +175,7 @@ func TestMavenFailures(t *testing.T) {
 		{name: "no such class", class: "ledger.core.GoneTest", want: []string{"ran no test of ledger.core.GoneTest", "clean build"}},
 		{name: "broken pom", file: "core/pom.xml", old: "</project>", slow: true, want: []string{"Non-readable POM core/pom.xml"}},
 		{name: "skipped for good", file: "pom.xml", old: "<forkCount>1</forkCount>", new: "<skip>true</skip>", slow: true, want: []string{"the build skips tests", "profile"}},
-		{name: "JVM does not start", option: "-XX:+NoSuchFlag", slow: true, want: []string{"the test JVM did not start"}},
+		{name: "JVM does not start", option: "-XX:+NoSuchFlag", slow: true, want: []string{"the test JVM did not start", "NoSuchFlag"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if c.slow {

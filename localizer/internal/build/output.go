@@ -32,8 +32,8 @@ var (
 	compileError = regexp.MustCompile(`^\[ERROR\] \S.*\.(java|kt|groovy):\[\d+|^\S.*\.java:\d+: error: |^e: \S`)
 	mavenProblem = regexp.MustCompile(`^\[(ERROR|FATAL)\] +(Failed to execute goal|\[(ERROR|FATAL)\] [^S]|(Non-\w+|Malformed) .*POM|Plugin |Could not find the selected|Unresolveable )`)
 	testGoal     = regexp.MustCompile(`Failed to execute goal \S*maven-(surefire|failsafe)-plugin`)
-	testFailure  = regexp.MustCompile(`There (are|was a|were) (test failure|timeout)`)
-	crashed      = regexp.MustCompile(`forked VM terminated|error in the forked process|Error occurred (in starting fork|during initialization)|Error opening zip file|Test Executor \d+' finished with|Test process encountered`)
+	testFailure  = regexp.MustCompile(`There (are|was a|were) (test failure|timeout)|on project \S+:$`)
+	crashed      = regexp.MustCompile(`forked VM terminated|error in the forked process|Error occurred (in starting fork|during initialization)|Error opening zip file|Unrecognized (VM )?option|Could not create the Java Virtual|Test Executor \d+' finished with|Test process encountered`)
 	answer       = regexp.MustCompile(`^(?:agentfl: found|\[DEBUG\] Using local repository at) (.+)`)
 )
 
@@ -56,7 +56,7 @@ func (o *output) read(r io.Reader) {
 			if line != "" {
 				problem = append(problem, strings.TrimLeft(line, " >"))
 			}
-		case line != "":
+		case line != "" && !strings.HasPrefix(line, "\tat "):
 			o.add(line)
 		}
 		if err != nil {
@@ -94,7 +94,7 @@ func (o *output) add(line string) {
 func (o *output) addProblem(text string) {
 	text, _, _ = strings.Cut(text, " -> [Help")
 	switch {
-	case crashed.MatchString(text) || testGoal.MatchString(text) && (o.ranTests || testFailure.MatchString(text)):
+	case crashed.MatchString(text) || testGoal.MatchString(text) && (o.ranTests || o.crash != "" || testFailure.MatchString(text)):
 		// How tests ended is no failure of the build, if any began.
 		if o.crash == "" {
 			o.crash = text
