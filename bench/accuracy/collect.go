@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -149,11 +150,29 @@ func (c *collector) rank(ctx context.Context, b corpus.Bug) error {
 		if err != nil {
 			return err
 		}
+		if name := strayFailure(b, result); name != "" {
+			return fmt.Errorf("%s failed, which the manifest does not expect: collect again on a quiet machine", name)
+		}
 		if err := save(c.store.ResultPath(b, evidence), result); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// strayFailure returns a failed test that the bug does not explain. It compares only the names of
+// methods, since a report names the class that inherits a test.
+func strayFailure(b corpus.Bug, result *localizer.Result) string {
+	for _, name := range failedTests(result) {
+		method := name[strings.Index(name, "#"):]
+		if end := strings.IndexAny(method, "(["); end >= 0 {
+			method = method[:end]
+		}
+		if !slices.ContainsFunc(b.FailingTests, func(known string) bool { return strings.HasSuffix(known, method) }) {
+			return name
+		}
+	}
+	return ""
 }
 
 // locate ranks from what is kept, and checks that the result rests on the evidence that was meant.

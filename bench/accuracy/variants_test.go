@@ -92,3 +92,13 @@ func TestTranscriptCounts(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestStrayFailure(t *testing.T) {
+	bug := corpus.Bug{FailingTests: []string{"p.Base#parses"}}
+	for name, want := range map[string]string{"parses": "", "parses(int)[2]": "", "parses[#1]": "", "arses()": "p.T#arses()"} {
+		result := &localizer.Result{Faults: []localizer.Fault{{FailedTests: []localizer.FailedTest{{Class: "p.T", Name: name}}}}}
+		if got := strayFailure(bug, result); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}

@@ -77,6 +77,9 @@ final class Workspace {
             "org.junit.platform.console.ConsoleLauncher", "execute", "--disable-banner", "--details=none",
             "--include-classname=.*", "--reports-dir=target/surefire-reports"));
         plan.testClasses().forEach(c -> args.add("--select-class=" + c));
+        if (library.timed() != null) {
+            library.timed().forEach(test -> args.add("--exclude-methodname=" + test));
+        }
         Disk.write(dir.resolve("java.args"), args.stream().map(a -> '"' + a + "\"\n").collect(Collectors.joining()));
     }
 
