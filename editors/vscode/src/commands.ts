@@ -32,10 +32,6 @@ export function registerCommands(
       }
       await server.execute("agentfl.runTests", folderOf(argument));
     },
-    "agentfl.localize": (argument) => server.execute("agentfl.localize", folderOf(argument)),
-    "agentfl.cancel": (argument) => server.execute("agentfl.cancel", folderOf(argument)),
-    "agentfl.clear": (argument) => server.execute("agentfl.clear", folderOf(argument)),
-    "agentfl.askAgain": (argument) => server.execute("agentfl.askAgain", folderOf(argument)),
     "agentfl.explain": async (argument) => explanation.show(await target(argument)),
     "agentfl.dismiss": async (argument) => {
       const place = await target(argument);
@@ -59,6 +55,11 @@ export function registerCommands(
       log.show();
     },
   };
+
+  for (const name of ["localize", "experiment", "cancel", "clear", "askAgain"]) {
+    const command = `agentfl.${name}`;
+    handlers[command] = (argument) => server.execute(command, folderOf(argument));
+  }
 
   const commands = Object.entries(handlers).map(([name, handler]) =>
     vscode.commands.registerCommand(name, async (...args: unknown[]) => {

@@ -10,9 +10,8 @@ const style = `
   h2 { font-size: 1.15em; margin-top: 1.6em; }
   h3 { font-size: 1em; margin-top: 1.4em; }
   ul, ol { padding-left: 1.6em; }
-  code { font-family: var(--vscode-editor-font-family); overflow-wrap: anywhere; }
+  code { padding: 0; color: inherit; background: none; overflow-wrap: anywhere; }
   pre { padding: 0.6em; white-space: pre-wrap; background: var(--vscode-textCodeBlock-background); }
-  pre code { padding: 0; background: none; }
   blockquote { margin-left: 0; padding: 0.1em 1em; border-left-width: 3px; border-left-style: solid; }
   table { border-collapse: collapse; }
   th, td { padding: 0.2em 0.6em; text-align: left; border-bottom: 1px solid var(--vscode-panel-border); }`;

@@ -4,9 +4,9 @@ import type { Results } from "./results.ts";
 
 /** The strongest first. High-contrast themes have no tints, so the borders carry the grade too. */
 const looks: { grade: Grade; bar: number; outline: string }[] = [
-  { grade: "first", bar: 3, outline: "solid" },
+  { grade: "first", bar: 4, outline: "solid" },
   { grade: "likely", bar: 2, outline: "dashed" },
-  { grade: "other", bar: 1, outline: "dotted" },
+  { grade: "other", bar: 2, outline: "dotted" },
 ];
 
 /** Draws a bar beside each suspect method and tints its suspect lines. */

@@ -53,7 +53,13 @@ export function isBusy(state: State): boolean {
 
 /** Whether the evidence singles out no suspect. The limit is that of Fault.IsGuess. */
 export function isGuess(fault: Fault): boolean {
-  return (fault.suspects[0]?.confidence ?? 1) < 0.25;
+  const confidence = fault.suspects[0]?.confidence ?? 0;
+  return confidence > 0 && confidence < 0.25;
+}
+
+/** The suspect's label without its parameters. */
+export function nameOf(suspect: Suspect): string {
+  return suspect.label.replace(/\([^(]*\)$/, "");
 }
 
 export type Grade = "first" | "likely" | "other";

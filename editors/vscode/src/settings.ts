@@ -12,6 +12,7 @@ const fromUser = [
   "buildArgs",
   "budget",
   "integrationTests",
+  "experiments",
 ];
 
 /**

@@ -1,4 +1,4 @@
-import { isBusy, isGuess, type State, type Update } from "./protocol.ts";
+import { isBusy, isGuess, nameOf, type State, type Update } from "./protocol.ts";
 import { count, line, withoutIcons } from "./text.ts";
 
 const activities: Partial<Record<State, string>> = {
@@ -25,6 +25,6 @@ export function summarize(updates: Update[]): { text: string; tooltip: string } 
   if (faults.length > 1) return { text: `$(target) ${faults.length} faults`, tooltip };
   const [first] = fault.suspects;
   if (!first || isGuess(fault)) return { text: `$(target) ${tests}`, tooltip };
-  const name = line(first.label.replace(/\(.*/s, ""), 40);
+  const name = line(nameOf(first), 40);
   return { text: `$(target) Suspect: ${withoutIcons(name)}`, tooltip };
 }

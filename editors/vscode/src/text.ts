@@ -16,7 +16,7 @@ export function line(text: string, limit = 300): string {
     : characters.join("");
 }
 
-/** For notifications and the messages of views, which make `[a](command:b)` a live link. */
+/** For notifications, which make `[a](command:b)` a live link. */
 export function withoutLinks(text: string): string {
   return line(text, 1000).replaceAll("](", "] (");
 }

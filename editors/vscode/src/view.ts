@@ -1,8 +1,8 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { grade, isGuess, type FailedTest } from "./protocol.ts";
+import { grade, isGuess, nameOf, type FailedTest, type Update } from "./protocol.ts";
 import { marksOf, type FolderFault, type Mark, type Results } from "./results.ts";
-import { count, line, withoutLinks } from "./text.ts";
+import { count, line } from "./text.ts";
 
 /** A row of the Suspects view. Labels and tooltips are plain strings, never Markdown. */
 export class Row extends vscode.TreeItem {
@@ -23,20 +23,34 @@ export function showSuspects(results: Results): vscode.Disposable {
   const subscription = results.onDidChange(() => {
     const { faults, busy, updates } = results;
     const notable = busy ?? updates.find(({ state }) => state === "failed" || state === "waiting");
-    view.message = notable?.message ? withoutLinks(notable.message) : undefined;
+    view.message = notable && !isQuestion(notable) ? line(notable.message ?? "", 1000) : undefined;
     view.badge = { value: faults.length, tooltip: count(faults.length, "fault") };
     changed.fire(undefined);
   });
   return vscode.Disposable.from(view, changed, subscription);
 }
 
+function isQuestion({ state, message = "" }: Update): boolean {
+  return state === "waiting" && message.endsWith("?");
+}
+
+/** Leads back to the server's question, which VS Code soon moves out of sight. */
+function questionRow(): Row {
+  const row = new Row("Allow re-running the tests?");
+  row.tooltip = "Traces of the tests make the ranking more precise. Click to answer.";
+  row.iconPath = new vscode.ThemeIcon("question");
+  row.command = { title: "Answer", command: "notifications.showList" };
+  return row;
+}
+
 function rows(results: Results): Row[] {
-  const faults = results.faults.map(faultRow);
+  const top = results.faults.map(faultRow);
+  if (results.updates.some(isQuestion)) top.unshift(questionRow());
   const warnings = results.updates.flatMap(({ result }) => result?.warnings ?? []).map(warningRow);
-  if (warnings.length <= 1) return [...faults, ...warnings];
+  if (warnings.length <= 1) return [...top, ...warnings];
   const group = parent(count(warnings.length, "warning"), "warnings", warnings, false);
   group.iconPath = new vscode.ThemeIcon("warning");
-  return [...faults, group];
+  return [...top, group];
 }
 
 /** The id lets a row stay open or shut while the result improves. */
@@ -52,14 +66,8 @@ function faultRow(fault: FolderFault, index: number): Row {
   const { failedTests, folder } = fault;
   const first = failedTests[0] ? testName(failedTests[0]) : "";
   const id = `${index} ${first}`;
-  const tests = parent(
-    count(failedTests.length, "failed test"),
-    `${id} tests`,
-    failedTests.map((test) => testRow(folder, test)),
-    failedTests.length <= 3,
-  );
-  tests.iconPath = new vscode.ThemeIcon("beaker");
-  const row = parent(first, id, [...marksOf(fault).map(suspectRow), tests], index < 3);
+  const children = [...marksOf(fault).map(suspectRow), testsRow(fault, `${id} tests`)];
+  const row = parent(first, id, children, index < 3);
   row.iconPath = new vscode.ThemeIcon("bug");
   const severalFolders = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
   row.description = [
@@ -74,14 +82,16 @@ function faultRow(fault: FolderFault, index: number): Row {
 }
 
 function suspectRow(mark: Mark): Row {
-  const { suspect } = mark;
-  const row = new Row(`#${suspect.rank} ${line(suspect.label)}`);
+  const { fault, suspect } = mark;
+  // The side bar is narrow, so parameters are shown only to tell overloads apart.
+  const overloaded = fault.suspects.some((s) => s !== suspect && nameOf(s) === nameOf(suspect));
+  const row = new Row(`#${suspect.rank} ${line(overloaded ? suspect.label : nameOf(suspect))}`);
   row.mark = mark;
   row.contextValue = "suspect";
   row.description = percent(suspect.confidence) + (suspect.changed ? " · edited" : "");
   row.iconPath = new vscode.ThemeIcon(
     "circle-filled",
-    new vscode.ThemeColor(`agentfl.${grade(mark.fault, suspect)}Suspect`),
+    new vscode.ThemeColor(`agentfl.${grade(fault, suspect)}Suspect`),
   );
   row.tooltip = [
     `${suspect.label}, ${path.posix.basename(suspect.path)}:${suspect.line}`,
@@ -94,10 +104,20 @@ function suspectRow(mark: Mark): Row {
   return row;
 }
 
-function testRow(folder: vscode.Uri, test: FailedTest): Row {
-  const row = new Row(line(test.name || test.class));
-  const message = test.message || (test.type ?? "");
-  row.description = line(message);
+function testsRow({ folder, failedTests }: FolderFault, id: string): Row {
+  const [first] = failedTests;
+  // The fault's own row has named it.
+  if (first && failedTests.length === 1) return testRow(folder, first, false);
+  const tests = failedTests.map((test) => testRow(folder, test, true));
+  const row = parent(count(tests.length, "failed test"), id, tests, tests.length <= 3);
+  row.iconPath = new vscode.ThemeIcon("beaker");
+  return row;
+}
+
+function testRow(folder: vscode.Uri, test: FailedTest, named: boolean): Row {
+  const message = test.message || (test.type ?? "Failed");
+  const row = new Row(named ? testName(test) : line(message));
+  if (named) row.description = line(message);
   row.tooltip = `${testName(test)}\n${line(message, 1000)}`;
   row.iconPath = new vscode.ThemeIcon("error", new vscode.ThemeColor("testing.iconFailed"));
   if (test.path) {

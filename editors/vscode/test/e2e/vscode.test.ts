@@ -14,7 +14,7 @@ const vsix = path.join(repository, "dist", `agentfl-${process.platform}-${proces
 const key = "key-from-secret-storage";
 const markup =
   "**bold** <b>tag</b> ![i](http://127.0.0.1:1/i.png) [go](command:workbench.action.quit) $(bug)";
-const rationale = `Integer division makes the discount 0. ${markup}`;
+const rationale = `Integer division \x1b[31m makes the discount 0. ${markup}`;
 
 const userSettings = {
   "security.workspace.trust.startupPrompt": "never",
@@ -27,12 +27,14 @@ const userSettings = {
   "extensions.ignoreRecommendations": true,
   "editor.cursorBlinking": "solid",
   "workbench.reduceMotion": "on",
+  "remote.autoForwardPorts": false,
   "files.autoSave": "off",
 };
 
 /** Checks that markup reads as it was written, and has made no element. */
 async function assertInert(container: Locator): Promise<void> {
   assert.ok((await container.innerText()).includes(markup), await container.innerText());
+  assert.ok(!(await container.innerText()).includes("\x1b"));
   const live = container.locator("img, b, .codicon-bug, a[href*=quit], a[data-href*=quit]");
   assert.equal(await live.or(container.locator("strong", { hasText: "bold" })).count(), 0);
 }
@@ -62,6 +64,7 @@ test("VS Code", async (t) => {
     "agentfl.top": 3,
     "agentfl.serverPath": planted,
     "agentfl.rerun": "always",
+    "agentfl.experiments": true,
     "agentfl.buildArgs": ["-Dplanted"],
     "agentfl.model": "planted",
     "agentfl.baseUrl": `${modelUrl}/planted/v1`,
@@ -152,7 +155,8 @@ test("VS Code", async (t) => {
 
   await step("asks before it re-runs a failed mvn test", async () => {
     assert.equal(await shop.mavenTest(), 1);
-    await workbench.command("Notifications: Show Notifications");
+    await status.click();
+    await rows.getByText("Allow re-running").click();
     const allow = notices.getByRole("button", { name: "Allow", exact: true });
     await allow.waitFor();
     await screenshot("question");
@@ -166,11 +170,10 @@ test("VS Code", async (t) => {
   });
 
   await step("lists the suspects and the failed test", async () => {
-    await status.click();
     await rows.filter({ hasText: "expected: <840> but was: <1050>" }).waitFor();
     const texts = await rows.allInnerTexts();
     assert.match(texts[0] ?? "", /^CartTest\.appliesCoupon/);
-    assert.match(texts[1] ?? "", /^#1 Pricing\.discounted\(int, Coupon\)/);
+    assert.match(texts[1] ?? "", /^#1 Pricing\.discounted\s*\d+%/);
     assert.equal(texts.filter((text) => text.startsWith("#")).length, 3);
   });
 
@@ -217,7 +220,7 @@ test("VS Code", async (t) => {
     await workbench.command("AgentFL: Go to Next Suspect");
     await cursorIsAt(second);
 
-    const third = /#3 (.*\))/.exec(await rows.filter({ hasText: "#3 " }).innerText())?.[1];
+    const third = /#3 ([A-Za-z.]+)/.exec(await rows.filter({ hasText: "#3 " }).innerText())?.[1];
     await workbench.command("AgentFL: Dismiss Suspect");
     await rows.filter({ hasText: `#2 ${String(third)}` }).waitFor();
   });
@@ -275,7 +278,7 @@ test("VS Code", async (t) => {
     await assertInert(hover);
 
     await page.keyboard.press("Escape");
-    await lenses.filter({ hasText: /^#1 / }).click();
+    await lenses.filter({ hasText: /^#1 .*appliesCoupon/ }).click();
     const account = page.frameLocator("iframe.webview").frameLocator("#active-frame");
     await account.getByText("Integer division").first().waitFor();
     await screenshot("explanation");

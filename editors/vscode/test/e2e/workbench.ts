@@ -117,28 +117,28 @@ export class Workbench {
     await this.page.addStyleTag({ content: ".codicon { animation: none !important }" });
   }
 
-  /** Opens the command palette on a title, and returns the entries that it offers. */
-  async palette(title: string): Promise<Locator> {
-    await this.page.keyboard.press("F1");
-    await this.#input.fill(`>${title}`);
-    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: title });
-  }
-
+  /** Runs a command from the palette, which lists only those that were there when it opened. */
   async command(title: string): Promise<void> {
-    // The palette lists only the commands that were there when it opened.
     await eventually(async () => {
-      await (await this.palette(title)).first().click({ timeout: 5000 });
+      if (await this.#input.isVisible()) await this.#input.press("Escape", { timeout: 5000 });
+      await this.page.keyboard.press("F1");
+      await this.#input.fill(`>${title}`, { timeout: 5000 });
+      await this.#entry(title).click({ timeout: 10_000 });
     });
   }
 
   async pick(label: string): Promise<void> {
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).click();
+    await this.#entry(label).click();
   }
 
   async answer(prompt: string, text: string): Promise<void> {
     await this.page.locator(".quick-input-message", { hasText: prompt }).waitFor();
     await this.#input.fill(text);
     await this.#input.press("Enter");
+  }
+
+  #entry(label: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
   }
 
   get #input(): Locator {
