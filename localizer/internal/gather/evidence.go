@@ -66,6 +66,9 @@ func (s *Suite) chain(failure *junit.Failure, report string) [][]evidence.Frame 
 			jvm := java.JVMMethod{Class: frame.Class, Name: frame.Method, SourceFile: frame.File, Near: report}
 			if m := s.Index.Resolve(jvm, frame.Line); m != nil {
 				chain[i] = append(chain[i], evidence.Frame{Method: m, Line: max(frame.Line, 0)})
+			} else if m := s.Index.Resolve(jvm, 0); m != nil {
+				// The file was edited after the run, and the method has moved.
+				chain[i] = append(chain[i], evidence.Frame{Method: m})
 			}
 		}
 	}

@@ -1,6 +1,12 @@
 package rank
 
-import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+)
 
 // callGraph holds the calls between the production methods of one failure: those that were traced,
 // or else those in the source.
@@ -76,13 +82,20 @@ func (g callGraph) spread(methods []*code.Method, worth func(*code.Method) float
 	return received
 }
 
+// describes reports whether m is a toString that the test does not call itself, and so only serves
+// the failure's message.
+func (v *view) describes(m *code.Method) bool {
+	reach, called := v.reached[m]
+	return m.Name == "toString" && !(called && reach.Caller != nil && reach.Caller.Class.Test)
+}
+
 // asserted returns the production methods that the failing statement calls. With a trace, that is
 // the last one that test code called.
 func (v *view) asserted() []*code.Method {
 	var last *code.Method
 	if v.Trace != nil {
 		for _, m := range v.calls.entries {
-			if last == nil || v.detail(m).Last > v.detail(last).Last {
+			if !v.describes(m) && (last == nil || v.detail(m).Last > v.detail(last).Last) {
 				last = m
 			}
 		}
@@ -99,4 +112,38 @@ func (v *view) asserted() []*code.Method {
 		}
 	}
 	return methods
+}
+
+// lastCalls numbers the traced methods in the order of their last calls, less those that only wrote
+// the failure's message.
+func (v *view) lastCalls() map[*code.Method]int {
+	if v.Trace == nil {
+		return nil
+	}
+	methods := slices.Collect(maps.Keys(v.calls.depths(slices.DeleteFunc(slices.Clone(v.calls.entries), v.describes))))
+	slices.SortFunc(methods, func(a, b *code.Method) int {
+		return cmp.Or(cmp.Compare(v.detail(a).Last, v.detail(b).Last), bySource(a, b))
+	})
+	order := make(map[*code.Method]int, len(methods))
+	for i, m := range methods {
+		order[m] = i
+	}
+	return order
+}
+
+// lastThrower returns the production method in which the test's last exception arose, whether or
+// not it was caught.
+func (v *view) lastThrower() *code.Method {
+	if v.Trace == nil {
+		return nil
+	}
+	var last *code.Method
+	for _, run := range v.Trace.Runs {
+		if d := run.Detail; d != nil && !run.Method.Class.Test && len(d.Calls) > 0 && d.Calls[len(d.Calls)-1].Threw != "" {
+			if last == nil || d.Last > v.detail(last).Last {
+				last = run.Method
+			}
+		}
+	}
+	return last
 }

@@ -39,7 +39,7 @@ func (g *group) suspectLines(m *code.Method) []int {
 func (g *group) facts(s *Suspect) []string {
 	m := s.Method
 	facts := []string{g.Changed[m], g.cureFact(m), g.stackFact(m)}
-	if s.Signals["wrongValueSource"] > 0 {
+	if s.Signals[signalNames[wrongValueSource]] > 0 {
 		facts = append(facts, "The wrong value that the assertion saw came from here")
 	}
 	if counts := g.matrix.Method(m); counts.Failing > 0 {
@@ -50,13 +50,13 @@ func (g *group) facts(s *Suspect) []string {
 	} else {
 		facts = append(facts, g.reachFact(m))
 	}
-	if s.Signals["initOnly"] == 1 {
+	if s.Signals[signalNames[initOnly]] == 1 {
 		facts = append(facts, "Ran only while a class was being initialized")
 	}
 	switch {
-	case s.Signals["methodName"] >= 0.5:
+	case s.Signals[signalNames[methodName]] >= 0.5:
 		facts = append(facts, "The failed test is named after it")
-	case s.Signals["className"] >= 0.7:
+	case s.Signals[signalNames[className]] >= 0.7:
 		facts = append(facts, "The test class is named after its class")
 	}
 	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })

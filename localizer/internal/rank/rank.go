@@ -102,13 +102,11 @@ func (r *ranker) group(views []*view) *group {
 	return g
 }
 
-// score returns the candidates in order, with their signals and confidence.
+// score returns the candidates in order, with their confidence.
 func (g *group) score() []Suspect {
-	weights := weightsFor(g.traced)
 	suspects := make([]Suspect, len(g.candidates))
 	for i, m := range g.candidates {
-		signals := g.signals(m)
-		suspects[i] = Suspect{Method: m, Signals: signals, Score: weights.score(signals)}
+		suspects[i] = Suspect{Method: m, Score: g.signals(m).score(g.traced)}
 	}
 	sortSuspects(suspects)
 	var sum float64
@@ -125,6 +123,9 @@ func (g *group) score() []Suspect {
 func (g *group) fault(suspects []Suspect) Fault {
 	for i := range suspects {
 		s := &suspects[i]
+		if s.Signals == nil {
+			s.Signals = g.signals(s.Method).named()
+		}
 		s.Lines = g.suspectLines(s.Method)
 		s.Facts = g.facts(s)
 		s.Path = g.path(s.Method)

@@ -8,98 +8,158 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
 
-// signals measures a candidate. docs/ranking.md defines each signal.
-func (g *group) signals(m *code.Method) map[string]float64 {
-	s := map[string]float64{
-		"branches": math.Log1p(float64(g.Branches[m])),
-		"length":   math.Log(float64(1 + m.EndLine - m.Line)),
-		"straight": oneIf(g.Branches[m] == 0),
-		"builds":   oneIf(m.Kind != code.KindMethod),
+// signal numbers the signals, which docs/ranking.md defines. A run may have hundreds of failures
+// with thousands of methods each, so they are kept in arrays, and named only in results.
+type signal int
+
+const (
+	// These depend on one failure, and are averaged over the failures of a fault.
+	className signal = iota
+	methodName
+	nameInClass
+	belowName
+	stack
+	onStack
+	depth
+	belowAssertion
+	wrongValueSource
+	lastThrow
+	late
+	span
+	initOnly
+	perFailure
+
+	// These depend on the method, or on all the failures together.
+	branches signal = iota - 1
+	length
+	builds
+	ochiai
+	tarantula
+	methodSpectrum
+	lineSpectrum
+	gate
+	explained
+	wrongValueAlone
+	changed
+	cure
+	signalCount
+)
+
+var signalNames = [signalCount]string{
+	className: "className", methodName: "methodName", nameInClass: "nameInClass", belowName: "belowName",
+	stack: "stack", onStack: "onStack", depth: "depth", belowAssertion: "belowAssertion",
+	wrongValueSource: "wrongValueSource", lastThrow: "lastThrow", late: "late", span: "span", initOnly: "initOnly",
+	branches: "branches", length: "length", builds: "builds", ochiai: "ochiai", tarantula: "tarantula",
+	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", gate: "gate", explained: "explained",
+	wrongValueAlone: "wrongValueAlone", changed: "changed", cure: "cure",
+}
+
+type signals [signalCount]float64
+
+// named leaves out the signals that are 0.
+func (s *signals) named() map[string]float64 {
+	named := map[string]float64{}
+	for i, value := range s {
+		if value != 0 {
+			named[signalNames[i]] = value
+		}
 	}
-	if g.Changed[m] != "" {
-		s["changed"] = 1
-	}
-	if len(g.cures(m)) > 0 {
-		s["cure"] = 1
-	}
-	if g.traced {
-		counts := g.matrix.Method(m)
-		_, best := g.matrix.BestLines(m, spectrum.Ochiai)
-		s["ochiai"] = spectrum.Ochiai(counts)
-		s["tarantula"] = spectrum.Tarantula(counts)
-		s["lineSpectrum"] = math.Log(max(spectrum.Ochiai(best), 0.001))
-		s["methodSpectrum"] = math.Log(max(s["ochiai"], 0.001))
-		s["exclusive"] = oneIf(best.Passing == 0 && counts.Passing > 0)
-		s["failShare"] = math.Log(max(float64(counts.Failing)/float64(counts.AllFailing), 0.01))
-		s["linesRun"] = math.Log1p(float64(len(g.matrix.Lines(m))))
+	return named
+}
+
+// signals measures a candidate.
+func (g *group) signals(m *code.Method) *signals {
+	s := &signals{
+		branches: math.Log1p(float64(g.Branches[m])),
+		length:   math.Log(float64(1 + max(m.EndLine-m.Line, 0))),
+		builds:   oneIf(m.Kind != code.KindMethod),
+		changed:  oneIf(g.Changed[m] != ""),
+		cure:     oneIf(len(g.cures(m)) > 0),
 	}
 	for _, v := range g.views {
-		for name, value := range v.signals[m] {
-			s[name] += value / float64(len(g.views))
+		for i, value := range v.signals[m] {
+			s[i] += float64(value)
 		}
+	}
+	for i := range perFailure {
+		s[i] /= float64(len(g.views))
+	}
+	if g.traced {
+		g.addSpectrum(s, m)
 	}
 	return s
 }
 
-// measure works out the signals that depend on one failure alone. Those that are 0 are left out.
-func (r *ranker) measure(v *view) {
-	v.signals = map[*code.Method]map[string]float64{}
-	methods := v.Methods()
-	var names [][]string
-	for _, m := range methods {
-		if !m.Class.Test {
-			names = append(names, r.stems(m.Name))
+// edgeViews is how many failures of a fault give the calls for the spectrum's signals.
+const edgeViews = 3
+
+func (g *group) addSpectrum(s *signals, m *code.Method) {
+	const floor = 0.001
+	counts := g.matrix.Method(m)
+	_, bestLine := g.matrix.BestLines(m, spectrum.Ochiai)
+	s[ochiai], s[tarantula] = spectrum.Ochiai(counts), spectrum.Tarantula(counts)
+	s[methodSpectrum] = math.Log(max(s[ochiai], floor))
+	s[lineSpectrum] = math.Log(max(spectrum.Ochiai(bestLine), floor))
+	s[wrongValueAlone] = s[wrongValueSource] * oneIf(slices.ContainsFunc(g.matrix.Lines(m), func(line int32) bool {
+		return g.matrix.Line(m, line).Passing == 0
+	}))
+	for _, v := range g.views[:min(len(g.views), edgeViews)] {
+		if d := v.detail(m); d != nil && slices.ContainsFunc(d.Callers, func(caller *code.Method) bool {
+			return !caller.Class.Test && spectrum.Ochiai(g.matrix.Method(caller)) >= spectrum.Ochiai(bestLine)
+		}) {
+			s[explained] = 1
+		}
+		if slices.ContainsFunc(v.calls.callees[m], func(callee *code.Method) bool {
+			return spectrum.Ochiai(g.matrix.Method(callee)) > s[ochiai]
+		}) {
+			s[gate] = 1
 		}
 	}
-	rare := memo(rarity(names))
-	className := func(m *code.Method) float64 { return cosine(v.classWords, r.classWords(m.Class.Name), unweighted) }
-	methodName := func(m *code.Method) float64 { return cosine(v.nameStems, r.stems(m.Name), rare) }
-	belowClass, belowName := v.calls.spread(methods, className), v.calls.spread(methods, methodName)
-	depths, belowAssertion := v.calls.depths(v.calls.entries), v.calls.depths(v.asserted())
-	departures := v.departures(r.Passing)
+}
 
+// measure works out the signals that depend on one failure alone. Test code gets none: a test
+// always has its own name and is always on its own stack, which says nothing.
+func (r *ranker) measure(v *view) {
+	methods := slices.DeleteFunc(v.Methods(), func(m *code.Method) bool { return m.Class.Test })
+	names := make([][]string, len(methods))
+	for i, m := range methods {
+		names[i] = r.stems(m.Name)
+	}
+	rare := memo(rarity(names))
+	likeName := memo(func(name string) float64 { return cosine(v.nameStems, r.stems(name), rare) })
+	likeClass := memo(func(name string) float64 { return cosine(v.classWords, r.classWords(name), unweighted) })
+	fromNamed := v.calls.spread(methods, func(m *code.Method) float64 { return likeName(m.Name) })
+	depths, asserted := v.calls.depths(v.calls.entries), v.calls.depths(v.asserted())
+	order, thrower := v.lastCalls(), v.lastThrower()
+
+	v.signals = make(map[*code.Method][perFailure]float32, len(methods))
 	for _, m := range methods {
-		// A test always has its own name and is always on its own stack, which says nothing.
-		if m.Class.Test {
-			continue
+		place, isOnStack := v.stack[m]
+		_, isAsserted := asserted[m]
+		s := signals{
+			className:        likeClass(m.Class.Name),
+			methodName:       likeName(m.Name),
+			nameInClass:      likeName(m.Class.Simple),
+			belowName:        fromNamed[m],
+			stack:            oneIf(isOnStack) / float64(1+place.position),
+			onStack:          oneIf(isOnStack),
+			depth:            math.Log1p(float64(depths[m])),
+			belowAssertion:   oneIf(isAsserted),
+			wrongValueSource: oneIf(len(v.wrongValue) > 0 && m == v.wrongValue[len(v.wrongValue)-1]),
+			lastThrow:        oneIf(m == thrower),
+			initOnly:         oneIf(v.runs[m] != nil && v.runs[m].InitOnly),
 		}
-		s := map[string]float64{}
-		set := func(name string, value float64) {
-			if value != 0 {
-				s[name] = value
+		if position, ok := order[m]; ok {
+			s[late] = float64(position+1) / float64(len(order))
+			if d := v.detail(m); len(d.Calls) > 0 {
+				s[span] = math.Log1p(float64(max(d.Calls[len(d.Calls)-1].End-d.Last, 0)))
 			}
 		}
-		set("className", className(m))
-		set("methodName", methodName(m))
-		set("belowClass", belowClass[m])
-		set("belowName", belowName[m])
-		set("packageName", oneIf(packageOf(m.Class.Name) == packageOf(v.Class)))
-		if place, ok := v.stack[m]; ok {
-			set("stack", 1/float64(1+place.position))
-			set("onStack", 1)
+		var kept [perFailure]float32
+		for i := range kept {
+			kept[i] = float32(s[i])
 		}
-		if depth, ok := depths[m]; ok {
-			set("nearness", 1/float64(1+depth))
-		}
-		if depth, ok := belowAssertion[m]; ok {
-			set("belowAssertion", 1)
-			set("nearAssertion", 1/float64(1+depth))
-		}
-		set("departure", oneIf(departures[m])/math.Sqrt(float64(max(len(departures), 1))))
-		if i := slices.Index(v.wrongValue, m); i >= 0 {
-			set("wrongValue", 1)
-			set("wrongValueSource", oneIf(i == len(v.wrongValue)-1))
-		}
-		if run := v.runs[m]; run != nil {
-			set("initOnly", oneIf(run.InitOnly))
-			if d := run.Detail; d != nil {
-				set("calls", math.Log1p(float64(d.Count)))
-				set("fanOut", math.Log1p(float64(len(v.calls.callees[m]))))
-				set("fanIn", math.Log1p(float64(len(d.Callers))))
-				set("threw", oneIf(len(d.Calls) > 0 && d.Calls[len(d.Calls)-1].Threw != ""))
-			}
-		}
-		v.signals[m] = s
+		v.signals[m] = kept
 	}
 }
 

@@ -15,7 +15,7 @@ type view struct {
 	classWords, nameStems []string
 	calls                 callGraph
 	wrongValue            []*code.Method
-	signals               map[*code.Method]map[string]float64
+	signals               map[*code.Method][perFailure]float32
 }
 
 // stackPlace is a method's best place in the stacks of a failure.

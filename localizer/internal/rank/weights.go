@@ -3,44 +3,41 @@ package rank
 import (
 	_ "embed"
 	"encoding/json"
+	"slices"
 )
 
-// weightsJSON is written by bench/fit.
+// weightsJSON is written by `go run ./bench/accuracy fit`.
 //
 //go:embed weights.json
 var weightsJSON []byte
 
-// weights is a list, so that the sum has one order and equal input gives equal scores.
-type weights []struct {
-	Signal string
-	Weight float64
-}
+var tracedWeights, untracedWeights = loadWeights("traced"), loadWeights("untraced")
 
-var fitted = func() (all struct{ Traced, Untraced weights }) {
-	if err := json.Unmarshal(weightsJSON, &all); err != nil {
+func loadWeights(evidence string) *signals {
+	var fitted map[string][]struct {
+		Signal string
+		Weight float64
+	}
+	if err := json.Unmarshal(weightsJSON, &fitted); err != nil {
 		panic(err)
 	}
-	return all
-}()
-
-// These weights are priors, not fits. They take an edited method to be some 150 times as likely at
-// fault as one that was left alone, and one with a cure 3 times as likely as one without.
-const (
-	changedWeight = 5
-	cureWeight    = 1.1
-)
-
-func weightsFor(traced bool) weights {
-	if traced {
-		return fitted.Traced
+	// These two are priors, not fits. They take an edited method to be some 150 times as likely at
+	// fault as one that was left alone, and one with a cure 3 times as likely as one without.
+	weights := &signals{changed: 5, cure: 1.1}
+	for _, w := range fitted[evidence] {
+		weights[slices.Index(signalNames[:], w.Signal)] = w.Weight
 	}
-	return fitted.Untraced
+	return weights
 }
 
-func (ws weights) score(signals map[string]float64) float64 {
-	sum := changedWeight*signals["changed"] + cureWeight*signals["cure"]
-	for _, w := range ws {
-		sum += w.Weight * signals[w.Signal]
+func (s *signals) score(traced bool) float64 {
+	weights := untracedWeights
+	if traced {
+		weights = tracedWeights
+	}
+	var sum float64
+	for i, weight := range weights {
+		sum += weight * s[i]
 	}
 	return sum
 }
