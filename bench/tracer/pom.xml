@@ -8,6 +8,7 @@
 
   <properties>
     <jacoco.version>0.8.14</jacoco.version>
+    <library.group>org.apache.commons</library.group>
   </properties>
 
   <build>
@@ -23,15 +24,15 @@
             <configuration>
               <artifactItems>
                 <artifactItem>
-                  <groupId>org.apache.commons</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
+                  <groupId>${library.group}</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
                   <outputDirectory>target/classes</outputDirectory><excludes>META-INF/versions/**</excludes>
                 </artifactItem>
                 <artifactItem>
-                  <groupId>org.apache.commons</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
+                  <groupId>${library.group}</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
                   <classifier>tests</classifier><outputDirectory>target/test-classes</outputDirectory>
                 </artifactItem>
                 <artifactItem>
-                  <groupId>org.apache.commons</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
+                  <groupId>${library.group}</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
                   <classifier>tests</classifier><outputDirectory>src/test/resources</outputDirectory><excludes>**/*.class</excludes>
                 </artifactItem>
               </artifactItems>
@@ -69,16 +70,8 @@
           <testFailureIgnore>true</testFailureIgnore>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <runOrder>alphabetical</runOrder>
-          <excludes>
-            <!-- A long benchmark of JEXL's own. -->
-            <exclude>**/CachePerformanceTest.java</exclude>
-            <!-- Tests of Commons Text that reach the network. -->
-            <exclude>**/lookup/Url*LookupTest.java</exclude>
-            <exclude>**/lookup/Dns*Test.java</exclude>
-            <exclude>**/lookup/LocalHost*Test.java</exclude>
-            <exclude>**/lookup/InetAddress*Test.java</exclude>
-            <exclude>**/*InterpolatorStringLookupTest.java</exclude>
-          </excludes>
+          <!-- A long benchmark of JEXL's own. -->
+          <excludes><exclude>**/CachePerformanceTest.java</exclude></excludes>
           <includes><include>**/*Test.java</include></includes>
         </configuration>
       </plugin>
@@ -86,23 +79,6 @@
   </build>
 
   <profiles>
-    <profile>
-      <id>lang</id>
-      <properties>
-        <library>commons-lang3</library>
-        <library.version>3.17.0</library.version>
-      </properties>
-      <dependencies>
-        <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.11.0</version></dependency>
-        <dependency><groupId>org.junit-pioneer</groupId><artifactId>junit-pioneer</artifactId><version>1.9.1</version></dependency>
-        <dependency><groupId>org.hamcrest</groupId><artifactId>hamcrest</artifactId><version>3.0</version></dependency>
-        <dependency><groupId>org.easymock</groupId><artifactId>easymock</artifactId><version>5.4.0</version></dependency>
-        <dependency>
-          <groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId><version>1.12.0</version>
-          <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-        </dependency>
-      </dependencies>
-    </profile>
     <profile>
       <id>collections</id>
       <properties>
@@ -130,17 +106,15 @@
       </dependencies>
     </profile>
     <profile>
-      <id>text</id>
+      <id>cli</id>
       <properties>
-        <library>commons-text</library>
-        <library.version>1.12.0</library.version>
+        <library.group>commons-cli</library.group>
+        <library>commons-cli</library>
+        <library.version>1.9.0</library.version>
       </properties>
       <dependencies>
         <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version></dependency>
-        <dependency><groupId>org.mockito</groupId><artifactId>mockito-inline</artifactId><version>4.11.0</version></dependency>
-        <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.25.3</version></dependency>
-        <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.14.0</version></dependency>
-        <dependency><groupId>org.apache.commons</groupId><artifactId>commons-rng-simple</artifactId><version>1.5</version></dependency>
+        <dependency><groupId>org.mockito</groupId><artifactId>mockito-core</artifactId><version>4.11.0</version></dependency>
         <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.16.1</version></dependency>
       </dependencies>
     </profile>

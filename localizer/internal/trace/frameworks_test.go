@@ -76,7 +76,9 @@ func TestFrameworks(t *testing.T) {
 			if diff := cmp.Diff(strings.Split(f.want, "\n"), strings.Split(summary(set), "\n")); diff != "" {
 				t.Errorf("traces (-want +got):\n%s", diff)
 			}
-			checkMatches(t, set, new(junit.Loader).Load(junit.Discover(f.dir)).Tests)
+			// TestNG's own copy of the build tool's report would list an inherited test a second time.
+			reports := slices.DeleteFunc(junit.Discover(f.dir), func(path string) bool { return filepath.Base(path) == "Surefire test.xml" })
+			checkMatches(t, set, new(junit.Loader).Load(reports).Tests)
 		})
 	}
 }
@@ -112,7 +114,7 @@ func checkMatches(t *testing.T, set *Set, tests []junit.Test) {
 		switch {
 		case trace == nil && test.Status == junit.Skipped:
 		case trace == nil:
-			t.Errorf("%s / %q has no trace", test.Class, test.Name)
+			t.Errorf("%s / %q of %s has no trace", test.Class, test.Name, test.Report)
 		case !agrees(test.Status, trace.Outcome):
 			t.Errorf("%s / %q is %v, but its trace %s is %v", test.Class, test.Name, test.Status, trace.Display, trace.Outcome)
 		case test.Failure != nil:

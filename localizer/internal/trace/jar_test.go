@@ -20,7 +20,7 @@ func TestJar(t *testing.T) {
 	useJDK(t, 25)
 	var fetches atomic.Int32
 	asm := classPath(t, "asm")
-	fetch := func(_ context.Context, _, _, version string) (string, error) {
+	var fetch Fetch = func(_ context.Context, _, _, version string) (string, error) {
 		if fetches.Add(1); filepath.Base(asm) != "asm-"+version+".jar" {
 			t.Errorf("testdata/builds.txt has %s, not version %s", asm, version)
 		}

@@ -39,7 +39,7 @@ var spellings = []spelling{
 		names := []string{plain(s.legacy), plain(s.display), plain(s.legacy + s.display)}
 		prefix := ""
 		for p := s.parent; p != nil && p.class != ""; p = p.parent {
-			prefix = p.display + prefix
+			prefix = p.display + " " + prefix
 			names = append(names, plain(prefix+s.display), plain(prefix+index(s.legacy)+s.display),
 				plain(prefix+parameterTypes.FindString(s.legacy)+s.display))
 		}

@@ -1,6 +1,7 @@
 package agentfl.agent;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ForkJoinWorkerThread;
 
@@ -23,6 +24,11 @@ final class Lane {
           return child;
         }
       };
+
+  /** Lanes that were busy lately. Until the JIT is done, a ThreadLocal costs a native call. */
+  private static final Lane[] RECENT = new Lane[16];
+
+  private Thread thread;
 
   /** The scopes that this thread is in, outermost first. */
   final List<Scope> stack = new ArrayList<>();
@@ -55,6 +61,28 @@ final class Lane {
     return LANES.get();
   }
 
+  /** The same, for the path that every traced call takes. A lost race costs only a look-up. */
+  static Lane of(Thread current) {
+    for (int i = 0; i < RECENT.length; i++) {
+      Lane lane = RECENT[i];
+      if (lane == null) {
+        lane = LANES.get();
+        lane.thread = current;
+        RECENT[i] = lane;
+        return lane;
+      }
+      if (lane.thread == current) {
+        return lane;
+      }
+    }
+    return LANES.get();
+  }
+
+  /** Makes room for new threads, and lets ended ones be collected. */
+  static void forgetRecent() {
+    Arrays.fill(RECENT, null);
+  }
+
   /** Returns the scope that this thread works for, or null for whichever tests are running. */
   Scope scope() {
     if (top != null) {
@@ -70,12 +98,12 @@ final class Lane {
   }
 
   private void place() {
-    Thread thread = Thread.currentThread();
+    Thread current = Thread.currentThread();
     for (String prefix : TIME_LIMITED) {
-      bound |= thread.getName().startsWith(prefix);
+      bound |= current.getName().startsWith(prefix);
     }
     // Among parallel tests, a thread's creator is the best guess, unless it serves a pool.
-    if (creator != null && !bound && (!Scopes.parallel || creator.kind != Scope.TEST || inPool(thread))) {
+    if (creator != null && !bound && (!Scopes.parallel || creator.kind != Scope.TEST || inPool(current))) {
       creator = null;
     }
     placed = true;
@@ -112,7 +140,7 @@ final class Lane {
   void push(Scope scope) {
     stack.add(scope);
     top = scope;
-    Probes.switched(this, true);
+    Cache.switched(this);
   }
 
   void pop(Scope scope) {
@@ -120,7 +148,7 @@ final class Lane {
     if (index >= 0) {
       stack.remove(index);
       top = stack.isEmpty() ? null : stack.get(stack.size() - 1);
-      Probes.switched(this, top != null);
+      Cache.switched(this);
     }
   }
 

@@ -61,7 +61,7 @@ final class LineProbes extends MethodVisitor {
     mv.visitCode();
     if (!Agent.detail) { // Else CallProbes has set the local.
       Code.push(mv, site.id);
-      Code.call(mv, site.id < Probes.CACHED ? "enter" : "find", "(I)[B");
+      Code.call(mv, site.id < Cache.SIZE ? "enter" : "find", "(I)[B");
       mv.visitVarInsn(Opcodes.ASTORE, local);
     }
   }

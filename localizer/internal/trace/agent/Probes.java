@@ -4,54 +4,24 @@ import jdk.internal.vm.annotation.DontInline;
 
 /** Everything that instrumented code calls. No failure of the agent's may leave it. */
 public final class Probes {
-  /** Methods with an id below this have a place in the cache. */
-  static final int CACHED = 1 << 16;
-
-  /**
-   * The arrays that one thread, the owner, has in its current scope. Tests mostly run on one thread,
-   * and for it a method's entry is a comparison and a load. Only the owner touches the cache.
-   */
-  private static final byte[][] CACHE = new byte[CACHED][];
-
-  private static final int[] FILLED = new int[CACHED];
-  private static int filled;
-  private static Thread owner;
-  private static Lane ownerLane;
-
   static {
     Scopes.warmUp();
   }
 
   private Probes() {}
 
-  /** Small enough for every JIT to inline. */
+  /** At most 35 bytes of code, so that every JIT inlines it. */
   public static byte[] enter(int id) {
-    byte[] lines = CACHE[id];
-    return lines != null && owner == Thread.currentThread() ? lines : find(id);
+    byte[] lines = Cache.TABLE[id + (Cache.owner == Thread.currentThread() ? 0 : Cache.SIZE)];
+    if (lines != null) {
+      return lines;
+    }
+    return find(id);
   }
 
   @DontInline
   public static byte[] find(int id) {
-    boolean owned = owner == Thread.currentThread();
-    Scope scope = (owned ? ownerLane : Lane.current()).scope();
-    byte[] lines = (scope == null ? Scopes.SHARED : scope.hits).get(id).lines;
-    if (owned && id < CACHED) {
-      FILLED[filled++] = id;
-      CACHE[id] = lines;
-    }
-    return lines;
-  }
-
-  /** Called by a thread, under Log.LOCK, when its scope has changed. */
-  static void switched(Lane lane, boolean inScope) {
-    Thread thread = Thread.currentThread();
-    if (owner == null || owner == thread) {
-      while (filled > 0) {
-        CACHE[FILLED[--filled]] = null;
-      }
-      ownerLane = lane;
-      owner = inScope ? thread : null;
-    }
+    return Cache.miss(id);
   }
 
   @DontInline
@@ -117,7 +87,7 @@ public final class Probes {
 
   @DontInline
   public static Object call(int id) {
-    return (owner == Thread.currentThread() ? ownerLane : Lane.current()).call(id);
+    return Cache.lane().call(id);
   }
 
   public static byte[] lines(Object call) {

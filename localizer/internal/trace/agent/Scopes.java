@@ -31,7 +31,7 @@ final class Scopes {
 
   /** A class whose first use comes as the stack overflows would stay broken, so use them now. */
   static void warmUp() {
-    Lane.current();
+    Cache.lane();
     new Value().set(new ArrayList<String>());
     new Values().next();
     new Usage().entered(-1);
@@ -85,7 +85,10 @@ final class Scopes {
         scope.setUp.addAll(lane.before);
         lane.before.clear();
         for (Scope other : OPEN) {
-          parallel |= other.kind == Scope.TEST && other != parent;
+          if (!parallel && other.kind == Scope.TEST && other != parent) {
+            parallel = true;
+            Cache.reset(false);
+          }
         }
       }
       if (parent != null) {
@@ -227,8 +230,12 @@ final class Scopes {
   }
 
   private static void drainShared() {
-    if (++drains % PRUNE_EVERY == 0) {
-      SHARED.prune();
+    Lane.forgetRecent();
+    synchronized (SHARED) {
+      Cache.reset(!parallel);
+      if (++drains % PRUNE_EVERY == 0) {
+        SHARED.prune();
+      }
     }
     List<Hits.Entry> touched = SHARED.touched();
     if (!touched.isEmpty()) {

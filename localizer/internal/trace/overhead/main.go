@@ -14,12 +14,11 @@ import (
 // limit is how many times JaCoCo's time the tracer may take.
 const limit = 1.15
 
-// packages holds the libraries, which are profiles of the pom. Lang takes long, and runs only if named.
+// packages holds the libraries, which are profiles of the pom.
 var packages = map[string]string{
 	"collections": "org.apache.commons.collections4",
 	"jexl":        "org.apache.commons.jexl3",
-	"lang":        "org.apache.commons.lang3",
-	"text":        "org.apache.commons.text",
+	"cli":         "org.apache.commons.cli",
 }
 
 var modes = []string{"plain", "jacoco", "lines", "detail"}
@@ -31,10 +30,10 @@ func main() {
 	flag.Parse()
 	libraries := flag.Args()
 	if len(libraries) == 0 {
-		libraries = []string{"collections", "jexl", "text"}
+		libraries = []string{"cli", "collections", "jexl"}
 	}
 	if *rounds < 1 || slices.ContainsFunc(libraries, func(name string) bool { return packages[name] == "" }) {
-		fmt.Fprintln(os.Stderr, "usage: bench/tracer/run [-rounds N] [collections] [jexl] [text] [lang]")
+		fmt.Fprintln(os.Stderr, "usage: bench/tracer/run [-rounds N] [cli] [collections] [jexl]")
 		os.Exit(2)
 	}
 	var failures []error
