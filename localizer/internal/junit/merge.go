@@ -99,6 +99,12 @@ func chooseFormats(reports []*Report) map[string]format {
 	}
 	formats := map[string]format{}
 	for _, report := range reports {
+		// TestNG's copy lists an inherited test under another class, so it is of use only by itself.
+		if report.format == formatTestNGCopy && slices.ContainsFunc(newest[:formatTestNGCopy], func(other time.Time) bool {
+			return !other.IsZero() && report.Modified.Sub(other) <= laterFormat
+		}) {
+			continue
+		}
 		for _, test := range report.Tests {
 			class := outerClass(test.Class)
 			chosen, ok := formats[class]

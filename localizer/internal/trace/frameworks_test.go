@@ -76,9 +76,7 @@ func TestFrameworks(t *testing.T) {
 			if diff := cmp.Diff(strings.Split(f.want, "\n"), strings.Split(summary(set), "\n")); diff != "" {
 				t.Errorf("traces (-want +got):\n%s", diff)
 			}
-			// TestNG's own copy of the build tool's report would list an inherited test a second time.
-			reports := slices.DeleteFunc(junit.Discover(f.dir), func(path string) bool { return filepath.Base(path) == "Surefire test.xml" })
-			checkMatches(t, set, new(junit.Loader).Load(reports).Tests)
+			checkMatches(t, set, new(junit.Loader).Load(junit.Discover(f.dir)).Tests)
 		})
 	}
 }
