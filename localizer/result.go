@@ -134,5 +134,9 @@ const guessBelow = 0.25
 // IsGuess reports whether the evidence singles out no suspect, so that the first is a guess.
 func (f Fault) IsGuess() bool {
 	// A formula gives no confidence at all.
-	return len(f.Suspects) > 0 && f.Suspects[0].Confidence > 0 && f.Suspects[0].Confidence < guessBelow
+	if len(f.Suspects) == 0 || f.Suspects[0].Confidence == 0 {
+		return false
+	}
+	first := f.Suspects[0].Confidence
+	return first < guessBelow || len(f.Suspects) > 1 && f.Suspects[1].Confidence == first
 }

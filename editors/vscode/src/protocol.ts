@@ -51,10 +51,10 @@ export function isBusy(state: State): boolean {
   return ["testing", "tracing", "reviewing"].includes(state);
 }
 
-/** Whether the evidence singles out no suspect. The limit is that of Fault.IsGuess. */
+/** Whether the evidence singles out no suspect. The rule is that of Fault.IsGuess. */
 export function isGuess(fault: Fault): boolean {
   const confidence = fault.suspects[0]?.confidence ?? 0;
-  return confidence > 0 && confidence < 0.25;
+  return confidence > 0 && (confidence < 0.25 || fault.suspects[1]?.confidence === confidence);
 }
 
 /** The suspect's label without its parameters. */
