@@ -17,7 +17,7 @@ func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens,
 		if m.Rank == 1 && v.mayExperiment() {
 			lenses = append(lenses, protocol.CodeLens{
 				Range:   v.name(m.suspect).Range,
-				Command: v.command("#1 or not? Try inverting conditions", commandExperiment, m),
+				Command: v.command("#1 in doubt? Run experiments", commandExperiment, m),
 			})
 		}
 	}
