@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )

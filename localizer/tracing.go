@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"

@@ -11,6 +11,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
 const (
@@ -34,7 +36,8 @@ type question struct {
 }
 
 func consentPath(root string) (string, error) {
-	return userFile("AGENTFL_CONFIG_DIR", os.UserConfigDir, "rerun", workspaceID(root)+".json")
+	dir, err := cache.ConfigDir()
+	return filepath.Join(dir, "rerun", cache.ID(root)+".json"), err
 }
 
 // readConsent returns nil if there is no answer yet.
@@ -68,7 +71,7 @@ func writeConsent(root string, allowed bool) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(path, append(data, '\n'))
+	return cache.WriteFile(path, append(data, '\n'))
 }
 
 // confirm reports whether the folder's tests may be run again, and asks if the user has not said.

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
+
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
 // confirm has the localizer ask for a re-run. The user gives answer if a question comes.
@@ -90,7 +92,7 @@ func TestAnUnreadableAnswerIsNone(t *testing.T) {
 		`{"version": 2, "workspace": "ROOT", "rerun": true}`,
 		`{"version": 1, "workspace": "/other", "rerun": true}`,
 	} {
-		must(t, writeFile(path, []byte(strings.Replace(content, "ROOT", e.root, 1))))
+		must(t, cache.WriteFile(path, []byte(strings.Replace(content, "ROOT", e.root, 1))))
 		e.checkConfirm(content, e.root, nil, false, true)
 	}
 	if log := e.messages("window/logMessage"); len(log) != 3 || !strings.Contains(log[0], path) {

@@ -2,7 +2,6 @@ package server
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
@@ -31,9 +31,10 @@ func (s *server) explain(args arguments) (any, error) {
 		return result, nil
 	}
 	return later(func() (any, error) {
-		path, err := userFile("AGENTFL_CACHE_DIR", os.UserCacheDir, "explanations", workspaceID(v.folder.root), "explanation.md")
+		dir, err := cache.Workspace(v.folder.root)
+		path := filepath.Join(dir, "explanation.md")
 		if err == nil {
-			err = writeFile(path, []byte(result.Markdown))
+			err = cache.WriteFile(path, []byte(result.Markdown))
 		}
 		if err != nil {
 			return nil, requestFailed("Cannot write the explanation: %v", err)

@@ -11,7 +11,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/shirou/gopsutil/v4/process"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
 // Busy reports whether the user is building in root, or someone holds it. Idle daemons, language

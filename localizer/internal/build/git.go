@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
 // elsewhere matches the settings that would lead Git from the copy back to the user's files.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
 //go:embed gradle/*.gradle

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
 // ErrNoTests means that a build went well but ran no test.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
 const (

@@ -5,7 +5,7 @@ package store
 import (
 	"path/filepath"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"

@@ -12,14 +12,29 @@ import (
 
 // Dir returns the user's cache folder for this product, which may not exist yet.
 func Dir() (string, error) {
-	if dir := os.Getenv("AGENTFL_CACHE_DIR"); dir != "" {
+	return userDir("AGENTFL_CACHE_DIR", os.UserCacheDir)
+}
+
+// ConfigDir returns the folder for what must outlast the cache, which may not exist yet.
+func ConfigDir() (string, error) {
+	return userDir("AGENTFL_CONFIG_DIR", os.UserConfigDir)
+}
+
+func userDir(variable string, system func() (string, error)) (string, error) {
+	if dir := os.Getenv(variable); dir != "" {
 		return filepath.Abs(dir)
 	}
-	dir, err := os.UserCacheDir()
+	dir, err := system()
 	if err != nil {
-		return "", fmt.Errorf("no cache folder (%w): set AGENTFL_CACHE_DIR", err)
+		return "", fmt.Errorf("%w: set %s", err, variable)
 	}
 	return filepath.Join(dir, "agentfl"), nil
+}
+
+// ID makes a file name of a workspace's path.
+func ID(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	return hex.EncodeToString(sum[:8])
 }
 
 // Workspace creates and returns the cache folder of the workspace at the absolute path root.
@@ -31,8 +46,7 @@ func Workspace(root string) (string, error) {
 	if resolved, err := filepath.EvalSymlinks(root); err == nil {
 		root = resolved
 	}
-	sum := sha256.Sum256([]byte(root))
-	dir = filepath.Join(dir, "workspaces", hex.EncodeToString(sum[:8]))
+	dir = filepath.Join(dir, "workspaces", ID(root))
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
