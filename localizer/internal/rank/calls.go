@@ -85,8 +85,8 @@ func (g callGraph) spread(methods []*code.Method, worth func(*code.Method) float
 // describes reports whether m is a toString that the test does not call itself, and so only serves
 // the failure's message.
 func (v *view) describes(m *code.Method) bool {
-	reach, called := v.reached[m]
-	return m.Name == "toString" && !(called && reach.Caller != nil && reach.Caller.Class.Test)
+	caller := v.reached[m].Caller
+	return m.Name == "toString" && (caller == nil || !caller.Class.Test)
 }
 
 // asserted returns the production methods that the failing statement calls. With a trace, that is

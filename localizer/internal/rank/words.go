@@ -62,10 +62,6 @@ func classWords(name string) []string {
 	})
 }
 
-func packageOf(class string) string {
-	return class[:strings.LastIndexByte(class, '.')+1]
-}
-
 // cosine compares two sorted sets of words.
 func cosine(a, b []string, weight func(word string) float64) float64 {
 	var shared, normA, normB float64
