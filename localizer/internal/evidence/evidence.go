@@ -79,6 +79,8 @@ type Run struct {
 	Lines []int32
 	// InitOnly is set if the method ran only under a static initializer.
 	InitOnly bool
+	// Number makes counting fast where few runs have the same one. It has no other meaning.
+	Number uint32
 	// Detail is nil unless the test failed and was traced in detail.
 	Detail *Detail
 }

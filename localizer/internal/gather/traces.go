@@ -167,6 +167,7 @@ func (r *resolver) share(run *evidence.Run) *evidence.Run {
 	}
 	key := runKey{run.Method, string(lines), run.InitOnly}
 	if r.shared[key] == nil {
+		run.Number = uint32(len(r.shared))
 		r.shared[key] = run
 	}
 	return r.shared[key]

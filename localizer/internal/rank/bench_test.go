@@ -23,7 +23,7 @@ func generate(random *rand.Rand, failing, passing, methods, perTest int) *eviden
 		e.Branches[m] = random.IntN(4)
 		var ways [paths]*evidence.Run
 		for way := range ways {
-			ways[way] = &evidence.Run{Method: m, Lines: []int32{int32(m.Line + 1), int32(m.Line + 2 + way), int32(m.EndLine)}}
+			ways[way] = &evidence.Run{Method: m, Number: uint32(i*paths + way), Lines: []int32{int32(m.Line + 1), int32(m.Line + 2 + way), int32(m.EndLine)}}
 		}
 		runs = append(runs, ways)
 	}

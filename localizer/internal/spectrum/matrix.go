@@ -2,6 +2,7 @@ package spectrum
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -21,26 +22,49 @@ type row struct {
 
 // Count tallies the traces.
 func Count(traces []*evidence.Trace) Tally {
-	// Traces share their runs, so each distinct run's lines are walked once.
-	uses := map[*evidence.Run]int{}
+	tally := Tally{len(traces), map[*code.Method]*row{}}
+	entries := 0
+	for _, trace := range traces {
+		entries += len(trace.Runs)
+	}
+	// Traces share their runs. Repeats add up in the slot of the run's number, many times faster
+	// than in a map, and reach the tally when another run needs the slot.
+	const mostSlots = 1 << 18
+	slots := make([]uses, min(1<<bits.Len(uint(entries)), mostSlots))
 	for _, trace := range traces {
 		for _, run := range trace.Runs {
-			uses[run]++
+			slot := &slots[int(run.Number)&(len(slots)-1)]
+			if slot.run != run {
+				tally.add(*slot)
+				*slot = uses{run: run}
+			}
+			slot.tests++
 		}
 	}
-	tally := Tally{len(traces), map[*code.Method]*row{}}
-	for run, n := range uses {
-		r := tally.rows[run.Method]
-		if r == nil {
-			r = &row{lines: make(map[int32]int, len(run.Lines))}
-			tally.rows[run.Method] = r
-		}
-		r.tests += n
-		for _, line := range run.Lines {
-			r.lines[line] += n
-		}
+	for _, slot := range slots {
+		tally.add(slot)
 	}
 	return tally
+}
+
+type uses struct {
+	run   *evidence.Run
+	tests int
+}
+
+func (t Tally) add(u uses) {
+	if u.run == nil {
+		return
+	}
+	r := t.rows[u.run.Method]
+	if r == nil {
+		r = &row{lines: make(map[int32]int, len(u.run.Lines))}
+		t.rows[u.run.Method] = r
+	}
+	r.tests += u.tests
+	for _, line := range u.run.Lines {
+		r.lines[line] += u.tests
+	}
 }
 
 func (t Tally) row(m *code.Method) row {

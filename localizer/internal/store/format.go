@@ -113,7 +113,7 @@ func (f file) decode(index *java.Index) Records {
 	}
 	runs := make([]*evidence.Run, len(f.Runs))
 	for i, stored := range f.Runs {
-		runs[i] = stored.decode(methods)
+		runs[i] = stored.decode(methods, i)
 	}
 	records := Records{}
 	for _, t := range f.Tests {
@@ -155,12 +155,12 @@ func (t test) decode(methods []*code.Method, runs []*evidence.Run) (Record, bool
 }
 
 // decode returns nil if the run's method has changed.
-func (r run) decode(methods []*code.Method) *evidence.Run {
+func (r run) decode(methods []*code.Method, number int) *evidence.Run {
 	m := methods[r.Method]
 	if m == nil {
 		return nil
 	}
-	out := &evidence.Run{Method: m, Lines: shift(r.Lines, m.StartLine), InitOnly: r.InitOnly}
+	out := &evidence.Run{Method: m, Lines: shift(r.Lines, m.StartLine), InitOnly: r.InitOnly, Number: uint32(number)}
 	if d := r.Detail; d != nil {
 		out.Detail = &evidence.Detail{Count: d.Count, First: d.First, Last: d.Last, Calls: d.Calls}
 		for _, id := range d.Callers {
