@@ -318,4 +318,22 @@ test("VS Code", async (t) => {
     assert.match(await workbench.cursor(), /^Pricing\.java/);
     await screenshot("fixed");
   });
+
+  await step("shows a test's name as text", async () => {
+    const name = markup.replaceAll("<", "&lt;");
+    const stack = "java.lang.Error\n\tat shop.Pricing.discounted(Pricing.java:15)";
+    write(
+      path.join(shop.root, "target", "surefire-reports", "TEST-named.xml"),
+      `<testsuite><testcase classname="shop.PricingTest" name="${name}">` +
+        `<error>${stack}</error></testcase></testsuite>`,
+    );
+    await assertInert(rows.filter({ hasText: markup }).first());
+    const lens = lenses.filter({ hasText: /^#1 .*bold/ });
+    await lens.waitFor();
+    assert.equal(await lens.locator("img, b, .codicon-bug").count(), 0);
+    await firstSuspectIsAt("Pricing.java Ln 12, Col 23");
+    await hoverShows("Failed tests");
+    assert.match(await hover.innerText(), /\*\*bold\*\* <b>tag<\/b>/);
+    assert.equal(await hover.locator("img, b, .codicon-bug, a[data-href*=quit]").count(), 0);
+  });
 });
