@@ -327,7 +327,8 @@ test("VS Code", async (t) => {
       `<testsuite><testcase classname="shop.PricingTest" name="${name}">` +
         `<error>${stack}</error></testcase></testsuite>`,
     );
-    await assertInert(rows.filter({ hasText: markup }).first());
+    // The row has a bug icon of its own, beside the name.
+    await assertInert(rows.locator(".label-name", { hasText: markup }).first());
     const lens = lenses.filter({ hasText: /^#1 .*bold/ });
     await lens.waitFor();
     assert.equal(await lens.locator("img, b, .codicon-bug").count(), 0);
