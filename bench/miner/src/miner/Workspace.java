@@ -116,7 +116,7 @@ final class Workspace {
 
     private static String path(Edit edit) {
         return edit.file() != null ? edit.file().substring(MAIN.length())
-            : edit.key().replaceFirst("(\\.[A-Z]\\w*).*", "$1").replace('.', '/') + ".java";
+            : edit.key().replaceFirst("(\\.(?:[A-Z]\\w*|\\$[\\w$]*)).*", "$1").replace('.', '/') + ".java";
     }
 
     /** Returns the files of these classes, and of all test classes whose names occur in those, and so on. */
