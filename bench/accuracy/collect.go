@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -218,21 +219,7 @@ func save(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path+".partial", data, 0o644)); err != nil {
-		return err
-	}
-	return os.Rename(path+".partial", path)
-}
-
-func load(path string, value any) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(data, value); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
+	return cache.WriteFile(path, data)
 }
 
 func loudly(cmd *exec.Cmd) error {

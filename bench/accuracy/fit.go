@@ -37,13 +37,9 @@ type sample struct {
 }
 
 func loadSamples(store corpus.Store, bugs []corpus.Bug) (map[corpus.Evidence]*sample, error) {
-	data, err := os.ReadFile(weightsPath)
-	if err != nil {
-		return nil, err
-	}
 	var product map[corpus.Evidence]fit.Weights
-	if err := json.Unmarshal(data, &product); err != nil {
-		return nil, fmt.Errorf("%s: %w", weightsPath, err)
+	if err := corpus.ReadJSON(weightsPath, &product); err != nil {
+		return nil, err
 	}
 	samples := map[corpus.Evidence]*sample{}
 	for evidence, weights := range product {

@@ -122,7 +122,7 @@ func (t *modelTrial) run(ctx context.Context, c *collector, out io.Writer, bugs 
 		reviews := make([]review, len(setups))
 		var err error
 		for row := 0; row < len(setups) && err == nil; row++ {
-			err = load(base(b, row)+".json", &reviews[row])
+			err = corpus.ReadJSON(base(b, row)+".json", &reviews[row])
 		}
 		if errors.Is(err, fs.ErrNotExist) {
 			continue

@@ -73,7 +73,7 @@ func (c *collector) variants(ctx context.Context, plans []plan, changes string) 
 		} else if err != nil {
 			return err
 		}
-		if err := load(c.path("workspaces", b.ID, "edits.json"), &v.edits); err != nil {
+		if err := corpus.ReadJSON(c.path("workspaces", b.ID, "edits.json"), &v.edits); err != nil {
 			return err
 		}
 		mu.Lock()

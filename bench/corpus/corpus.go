@@ -59,7 +59,7 @@ type Manifest struct {
 // Read reads a manifest.
 func Read(path string) (Manifest, error) {
 	var m Manifest
-	if err := readJSON(path, &m); err != nil {
+	if err := ReadJSON(path, &m); err != nil {
 		return Manifest{}, err
 	}
 	if m.Version != manifestVersion {
@@ -115,10 +115,11 @@ func (s Store) ResultPath(b Bug, e Evidence) string {
 // Result reads a kept result, with all its suspects. The error is fs.ErrNotExist if there is none.
 func (s Store) Result(b Bug, e Evidence) (*localizer.Result, error) {
 	result := new(localizer.Result)
-	return result, readJSON(s.ResultPath(b, e), result)
+	return result, ReadJSON(s.ResultPath(b, e), result)
 }
 
-func readJSON(path string, value any) error {
+// ReadJSON decodes a file into value, and names the file if it cannot.
+func ReadJSON(path string, value any) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
