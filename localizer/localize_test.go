@@ -72,6 +72,21 @@ func TestReportsAlone(t *testing.T) {
 			},
 			total: 1, warning: "no longer exist, in target/surefire-reports/TEST-gone.xml",
 		},
+		"deleted test class that passed": {
+			prepare: func(p project) {
+				p.write("target/test-classes/shop/CartTest.class", "")
+				p.report("a", couponPasses)
+				p.report("gone", passed("shop.GoneTest", "a"), passed("shop.GoneTest", "b"))
+			},
+			total: 1, warning: "no longer exist, in target/surefire-reports/TEST-gone.xml",
+		},
+		"passing tests with no Java source": {
+			prepare: func(p project) {
+				p.write("target/test-classes/shop/KotlinTest.class", "")
+				p.report("a", passed("shop.KotlinTest", "a"), passed("org.tck.FromAJarTest", "a"), passed("shop.A display name", "a"))
+			},
+			total: 3,
+		},
 		"renamed test method": {
 			prepare: func(p project) {
 				p.report("a", couponPasses, failed("shop.CartTest", "old", "java.lang.Error: x", "shop.CartTest.old(CartTest.java:36)"))

@@ -58,7 +58,7 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 			classes[place{t.Class, t.Report}] = class
 		}
 		t.Source = class
-		if t.Status == junit.Failed && s.gone(t) {
+		if t.Status == junit.Failed && s.gone(t) || !known && class == nil && uncompiled(t.Class, t.Report) {
 			stale[relative(root, t.Report)] = true
 			continue
 		}
@@ -71,48 +71,13 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool { return t.Source == nil && stale[relative(root, t.Report)] })
 
 	if len(stale) > 0 {
-		s.warn("Ignored failures of tests that no longer exist, in %s. A clean build removes stale reports.", some(stale))
+		s.warn("Ignored the results of tests that no longer exist, in %s. A clean build removes stale reports.", some(stale))
 	}
 	if len(foreign) > 0 {
 		s.warn("Found no Java source for the failed tests of %s. Only Java is indexed, so they may have no suspects.", some(foreign))
 	}
 	s.checkAge()
 	return s
-}
-
-// gone reports whether a failed test has been deleted or renamed. Only a Java frame of the test's
-// own can show that: a name alone may be a display name, or belong to another language.
-func (s *Suite) gone(t *Test) bool {
-	if t.Method != nil || !slices.ContainsFunc(s.Index.Files(), func(f java.File) bool { return f.Test }) {
-		return false
-	}
-	name, _, _ := strings.Cut(strings.NewReplacer("[", "(", "{", "(").Replace(t.Name), "(")
-	for _, throwable := range t.Failure.Chain {
-		for _, frame := range throwable.Frames {
-			if frame.Class == t.Class && strings.HasSuffix(frame.File, ".java") && (t.Source == nil || frame.Method == name) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (s *Suite) checkAge() {
-	var oldest time.Time
-	for _, t := range s.Failed() {
-		if oldest.IsZero() || t.Reported.Before(oldest) {
-			oldest = t.Reported
-		}
-	}
-	edited := map[string]bool{}
-	for _, file := range s.Index.Files() {
-		if !oldest.IsZero() && file.Modified.After(oldest) {
-			edited[file.Path] = true
-		}
-	}
-	if len(edited) > 0 {
-		s.warn("The test results are older than %s. Run the tests again.", some(edited))
-	}
 }
 
 // Failed returns the tests that failed.

@@ -1,0 +1,60 @@
+package gather
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+)
+
+// gone reports whether a failed test has been deleted or renamed. Only a Java frame of the test's
+// own can show that: a name alone may be a display name, or belong to another language.
+func (s *Suite) gone(t *Test) bool {
+	if t.Method != nil || !slices.ContainsFunc(s.Index.Files(), func(f java.File) bool { return f.Test }) {
+		return false
+	}
+	name, _, _ := strings.Cut(strings.NewReplacer("[", "(", "{", "(").Replace(t.Name), "(")
+	for _, throwable := range t.Failure.Chain {
+		for _, frame := range throwable.Frames {
+			if frame.Class == t.Class && strings.HasSuffix(frame.File, ".java") && (t.Source == nil || frame.Method == name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// uncompiled reports whether Maven's output lacks a class of a package that it has compiled. Maven
+// removes the class file of a deleted test, but not its report. A test in another language, a
+// generated one and one from a jar have no source either, but do not look like this.
+func uncompiled(class, report string) bool {
+	file := filepath.FromSlash(strings.ReplaceAll(class, ".", "/")) + ".class"
+	if !strings.Contains(class, ".") || strings.ContainsAny(class, " /\\") || !filepath.IsLocal(file) {
+		return false
+	}
+	file = filepath.Join(filepath.Dir(report), "..", "test-classes", file)
+	_, noPackage := os.Stat(filepath.Dir(file))
+	_, noClass := os.Stat(file)
+	return noPackage == nil && os.IsNotExist(noClass)
+}
+
+func (s *Suite) checkAge() {
+	var oldest time.Time
+	for _, t := range s.Failed() {
+		if oldest.IsZero() || t.Reported.Before(oldest) {
+			oldest = t.Reported
+		}
+	}
+	edited := map[string]bool{}
+	for _, file := range s.Index.Files() {
+		if !oldest.IsZero() && file.Modified.After(oldest) {
+			edited[file.Path] = true
+		}
+	}
+	if len(edited) > 0 {
+		s.warn("The test results are older than %s. Run the tests again.", some(edited))
+	}
+}
