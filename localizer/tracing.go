@@ -29,6 +29,7 @@ func (j *job) newTracing(ctx context.Context, project *build.Project, config tra
 	if err != nil {
 		return nil, err
 	}
+	cache.DropUnused(parent)
 	removeAbandoned(parent)
 	t := &tracing{experiment: config.Experiment != nil}
 	if t.dir, err = os.MkdirTemp(parent, "tracing-"); err != nil {
@@ -55,8 +56,9 @@ func (t *tracing) close() {
 
 // removeAbandoned clears up after processes that were killed.
 func removeAbandoned(parent string) {
-	dirs, _ := filepath.Glob(filepath.Join(parent, "tracing-*"))
-	for _, dir := range dirs {
+	runs, _ := filepath.Glob(filepath.Join(parent, "tracing-*"))
+	halves, _ := filepath.Glob(filepath.Join(parent, cache.Partial))
+	for _, dir := range append(runs, halves...) {
 		if info, err := os.Stat(dir); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
 			_ = os.RemoveAll(dir)
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Dir returns the user's cache folder for this product, which may not exist yet.
@@ -50,12 +51,29 @@ func Workspace(root string) (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
+// keepUnused is how long a workspace's folder outlasts the last write to it.
+const keepUnused = 90 * 24 * time.Hour
+
+// DropUnused removes the folders of other workspaces than that of the folder own, which [Workspace]
+// gave, if they have long been unused.
+func DropUnused(own string) {
+	entries, _ := os.ReadDir(filepath.Dir(own))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && entry.Name() != filepath.Base(own) && time.Since(info.ModTime()) > keepUnused {
+			_ = os.RemoveAll(filepath.Join(filepath.Dir(own), entry.Name())) // The next call tries again.
+		}
+	}
+}
+
+// Partial matches the files that a process leaves if it is killed in [WriteFile].
+const Partial = ".partial-*"
+
 // WriteFile replaces the file at path in one step, creating its folder if need be.
 func WriteFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
+	file, err := os.CreateTemp(filepath.Dir(path), Partial)
 	if err != nil {
 		return err
 	}
