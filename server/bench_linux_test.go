@@ -58,19 +58,26 @@ func benchmarkServer(b *testing.B, binary string, lines int) {
 		await(e, rewrite(round%calcMethods), e.outcome)
 	}
 
-	// Touching every source keeps the localizer busy while we hover.
 	await(e, rewrite(0), e.outcome)
-	for _, path := range sources {
-		must(b, os.Chtimes(path, time.Time{}, started.Add(-time.Minute)))
-	}
+
+	// Editing a tenth of the sources keeps the localizer busy while we hover.
+	const wantedHovers, shares = 2000, 10
 	var hovers []time.Duration
-	for want, got, limit := rewrite(0), "", time.Now().Add(patience); got != want; e.change(func() { got = e.outcome() }) {
-		asked := time.Now()
-		if _, text := e.hoverIn(calcPath, position{nameLine(0, 0) - 1, 16}); text == "" || asked.After(limit) {
-			b.Fatalf("the hover is %q and the outcome %q", text, got)
+	for share := 0; len(hovers) < wantedHovers; share++ {
+		for i := share % shares; i < len(sources); i += shares {
+			data, err := os.ReadFile(sources[i])
+			must(b, err)
+			must(b, os.WriteFile(sources[i], append(data, "// edited\n"...), 0o644))
+			must(b, os.Chtimes(sources[i], time.Time{}, started.Add(-time.Minute)))
 		}
-		hovers = append(hovers, time.Since(asked))
-		time.Sleep(time.Millisecond) // Without a pause, the hovers would be the load.
+		for want, got, limit := rewrite(0), "", time.Now().Add(patience); got != want; e.change(func() { got = e.outcome() }) {
+			asked := time.Now()
+			if _, text := e.hoverIn(calcPath, position{nameLine(0, 0) - 1, 16}); text == "" || asked.After(limit) {
+				b.Fatalf("the hover is %q and the outcome %q", text, got)
+			}
+			hovers = append(hovers, time.Since(asked))
+			time.Sleep(time.Millisecond) // Without a pause, the hovers would be the load.
+		}
 	}
 	slices.Sort(hovers)
 

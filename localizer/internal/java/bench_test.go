@@ -49,7 +49,7 @@ func unpackJDK(b *testing.B, lines int) (root string, paths []string) {
 
 func parseBare(b *testing.B, paths []string) {
 	var group errgroup.Group
-	workers := min(runtime.GOMAXPROCS(0), maxParsers)
+	workers := parseWorkers
 	for worker := range workers {
 		group.Go(func() error {
 			parser := sitter.NewParser()

@@ -27,6 +27,9 @@ const (
 	maxCachedEffects = 200_000
 )
 
+// parseWorkers is set at the start, so that threads which the program adds later stay free.
+var parseWorkers = min(runtime.GOMAXPROCS(0), maxParsers)
+
 // Index is a snapshot of a workspace's source. It is safe for concurrent use.
 type Index struct {
 	root     string
@@ -67,7 +70,7 @@ func Load(ctx context.Context, root string, previous *Index) (*Index, error) {
 	x := &Index{root: root, warnings: warnings, texts: previous.texts}
 	entries := make([]entry, len(files))
 	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), maxParsers))
+	group.SetLimit(parseWorkers)
 	for i, f := range files {
 		old := previous.entries[f.path]
 		if old.settled && old.size == f.size && old.modified.Equal(f.modified) {
