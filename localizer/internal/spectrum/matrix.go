@@ -31,14 +31,20 @@ func Count(traces []*evidence.Trace) Tally {
 	// than in a map, and reach the tally when another run needs the slot.
 	const mostSlots = 1 << 18
 	slots := make([]uses, min(1<<bits.Len(uint(entries)), mostSlots))
-	for _, trace := range traces {
-		for _, run := range trace.Runs {
-			slot := &slots[int(run.Number)&(len(slots)-1)]
-			if slot.run != run {
-				tally.add(*slot)
-				*slot = uses{run: run}
+	// Traces list their methods in one order, so the same stretch of each holds much the same runs,
+	// which then stay in the processor's cache.
+	const stretches = 32
+	for stretch := range stretches {
+		for _, trace := range traces {
+			n := len(trace.Runs)
+			for _, run := range trace.Runs[n*stretch/stretches : n*(stretch+1)/stretches] {
+				slot := &slots[int(run.Number)&(len(slots)-1)]
+				if slot.run != run {
+					tally.add(*slot)
+					*slot = uses{run: run}
+				}
+				slot.tests++
 			}
-			slot.tests++
 		}
 	}
 	for _, slot := range slots {
