@@ -24,7 +24,13 @@ func (j *job) rerun(ctx context.Context) {
 		if !j.traced() {
 			return nil
 		}
-		return j.suite.UntracedPassing(j.records, j.faults, budget, j.mayRerun)
+		// Traces of passing tests move the suspects, and so the choice. Asking twice must not
+		// spend the budget twice for that.
+		classes, most := j.suite.UntracedPassing(j.records, j.faults, budget, j.mayRerun)
+		if len(failing) == 0 && !most {
+			return nil
+		}
+		return classes
 	}
 	if len(failing) == 0 && len(passing()) == 0 && len(j.untried()) == 0 {
 		return

@@ -87,9 +87,9 @@ func (s *Suite) quickest(records store.Records, wanted func(*Class) bool) []*Cla
 }
 
 // UntracedPassing chooses, of the allowed classes with no failure, those most likely to tell the
-// suspects apart that fit in the budget. It returns those of them that lack records, so that asking
-// twice does not spend the budget twice.
-func (s *Suite) UntracedPassing(records store.Records, faults []rank.Fault, budget time.Duration, allowed func(*Class) bool) []*Class {
+// suspects apart that fit in the budget. It returns those of them that lack records, and whether
+// they have most of the choice's worth.
+func (s *Suite) UntracedPassing(records store.Records, faults []rank.Fault, budget time.Duration, allowed func(*Class) bool) (chosen []*Class, most bool) {
 	classes := slices.DeleteFunc(s.classes(records), func(c *Class) bool { return c.failed || !allowed(c) })
 	worth := map[*Class]float64{}
 	for _, c := range classes {
@@ -99,8 +99,8 @@ func (s *Suite) UntracedPassing(records store.Records, faults []rank.Fault, budg
 		// The added second keeps a trifling class from beating a telling one by speed alone.
 		return cmp.Compare(worth[b]/(b.Cost+time.Second).Seconds(), worth[a]/(a.Cost+time.Second).Seconds())
 	})
-	var chosen []*Class
 	var spent time.Duration
+	var known, missing float64
 	for _, c := range classes {
 		// The build's start and the tracer take the other half.
 		limit := budget / 2
@@ -110,11 +110,13 @@ func (s *Suite) UntracedPassing(records store.Records, faults []rank.Fault, budg
 		if spent+c.Cost <= limit {
 			spent += c.Cost
 			if c.untraced {
-				chosen = append(chosen, c)
+				chosen, missing = append(chosen, c), missing+worth[c]
+			} else {
+				known += worth[c]
 			}
 		}
 	}
-	return chosen
+	return chosen, missing >= known
 }
 
 // relevance guesses from a test class's text how much of the suspicion its tests run.
