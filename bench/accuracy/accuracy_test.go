@@ -24,7 +24,7 @@ const (
 func TestTable(t *testing.T) {
 	// The one signal points at the answer in a and away from it in b, so held out it is always wrong.
 	t.Chdir(t.TempDir())
-	weights := `{"traced": [{"signal": "fitted", "weight": 9}], "untraced": [{"signal": "fitted"}]}`
+	weights := `{"traced": [{"signal": "fitted", "weight": 9}], "untraced": [{"signal": "fitted"}], "experimented": [{"signal": "cure"}]}`
 	if err := errors.Join(os.MkdirAll(filepath.Dir(weightsPath), 0o700), os.WriteFile(weightsPath, []byte(weights), 0o600)); err != nil {
 		t.Fatal(err)
 	}
@@ -45,6 +45,10 @@ func TestTable(t *testing.T) {
 			}
 		}
 	}
+	cured := strings.NewReplacer(`"trace"`, `"trace", "experiments"`, `"stack": 1`, `"cure": 1`).Replace(traced)
+	if err := os.WriteFile(store.ResultPath(bugs[1], corpus.Experimented), []byte(cured), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	var out strings.Builder
 	if err := table(&out, store, bugs); err != nil {
 		t.Fatal(err)
@@ -53,9 +57,10 @@ func TestTable(t *testing.T) {
 		"| All bugs (2) |",
 		"| Hard bugs (1) |",
 		"| Ours, traced | 0 (0–66) | 100 (34–100) | 100 (34–100) | 100 (34–100) | 0.50 (0.09–0.91) |",
-		"| a (1) | 0 / 0 | 50 / 100 | 50 / 100 | 100 / 100 | 0 / 100 | 0 / 0 | 0 / 100 |",
+		"| a (1) | 0 / 0 | 50 / 100 | 50 / 100 | 100 / 100 | 0 / 100 | 0 / 0 | 0 / 100 | 50 / 100 |",
 		"| b (1) | 100 / 100 | 50 / 100 | 50 / 100 | 0 / 100 | 100 / 100 | 100 / 100 | 0 / 100 |",
 		"| 0.50 to 0.75 | 2 | 0 |",
+		"Experiments ran on 1;",
 		"lack of a result: 1 of 3 bugs",
 	} {
 		if !strings.Contains(out.String(), want) {

@@ -21,8 +21,12 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// bugTimeout leaves room for a slow model.
-const bugTimeout = 2 * time.Hour
+const (
+	// bugTimeout leaves room for a slow model.
+	bugTimeout = 2 * time.Hour
+	// budget is a third of the product's default, which keeps a collection within an hour or two.
+	budget = "10s"
+)
 
 var errNoFailure = errors.New("no test failed")
 
@@ -37,10 +41,12 @@ func (c *collector) path(parts ...string) string {
 	return filepath.Join(string(c.store), filepath.Join(parts...))
 }
 
-func (c *collector) collected(b corpus.Bug) bool {
-	_, err := os.Stat(c.store.ResultPath(b, corpus.Traced))
+func (c *collector) has(b corpus.Bug, evidence corpus.Evidence) bool {
+	_, err := os.Stat(c.store.ResultPath(b, evidence))
 	return err == nil
 }
+
+func (c *collector) collected(b corpus.Bug) bool { return c.has(b, corpus.Traced) }
 
 func (c *collector) collect(ctx context.Context, bugs []corpus.Bug) error {
 	// In this order, a collection that is cut short is still a fair sample.
@@ -126,7 +132,8 @@ func (c *collector) each(ctx context.Context, bugs []corpus.Bug, do func(context
 	return nil
 }
 
-// test leaves reports in the bug's workspace, and traces in the product's cache.
+// test leaves reports in the bug's workspace, and traces in the product's cache. The workspace has
+// the reports of the library's other test classes, of which the product traces those that it chooses.
 func (c *collector) test(ctx context.Context, b corpus.Bug) error {
 	if c.mode == "maven" {
 		maven := exec.CommandContext(ctx, "mvn", "--batch-mode", "--quiet", "test", "-Dmaven.test.failure.ignore")
@@ -134,31 +141,61 @@ func (c *collector) test(ctx context.Context, b corpus.Bug) error {
 		if output, err := maven.CombinedOutput(); err != nil {
 			return fmt.Errorf("mvn test: %w\n%s", err, output)
 		}
-		_, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off")
-		return err
+	} else if _, err := c.product(ctx, b, corpus.Traced, nil, "run", "--", "java", "@java.args"); err != nil {
+		// Tests fail, as they should. Ranking finds out if something else did.
+		if exit := new(exec.ExitError); !errors.As(err, &exit) || exit.ExitCode() != 1 {
+			return err
+		}
 	}
-	_, err := c.product(ctx, b, corpus.Traced, nil, "run", "--", "java", "@java.args")
-	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
-		return nil // Tests failed, as they should. Ranking finds out if something else did.
-	}
+	_, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--budget", budget)
 	return err
 }
 
-// rank keeps both results. The traced one comes last, since it marks the bug as collected.
+// experiment has the product invert conditions, in the bugs where it has not yet.
+func (c *collector) experiment(ctx context.Context, bugs []corpus.Bug) error {
+	if err := c.collect(ctx, bugs); err != nil {
+		return err
+	}
+	bugs = slices.DeleteFunc(draw(bugs, 0), func(b corpus.Bug) bool { return c.has(b, corpus.Experimented) })
+	if len(bugs) == 0 {
+		return nil
+	}
+	if err := c.buildProduct(ctx); err != nil {
+		return err
+	}
+	return c.each(ctx, bugs, func(ctx context.Context, b corpus.Bug) error {
+		if _, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--budget", budget, "--experiments", "on"); err != nil {
+			return err
+		}
+		return c.keep(ctx, b, corpus.Experimented)
+	})
+}
+
+// rank keeps each result that the bug has the evidence for. The traced one marks the bug as collected.
 func (c *collector) rank(ctx context.Context, b corpus.Bug) error {
-	for _, evidence := range []corpus.Evidence{corpus.Untraced, corpus.Traced} {
-		result, err := c.locate(ctx, b, evidence, nil, "--changes", "off")
-		if err != nil {
-			return err
-		}
-		if name := strayFailure(b, result); name != "" {
-			return fmt.Errorf("%s failed, which the manifest does not expect: collect again on a quiet machine", name)
-		}
-		if err := save(c.store.ResultPath(b, evidence), result); err != nil {
-			return err
+	for _, evidence := range []corpus.Evidence{corpus.Untraced, corpus.Traced, corpus.Experimented} {
+		if evidence != corpus.Experimented || c.has(b, evidence) {
+			if err := c.keep(ctx, b, evidence); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+func (c *collector) keep(ctx context.Context, b corpus.Bug, evidence corpus.Evidence) error {
+	flags := []string{"--changes", "off"}
+	if evidence == corpus.Experimented {
+		flags = append(flags, "--experiments", "on")
+	}
+	result, err := c.locate(ctx, b, evidence, nil, flags...)
+	if err != nil {
+		return err
+	}
+	if name := strayFailure(b, result); name != "" {
+		return fmt.Errorf("%s failed, which the manifest does not expect: collect again on a quiet machine", name)
+	}
+	return save(c.store.ResultPath(b, evidence), result)
 }
 
 // strayFailure returns a failed test that the bug does not explain. It compares only the names of
@@ -189,15 +226,18 @@ func (c *collector) locate(ctx context.Context, b corpus.Bug, evidence corpus.Ev
 	if result.Tests.Failed == 0 {
 		return nil, errNoFailure
 	}
-	if slices.Contains(result.Evidence, "trace") != (evidence == corpus.Traced) {
+	if slices.Contains(result.Evidence, "trace") == (evidence == corpus.Untraced) {
 		return nil, fmt.Errorf("the %s result rests on %q, with warnings %q", evidence, result.Evidence, result.Warnings)
 	}
 	return result, nil
 }
 
-// product runs agentfl-lsp, with no model unless env names one. Each kind of evidence has its own
-// cache, so that the untraced ranking finds no trace.
+// product runs agentfl-lsp, with no model unless env names one. The untraced ranking has a cache of
+// its own, so that it finds no trace.
 func (c *collector) product(ctx context.Context, b corpus.Bug, evidence corpus.Evidence, env []string, args ...string) ([]byte, error) {
+	if evidence == corpus.Experimented {
+		evidence = corpus.Traced
+	}
 	cmd := exec.CommandContext(ctx, c.path("bin", "agentfl-lsp"), args...)
 	cmd.Dir = c.path("workspaces", b.ID)
 	cmd.Env = slices.Concat(cmd.Environ(), []string{"AGENTFL_MODEL=", "AGENTFL_CACHE_DIR=" + c.path("cache", string(evidence))}, env)

@@ -31,7 +31,7 @@ type sample struct {
 	bugs     []corpus.Bug
 	examples []fit.Example
 	// split counts the bugs whose failures were taken for several faults.
-	split int
+	split, experimented int
 	// prior lists the product's signals, with the weights of fiveSignals or else 0.
 	prior fit.Weights
 }
@@ -55,6 +55,9 @@ func loadSamples(store corpus.Store, bugs []corpus.Bug) (map[corpus.Evidence]*sa
 		}
 		for evidence, s := range samples {
 			result, err := store.Result(b, evidence)
+			if evidence == corpus.Experimented && errors.Is(err, fs.ErrNotExist) {
+				result, err = store.Result(b, corpus.Traced)
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -82,6 +85,9 @@ func (s *sample) add(b corpus.Bug, r *localizer.Result) {
 	}
 	if len(r.Faults) > 1 {
 		s.split++
+	}
+	if slices.Contains(r.Evidence, "experiments") {
+		s.experimented++
 	}
 	s.bugs = append(s.bugs, b)
 	s.examples = append(s.examples, fit.Example{Library: b.Library, Suspects: suspects, Answer: slices.IndexFunc(suspects, b.Is)})

@@ -52,7 +52,7 @@ func command() *cobra.Command {
 		return cmd
 	}
 	add("collect", "Run the tests and the product on the bugs that have no result yet",
-		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.collect(ctx, bugs) })
+		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.experiment(ctx, bugs) })
 	add("rerank", "Rank the collected bugs again from their reports and traces, with no JVM",
 		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.rerank(ctx, bugs) })
 	add("table", "Print the scores of the kept results",

@@ -23,6 +23,7 @@ var rankings = []ranking{
 	{"Five signals", corpus.Traced, fiveSignals.Score},
 	{"Ours, no trace", corpus.Untraced, nil},
 	{"Ours, traced", corpus.Traced, nil},
+	{"Ours, with experiments", corpus.Experimented, nil},
 }
 
 func bySignal(name string) corpus.Scorer {

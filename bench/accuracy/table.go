@@ -62,7 +62,8 @@ func table(out io.Writer, store corpus.Store, bugs []corpus.Bug) error {
 	}
 	printLibraries(out, libraries)
 	printConfidence(out, traced, fits[corpus.Traced])
-	fmt.Fprintf(out, "\nSplit into several faults when traced: %d of %d bugs.\n", traced.split, len(traced.bugs))
+	fmt.Fprintf(out, "\nOf %d bugs, %d were split into several faults when traced.\n", len(traced.bugs), traced.split)
+	fmt.Fprintf(out, "Experiments ran on %d; the rest count in that row as they are traced.\n", samples[corpus.Experimented].experimented)
 	if missing := len(bugs) - len(traced.bugs); missing > 0 {
 		fmt.Fprintf(out, "Left out for lack of a result: %d of %d bugs.\n", missing, len(bugs))
 	}

@@ -91,8 +91,9 @@ type Evidence string
 
 // The results kept for each bug.
 const (
-	Untraced Evidence = "untraced"
-	Traced   Evidence = "traced"
+	Untraced     Evidence = "untraced"
+	Traced       Evidence = "traced"
+	Experimented Evidence = "experimented"
 )
 
 // Store is the folder of one collection.

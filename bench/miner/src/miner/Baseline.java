@@ -3,6 +3,7 @@ package miner;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InvalidClassException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
@@ -25,13 +26,24 @@ record Baseline(TreeMap<String, Outcome> classes) implements Serializable {
         if (Files.exists(file)) {
             try (ObjectInputStream in = new ObjectInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
                 return (Baseline) in.readObject();
-            } catch (ClassNotFoundException e) {
+            } catch (ClassNotFoundException | InvalidClassException e) {
                 throw new IOException(file + " is from another miner: delete it", e);
             }
         }
-        Baseline baseline = new Baseline(new TreeMap<>());
-        Map<String, String> skipped = new TreeMap<>();
         runner.load(probed);
+        Baseline baseline = new Baseline(usable(library, runner));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(baseline);
+        }
+        Disk.write(file, bytes.toByteArray());
+        return baseline;
+    }
+
+    /** Runs each test class on what the runner has loaded, and returns those that are of use. */
+    static TreeMap<String, Outcome> usable(Library library, Runner runner) throws IOException {
+        TreeMap<String, Outcome> classes = new TreeMap<>();
+        Map<String, String> skipped = new TreeMap<>();
         for (Map.Entry<String, String> source : Release.read(library.project().resolve("src/test/java")).entrySet()) {
             if (!TEST_NAME.matcher(source.getKey()).matches()) {
                 continue;
@@ -44,18 +56,13 @@ record Baseline(TreeMap<String, Outcome> classes) implements Serializable {
             Outcome outcome = runner.run(name, null);
             String reason = unfit(outcome);
             if (reason == null) {
-                baseline.classes.put(name, outcome);
+                classes.put(name, outcome);
             } else {
                 skipped.put(name, reason);
             }
         }
         Disk.save(library.dir().resolve("skipped-tests.json"), skipped);
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(baseline);
-        }
-        Disk.write(file, bytes.toByteArray());
-        return baseline;
+        return classes;
     }
 
     private static String unfit(Outcome outcome) {

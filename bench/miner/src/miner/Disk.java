@@ -36,12 +36,6 @@ final class Disk {
         }
     }
 
-    static List<String> children(Path dir) throws IOException {
-        try (Stream<Path> all = Files.list(dir)) {
-            return all.filter(Files::isDirectory).map(p -> p.getFileName().toString()).sorted().toList();
-        }
-    }
-
     /** Reads source text, which old releases wrote in Latin-1. */
     static String text(Path file) throws IOException {
         try {

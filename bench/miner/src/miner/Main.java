@@ -96,6 +96,7 @@ public final class Main {
                 libraries.put(plan.library(), new Workspace(Library.named(plan.library())));
             }
             Path dir = unused(parent + "/" + plan.id());
+            Report.link(Library.named(plan.library()), dir, plan.testClasses());
             if (quick) {
                 libraries.get(plan.library()).link(dir, plan);
             } else {

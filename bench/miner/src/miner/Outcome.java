@@ -1,13 +1,14 @@
 package miner;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** What came of running one test class. */
 final class Outcome implements Serializable {
-    private static final long serialVersionUID = 1;
+    private static final long serialVersionUID = 2;
 
     /** From best to worst. */
     enum Status { PASSED, LINKAGE, FAILED }
@@ -22,7 +23,11 @@ final class Outcome implements Serializable {
         final TreeSet<Integer> failing = new TreeSet<>();
     }
 
+    /** One run of a test, as a report names it. */
+    record Invocation(String testClass, String name, long cpuMillis) implements Serializable {}
+
     final TreeMap<String, Test> tests = new TreeMap<>();
+    final ArrayList<Invocation> invocations = new ArrayList<>();
     /** Why the class as a whole is of no use, or null. */
     String trouble;
     long cpuMillis;

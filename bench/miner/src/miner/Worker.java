@@ -128,7 +128,11 @@ public final class Worker {
             }
             Outcome.Test test = outcome.tests.computeIfAbsent(name(id.getSource().orElse(null)), k -> new Outcome.Test());
             List<Integer> methods = Probe.drain();
-            test.cpuMillis += cpuMillis() - start;
+            long millis = cpuMillis() - start;
+            test.cpuMillis += millis;
+            if (id.getSource().orElse(null) instanceof MethodSource source) {
+                outcome.invocations.add(new Outcome.Invocation(source.getClassName(), id.getLegacyReportingName(), millis));
+            }
             test.methods.addAll(methods);
             if (failed) {
                 test.failing.addAll(methods);

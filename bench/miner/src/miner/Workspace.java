@@ -5,14 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Makes compiled Maven projects of one library, with methods put back to older forms. */
@@ -29,14 +25,11 @@ final class Workspace {
 
     private final Library library;
     private final Javac javac;
-    private final Map<String, String> tests;
-    private final Map<String, Set<String>> words = new TreeMap<>();
 
     Workspace(Library library) throws IOException {
         this.library = library;
         Release.prepare(library);
         javac = new Javac(Release.classPath(library), "-g");
-        tests = Release.read(library.project().resolve("src/test/java"));
     }
 
     /** Makes a project that shares no file, and so may be edited and built. */
@@ -48,25 +41,12 @@ final class Workspace {
         putBack(dir, plan);
     }
 
-    /**
-     * Makes a project of links, only to be read and run. It holds just the test sources that its test
-     * classes need, and java.args, which runs them with no build tool.
-     */
+    /** Makes a project of links, only to be read and run. Its java.args runs its test classes with no build tool. */
     void link(Path dir, Plan plan) throws IOException {
         Path project = library.project();
-        Disk.link(project.resolve("src/main"), dir.resolve("src/main"));
-        Disk.link(project.resolve("target/classes"), dir.resolve("target/classes"));
-        for (String name : needed(plan.testClasses())) {
-            Path file = dir.resolve("src/test/java/" + name);
-            Files.createDirectories(file.getParent());
-            Files.createLink(file, project.resolve("src/test/java/" + name));
+        for (String folder : List.of("src", "target/classes", "target/test-classes")) {
+            Disk.link(project.resolve(folder), dir.resolve(folder));
         }
-        for (String name : Disk.children(project.resolve("src/test"))) {
-            if (!name.equals("java")) {
-                Disk.link(project.resolve("src/test/" + name), dir.resolve("src/test/" + name));
-            }
-        }
-        Disk.link(project.resolve("target/test-classes"), dir.resolve("target/test-classes"));
         putBack(dir, plan);
 
         List<Path> classPath = new ArrayList<>(List.of(dir.resolve("target/test-classes"), dir.resolve("target/classes")));
@@ -117,20 +97,5 @@ final class Workspace {
     private static String path(Edit edit) {
         return edit.file() != null ? edit.file().substring(MAIN.length())
             : edit.key().replaceFirst("(\\.(?:[A-Z]\\w*|\\$[\\w$]*)).*", "$1").replace('.', '/') + ".java";
-    }
-
-    /** Returns the files of these classes, and of all test classes whose names occur in those, and so on. */
-    private Set<String> needed(List<String> testClasses) {
-        Deque<String> open = new ArrayDeque<>(testClasses.stream().map(c -> c.replace('.', '/') + ".java").toList());
-        Set<String> needed = new TreeSet<>(open);
-        while (!open.isEmpty()) {
-            Set<String> used = words.computeIfAbsent(open.pop(), name -> Set.copyOf(List.of(tests.get(name).split("\\W+"))));
-            for (String name : tests.keySet()) {
-                if (used.contains(name.substring(name.lastIndexOf('/') + 1, name.lastIndexOf('.'))) && needed.add(name)) {
-                    open.push(name);
-                }
-            }
-        }
-        return needed;
     }
 }
