@@ -71,6 +71,13 @@ func (m *Method) Key() Key {
 	return Key{m.Class.Path, m.Class.Name, m.Signature(), m.Ordinal}
 }
 
+// Body is what a method holds, its lambdas included.
+type Body struct {
+	Text string
+	// Branches counts conditional jumps and switches, and Statements those that hold no other.
+	Branches, Calls, Statements int
+}
+
 // Source gives the text behind classes and methods. It is safe for concurrent use, and gives
 // empty text for a file that can no longer be read.
 type Source interface {

@@ -12,8 +12,8 @@ type Evidence struct {
 	Passing []*Trace
 	// Changed holds, for each recently edited method, the fact that says so.
 	Changed map[*code.Method]string
-	// Branches counts the conditional jumps and switches of each method that a failure leads to.
-	Branches map[*code.Method]int
+	// Bodies describes each failed test, and each method that a failure leads to.
+	Bodies map[*code.Method]code.Body
 	// Experimented is set if a failure has been through experiments.
 	Experimented bool
 }

@@ -11,7 +11,7 @@ import (
 // Evidence returns what the reports, the source and the records say, with or without the outcome
 // of experiments.
 func (s *Suite) Evidence(records store.Records, experiments bool) *evidence.Evidence {
-	e := &evidence.Evidence{Branches: map[*code.Method]int{}}
+	e := &evidence.Evidence{Bodies: map[*code.Method]code.Body{}}
 	for _, t := range s.Tests {
 		record, traced := t.Record(records)
 		if t.Status == junit.Passed && traced {
@@ -31,9 +31,9 @@ func (s *Suite) Evidence(records store.Records, experiments bool) *evidence.Evid
 			f.Cures, e.Experimented = record.Cures, e.Experimented || record.Experimented
 		}
 		e.Failures = append(e.Failures, f)
-		for _, m := range f.Methods() {
-			if _, ok := e.Branches[m]; !ok {
-				e.Branches[m] = s.Index.Branches(m)
+		for _, m := range append(f.Methods(), f.Test) {
+			if _, ok := e.Bodies[m]; !ok && m != nil {
+				e.Bodies[m] = s.Index.Measure(m)
 			}
 		}
 	}

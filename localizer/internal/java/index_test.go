@@ -211,10 +211,27 @@ func FuzzParse(f *testing.F) {
 		file, _ := x.File("A.java")
 		for _, m := range file.Methods {
 			x.Reach(m.Class, m)
-			x.Branches(m)
+			x.Measure(m)
 			if x.Code(m) == "" || x.Lookup(m.Key()) != m {
 				t.Errorf("%v has no code, or its key does not lead to it", m)
 			}
 		}
 	})
+}
+
+func TestMeasure(t *testing.T) {
+	x := load(t, write(t, t.TempDir(), map[string]string{"A.java": `class A {
+  A() { this(f(1)); }
+  A(int a) {}
+  int f(int a) { if (a > 0) throw new Error(); Runnable r = () -> { f(a); }; return a; }
+  Object g() { return new Object() { public String toString() { return String.valueOf(f(1)); } }; }
+}`}), nil)
+	var got []code.Body
+	for _, m := range x.Methods(&x.Files()[0].unit.classes[0].Class) {
+		body := x.Measure(m)
+		same(t, body.Text, x.Code(m))
+		body.Text = ""
+		got = append(got, body)
+	}
+	same(t, got, []code.Body{{Calls: 2, Statements: 1}, {}, {Branches: 1, Calls: 2, Statements: 4}, {Calls: 1, Statements: 1}})
 }

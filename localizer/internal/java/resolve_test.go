@@ -86,8 +86,8 @@ func TestResolveAgreesWithJavac(t *testing.T) {
 			if jvm.synthetic || m.Class.Name != jvm.Class {
 				t.Errorf("%v:%d gave %v of %s", jvm.JVMMethod, line, m, m.Class.Name)
 			}
-			if m.Name == "jumps" && x.Branches(m) != jvm.jumps {
-				t.Errorf("%d branches, but javac emits %d", x.Branches(m), jvm.jumps)
+			if m.Name == "jumps" && x.Measure(m).Branches != jvm.jumps {
+				t.Errorf("%d branches, but javac emits %d", x.Measure(m).Branches, jvm.jumps)
 			}
 			got[line] = append(got[line], strings.ReplaceAll(m.Signature(), " ", ""))
 		}
@@ -123,7 +123,7 @@ func TestResolveOnALibrary(t *testing.T) {
 				renumbered++
 			}
 			if plain && i == 0 {
-				if methods++; x.Branches(m) == jvm.jumps {
+				if methods++; x.Measure(m).Branches == jvm.jumps {
 					sameJumps++
 				}
 			}

@@ -12,7 +12,7 @@ import (
 // generate returns the evidence of tests that each run perTest methods, by one of four paths.
 func generate(random *rand.Rand, failing, passing, methods, perTest int) *evidence.Evidence {
 	const paths = 4
-	e := &evidence.Evidence{Branches: map[*code.Method]int{}}
+	e := &evidence.Evidence{Bodies: map[*code.Method]code.Body{}}
 	var runs [][paths]*evidence.Run
 	var class *code.Class
 	for i := range methods {
@@ -20,7 +20,6 @@ func generate(random *rand.Rand, failing, passing, methods, perTest int) *eviden
 			class = &code.Class{Name: fmt.Sprintf("p.Class%d", i/10), Path: fmt.Sprintf("Class%d.java", i/10)}
 		}
 		m := &code.Method{Class: class, Name: fmt.Sprintf("method%d", i%100), StartLine: 10*i + 1, Line: 10*i + 1, EndLine: 10*i + 9}
-		e.Branches[m] = random.IntN(4)
 		var ways [paths]*evidence.Run
 		for way := range ways {
 			ways[way] = &evidence.Run{Method: m, Number: uint32(i*paths + way), Lines: []int32{int32(m.Line + 1), int32(m.Line + 2 + way), int32(m.EndLine)}}
@@ -34,12 +33,26 @@ func generate(random *rand.Rand, failing, passing, methods, perTest int) *eviden
 			trace.Runs[i] = runs[i*stride+random.IntN(stride)][random.IntN(paths)]
 		}
 		if test < failing {
-			e.Failures = append(e.Failures, &evidence.Failure{Class: fmt.Sprintf("p.Class%dTest", test), Name: "method7", Trace: trace})
+			f := &evidence.Failure{Class: fmt.Sprintf("p.Class%dTest", test), Name: "method7", Trace: trace}
+			f.Test = &code.Method{Class: &code.Class{Name: f.Class, Test: true}, Name: f.Name}
+			for _, m := range append(f.Methods(), f.Test) {
+				e.Bodies[m] = body(random)
+			}
+			e.Failures = append(e.Failures, f)
 		} else {
 			e.Passing = append(e.Passing, trace)
 		}
 	}
 	return e
+}
+
+// body returns a body of 40 random words.
+func body(random *rand.Rand) code.Body {
+	var text []byte
+	for range 40 {
+		text = append(text, 'a'+byte(random.IntN(26)), 'a'+byte(random.IntN(26)), ' ')
+	}
+	return code.Body{Text: string(text), Branches: random.IntN(4), Calls: random.IntN(4), Statements: random.IntN(8)}
 }
 
 func BenchmarkFaults(b *testing.B) {

@@ -89,31 +89,6 @@ func (v *view) describes(m *code.Method) bool {
 	return m.Name == "toString" && (caller == nil || !caller.Class.Test)
 }
 
-// asserted returns the production methods that the failing statement calls. With a trace, that is
-// the last one that test code called.
-func (v *view) asserted() []*code.Method {
-	var last *code.Method
-	if v.Trace != nil {
-		for _, m := range v.calls.entries {
-			if !v.describes(m) && (last == nil || v.detail(m).Last > v.detail(last).Last) {
-				last = m
-			}
-		}
-	}
-	var methods []*code.Method
-	if last != nil {
-		methods = append(methods, last)
-	}
-	if frame, ok := v.Assertion(); ok {
-		for _, reach := range v.Reached {
-			if reach.Caller == frame.Method && reach.Line == frame.Line && !reach.Method.Class.Test {
-				methods = append(methods, reach.Method)
-			}
-		}
-	}
-	return methods
-}
-
 // lastCalls numbers the traced methods in the order of their last calls, less those that only wrote
 // the failure's message.
 func (v *view) lastCalls() map[*code.Method]int {
@@ -129,21 +104,4 @@ func (v *view) lastCalls() map[*code.Method]int {
 		order[m] = i
 	}
 	return order
-}
-
-// lastThrower returns the production method in which the test's last exception arose, whether or
-// not it was caught.
-func (v *view) lastThrower() *code.Method {
-	if v.Trace == nil {
-		return nil
-	}
-	var last *code.Method
-	for _, run := range v.Trace.Runs {
-		if d := run.Detail; d != nil && !run.Method.Class.Test && len(d.Calls) > 0 && d.Calls[len(d.Calls)-1].Threw != "" {
-			if last == nil || d.Last > v.detail(last).Last {
-				last = run.Method
-			}
-		}
-	}
-	return last
 }

@@ -50,10 +50,12 @@ type ranker struct {
 	views             []*view
 	passing           spectrum.Tally
 	classWords, stems func(string) []string
+	vocabulary        *vocabulary
 }
 
 func newRanker(e *evidence.Evidence) *ranker {
 	r := &ranker{Evidence: e, passing: spectrum.Count(e.Passing), classWords: memo(classWords), stems: memo(stems)}
+	r.vocabulary = newVocabulary(e.Bodies, r.stems)
 	for _, f := range e.Failures {
 		v := newView(f)
 		r.measure(v)
@@ -106,7 +108,7 @@ func (r *ranker) group(views []*view) *group {
 func (g *group) score() []Suspect {
 	suspects := make([]Suspect, len(g.candidates))
 	for i, m := range g.candidates {
-		suspects[i] = Suspect{Method: m, Score: g.signals(m).score(g.traced)}
+		suspects[i] = Suspect{Method: m, Score: g.signals(m).score(g.weights())}
 	}
 	sortSuspects(suspects)
 	var sum float64

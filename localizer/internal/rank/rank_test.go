@@ -111,3 +111,20 @@ func TestTheWrongValueIsFollowedToItsSource(t *testing.T) {
 		t.Errorf("got %v, want outer and inner", v.wrongValue)
 	}
 }
+
+func TestRareWordsMakeCodeLikeATest(t *testing.T) {
+	bodies := map[*code.Method]code.Body{}
+	method := func(text string, test bool) *code.Method {
+		m := &code.Method{Class: &code.Class{Test: test}}
+		bodies[m] = code.Body{Text: text}
+		return m
+	}
+	rare, common := method("return escapeQuotes(text);", false), method("return text;", false)
+	method("return trim(text);", false)
+	unrelated, helper := method("count++;", false), method("quoted text", true)
+
+	likeness := newVocabulary(bodies, stems).likeness("assertEquals(x, quoted(TEXT_1));")
+	if a, b := likeness[rare], likeness[common]; a <= b || b <= 0 || a > 1 || likeness[unrelated]+likeness[helper] != 0 {
+		t.Errorf("a rare word gives %v, a common one %v, none %v and test code %v", a, b, likeness[unrelated], likeness[helper])
+	}
+}

@@ -18,12 +18,11 @@ const (
 	methodName
 	nameInClass
 	belowName
+	testWords
 	stack
 	onStack
 	depth
-	belowAssertion
 	wrongValueSource
-	lastThrow
 	late
 	span
 	initOnly
@@ -31,14 +30,13 @@ const (
 
 	// These depend on the method, or on all the failures together.
 	branches signal = iota - 1
-	length
+	calls
+	oneStatement
 	builds
 	ochiai
 	tarantula
 	methodSpectrum
 	lineSpectrum
-	gate
-	explained
 	wrongValueAlone
 	changed
 	cure
@@ -46,11 +44,11 @@ const (
 )
 
 var signalNames = [signalCount]string{
-	className: "className", methodName: "methodName", nameInClass: "nameInClass", belowName: "belowName",
-	stack: "stack", onStack: "onStack", depth: "depth", belowAssertion: "belowAssertion",
-	wrongValueSource: "wrongValueSource", lastThrow: "lastThrow", late: "late", span: "span", initOnly: "initOnly",
-	branches: "branches", length: "length", builds: "builds", ochiai: "ochiai", tarantula: "tarantula",
-	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", gate: "gate", explained: "explained",
+	className: "className", methodName: "methodName", nameInClass: "nameInClass", belowName: "belowName", testWords: "testWords",
+	stack: "stack", onStack: "onStack", depth: "depth",
+	wrongValueSource: "wrongValueSource", late: "late", span: "span", initOnly: "initOnly",
+	branches: "branches", builds: "builds", ochiai: "ochiai", tarantula: "tarantula",
+	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", calls: "calls", oneStatement: "oneStatement",
 	wrongValueAlone: "wrongValueAlone", changed: "changed", cure: "cure",
 }
 
@@ -69,12 +67,14 @@ func (s *signals) named() map[string]float64 {
 
 // signals measures a candidate.
 func (g *group) signals(m *code.Method) *signals {
+	body := g.Bodies[m]
 	s := &signals{
-		branches: math.Log1p(float64(g.Branches[m])),
-		length:   math.Log(float64(1 + max(m.EndLine-m.Line, 0))),
-		builds:   oneIf(m.Kind != code.KindMethod),
-		changed:  oneIf(g.Changed[m] != ""),
-		cure:     oneIf(len(g.cures(m)) > 0),
+		branches:     math.Log1p(float64(body.Branches)),
+		calls:        math.Log1p(float64(body.Calls)),
+		oneStatement: oneIf(body.Statements <= 1),
+		builds:       oneIf(m.Kind != code.KindMethod),
+		changed:      oneIf(g.Changed[m] != ""),
+		cure:         oneIf(len(g.cures(m)) > 0),
 	}
 	for _, v := range g.views {
 		for i, value := range v.signals[m] {
@@ -90,9 +90,6 @@ func (g *group) signals(m *code.Method) *signals {
 	return s
 }
 
-// edgeViews is how many failures of a fault give the calls for the spectrum's signals.
-const edgeViews = 3
-
 func (g *group) addSpectrum(s *signals, m *code.Method) {
 	const floor = 0.001
 	counts := g.matrix.Method(m)
@@ -103,18 +100,6 @@ func (g *group) addSpectrum(s *signals, m *code.Method) {
 	s[wrongValueAlone] = s[wrongValueSource] * oneIf(slices.ContainsFunc(g.matrix.Lines(m), func(line int32) bool {
 		return g.matrix.Line(m, line).Passing == 0
 	}))
-	for _, v := range g.views[:min(len(g.views), edgeViews)] {
-		if d := v.detail(m); d != nil && slices.ContainsFunc(d.Callers, func(caller *code.Method) bool {
-			return !caller.Class.Test && spectrum.Ochiai(g.matrix.Method(caller)) >= spectrum.Ochiai(bestLine)
-		}) {
-			s[explained] = 1
-		}
-		if slices.ContainsFunc(v.calls.callees[m], func(callee *code.Method) bool {
-			return spectrum.Ochiai(g.matrix.Method(callee)) > s[ochiai]
-		}) {
-			s[gate] = 1
-		}
-	}
 }
 
 // measure works out the signals that depend on one failure alone. Test code gets none: a test
@@ -129,13 +114,12 @@ func (r *ranker) measure(v *view) {
 	likeName := memo(func(name string) float64 { return cosine(v.nameStems, r.stems(name), rare) })
 	likeClass := memo(func(name string) float64 { return cosine(v.classWords, r.classWords(name), unweighted) })
 	fromNamed := v.calls.spread(methods, func(m *code.Method) float64 { return likeName(m.Name) })
-	depths, asserted := v.calls.depths(v.calls.entries), v.calls.depths(v.asserted())
-	order, thrower := v.lastCalls(), v.lastThrower()
+	depths := v.calls.depths(v.calls.entries)
+	order, likeTest := v.lastCalls(), r.vocabulary.likeness(r.Bodies[v.Test].Text)
 
 	v.signals = make(map[*code.Method][perFailure]float32, len(methods))
 	for _, m := range methods {
 		place, isOnStack := v.stack[m]
-		_, isAsserted := asserted[m]
 		s := signals{
 			className:        likeClass(m.Class.Name),
 			methodName:       likeName(m.Name),
@@ -144,9 +128,8 @@ func (r *ranker) measure(v *view) {
 			stack:            oneIf(isOnStack) / float64(1+place.position),
 			onStack:          oneIf(isOnStack),
 			depth:            math.Log1p(float64(depths[m])),
-			belowAssertion:   oneIf(isAsserted),
 			wrongValueSource: oneIf(len(v.wrongValue) > 0 && m == v.wrongValue[len(v.wrongValue)-1]),
-			lastThrow:        oneIf(m == thrower),
+			testWords:        likeTest[m],
 			initOnly:         oneIf(v.runs[m] != nil && v.runs[m].InitOnly),
 		}
 		if position, ok := order[m]; ok {

@@ -11,7 +11,7 @@ import (
 //go:embed weights.json
 var weightsJSON []byte
 
-var tracedWeights, untracedWeights = loadWeights("traced"), loadWeights("untraced")
+var untracedWeights, tracedWeights, experimentedWeights = loadWeights("untraced"), loadWeights("traced"), loadWeights("experimented")
 
 func loadWeights(evidence string) *signals {
 	var fitted map[string][]struct {
@@ -21,20 +21,26 @@ func loadWeights(evidence string) *signals {
 	if err := json.Unmarshal(weightsJSON, &fitted); err != nil {
 		panic(err)
 	}
-	// These two are priors, not fits. They take an edited method to be some 150 times as likely at
-	// fault as one that was left alone, and one with a cure 3 times as likely as one without.
-	weights := &signals{changed: 5, cure: 1.1}
+	// This is a prior, not a fit. It takes an edited method to be some 150 times as likely at fault
+	// as one that was left alone.
+	weights := &signals{changed: 5}
 	for _, w := range fitted[evidence] {
 		weights[slices.Index(signalNames[:], w.Signal)] = w.Weight
 	}
 	return weights
 }
 
-func (s *signals) score(traced bool) float64 {
-	weights := untracedWeights
-	if traced {
-		weights = tracedWeights
+func (g *group) weights() *signals {
+	switch {
+	case !g.traced:
+		return untracedWeights
+	case g.Experimented:
+		return experimentedWeights
 	}
+	return tracedWeights
+}
+
+func (s *signals) score(weights *signals) float64 {
 	var sum float64
 	for i, weight := range weights {
 		sum += weight * s[i]

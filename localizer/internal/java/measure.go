@@ -2,15 +2,33 @@ package java
 
 import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
 
-// Branches counts the conditional jumps and switches that javac emits for a method, its lambdas
-// included. It does not know named constants, which javac folds away.
-func (x *Index) Branches(of *code.Method) int {
+// Measure describes a method's body. Its branches are those that javac emits, but for conditions on
+// named constants, which javac folds away.
+func (x *Index) Measure(of *code.Method) code.Body {
 	m := x.method(of)
 	if m == nil {
-		return 0
+		return code.Body{}
 	}
 	src, n := x.parseBody(m)
-	return src.branches(n)
+	body := code.Body{Text: x.Code(of), Branches: src.branches(n)}
+	n.countSteps(&body)
+	return body
+}
+
+func (n *node) countSteps(body *code.Body) {
+	if n == nil || n.is("class_body") || n.declaresClass() {
+		return
+	}
+	if n.is("method_invocation", "object_creation_expression", "explicit_constructor_invocation") {
+		body.Calls++
+	}
+	if n.is("expression_statement", "local_variable_declaration", "explicit_constructor_invocation", "return_statement",
+		"throw_statement", "yield_statement", "assert_statement", "break_statement", "continue_statement") {
+		body.Statements++
+	}
+	for _, kid := range n.kids {
+		kid.countSteps(body)
+	}
 }
 
 // branches counts the jumps in a statement, or in an expression whose value is used.
