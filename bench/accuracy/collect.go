@@ -167,6 +167,10 @@ func (c *collector) experiment(ctx context.Context, bugs []corpus.Bug) error {
 		if _, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--budget", budget, "--experiments", "on"); err != nil {
 			return err
 		}
+		// That may have traced more passing tests, which must not pass for a gain of the experiments.
+		if err := c.keep(ctx, b, corpus.Traced); err != nil {
+			return err
+		}
 		return c.keep(ctx, b, corpus.Experimented)
 	})
 }

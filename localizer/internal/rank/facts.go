@@ -58,6 +58,8 @@ func (g *group) facts(s *Suspect) []string {
 		facts = append(facts, "The failed test is named after it")
 	case s.Signals[signalNames[className]] >= 0.7:
 		facts = append(facts, "The test class is named after its class")
+	case s.Signals[signalNames[testWords]] >= 0.4:
+		facts = append(facts, "Its code shares rare words with the failed test")
 	}
 	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -54,7 +55,10 @@ type ranker struct {
 }
 
 func newRanker(e *evidence.Evidence) *ranker {
-	r := &ranker{Evidence: e, passing: spectrum.Count(e.Passing), classWords: memo(classWords), stems: memo(stems)}
+	r := &ranker{Evidence: e, classWords: memo(classWords), stems: memo(stems)}
+	var counting sync.WaitGroup
+	defer counting.Wait()
+	counting.Go(func() { r.passing = spectrum.Count(e.Passing) })
 	r.vocabulary = newVocabulary(e.Bodies, r.stems)
 	for _, f := range e.Failures {
 		v := newView(f)

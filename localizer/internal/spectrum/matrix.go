@@ -33,7 +33,7 @@ func Count(traces []*evidence.Trace) Tally {
 	slots := make([]uses, min(1<<bits.Len(uint(entries)), mostSlots))
 	// Traces list their methods in one order, so the same stretch of each holds much the same runs,
 	// which then stay in the processor's cache.
-	const stretches = 32
+	const stretches = 8
 	for stretch := range stretches {
 		for _, trace := range traces {
 			n := len(trace.Runs)
