@@ -7,7 +7,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -37,17 +39,21 @@ func TestCommand(t *testing.T) {
 
 func TestCommandGetsOurSignals(t *testing.T) {
 	const script = `trap 'echo TERM; exit 5' TERM; trap 'echo INT; exit 6' INT; echo ready; read line`
-	for signal, want := range map[syscall.Signal]string{syscall.SIGTERM: "TERM\n5", syscall.SIGINT: "INT\n6", syscall.SIGKILL: "TERM\n-1"} {
+	// A background job starts with SIGINT ignored. Children inherit that, unless we catch it.
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, syscall.SIGINT)
+	defer signal.Stop(caught)
+	for sent, want := range map[syscall.Signal]string{syscall.SIGTERM: "TERM\n5", syscall.SIGINT: "INT\n6", syscall.SIGKILL: "TERM\n-1"} {
 		cmd := inRole("command", "", "sh", "-c", script)
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		must(cmd.StdinPipe())
 		out := bufio.NewReader(must(cmd.StdoutPipe()))
 		check(t, cmd.Start())
 		must(out.ReadString('\n'))
-		check(t, cmd.Process.Signal(signal))
+		check(t, cmd.Process.Signal(sent))
 		line, _ := out.ReadString('\n')
 		_ = cmd.Wait()
-		same(t, signal.String(), fmt.Sprint(line, cmd.ProcessState.ExitCode()), want)
+		same(t, sent.String(), fmt.Sprint(line, cmd.ProcessState.ExitCode()), want)
 	}
 }
 
