@@ -113,7 +113,9 @@ test("VS Code", async (t) => {
 
   const firstSuspectIsAt = (place: string) =>
     eventually(async () => {
-      await rows.getByText("#1 ").click();
+      // The row's tooltip covers it if the mouse has rested there.
+      await page.mouse.move(0, 0);
+      await rows.getByText("#1 ").click({ timeout: 5000 });
       assert.equal(await workbench.cursor(), place);
     });
 
