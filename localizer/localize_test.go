@@ -80,6 +80,13 @@ func TestReportsAlone(t *testing.T) {
 			},
 			total: 1, warning: "no longer exist, in target/surefire-reports/TEST-gone.xml",
 		},
+		"failure of a class from a jar, in a package of ours": {
+			prepare: func(p project) {
+				p.write("target/test-classes/shop/CartTest.class", "")
+				p.report("a", passed("shop.GoneTest", "a"), failed("shop.SharedTest", "a", "java.lang.Error: x"))
+			},
+			total: 1, first: []string{""}, warning: "no Java source",
+		},
 		"passing tests with no Java source": {
 			prepare: func(p project) {
 				p.write("target/test-classes/shop/KotlinTest.class", "")

@@ -45,7 +45,8 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 	type place struct{ class, report string }
 	classes := map[place]*code.Class{}
 	occurrences := map[store.TestID]int{}
-	stale, foreign := map[string]bool{}, map[string]bool{}
+	deleted := map[place]bool{}
+	stale, ignored, foreign := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, reported := range reports.Tests {
 		id := store.TestID{Class: reported.Class, Name: reported.Name}
 		t := &Test{Test: reported, ID: id, Reported: written[reported.Report]}
@@ -58,8 +59,16 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 			classes[place{t.Class, t.Report}] = class
 		}
 		t.Source = class
-		if t.Status == junit.Failed && s.gone(t) || !known && class == nil && uncompiled(t.Class, t.Report) {
+		if t.Status == junit.Failed && s.gone(t) {
 			stale[relative(root, t.Report)] = true
+			continue
+		}
+		if !known && class == nil {
+			deleted[place{t.Class, t.Report}] = uncompiled(t.Class, t.Report)
+		}
+		// A missing class file is too weak a sign to hide a failure.
+		if t.Status != junit.Failed && deleted[place{t.Class, t.Report}] {
+			ignored[relative(root, t.Report)] = true
 			continue
 		}
 		if t.Status == junit.Failed && class == nil {
@@ -70,8 +79,8 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 	// The passing tests of a class that is gone are gone with it.
 	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool { return t.Source == nil && stale[relative(root, t.Report)] })
 
-	if len(stale) > 0 {
-		s.warn("Ignored the results of tests that no longer exist, in %s. A clean build removes stale reports.", some(stale))
+	if maps.Copy(ignored, stale); len(ignored) > 0 {
+		s.warn("Ignored the results of tests that no longer exist, in %s. A clean build removes stale reports.", some(ignored))
 	}
 	if len(foreign) > 0 {
 		s.warn("Found no Java source for the failed tests of %s. Only Java is indexed, so they may have no suspects.", some(foreign))
