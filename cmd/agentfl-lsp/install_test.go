@@ -19,7 +19,7 @@ func TestInstall(t *testing.T) {
 	downloads := strings.TrimSpace(program(t, "", "go", "env", "GOMODCACHE").stdout) + "/cache/download"
 
 	for name, args := range map[string][]string{
-		"from a clone": {"go", "-C", clone, "install", "./cmd/agentfl-lsp"},
+		"from a clone": {"go", "-C", clone, "install", "-buildvcs=true", "./cmd/agentfl-lsp"},
 		"from a git URL": {
 			"env", "GOPRIVATE=" + module, "GOPROXY=file://" + downloads, "GOSUMDB=off", "GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -trimpath",
 			"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + clone + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
