@@ -12,7 +12,7 @@ import (
 // vocabulary holds the words in the code of the production methods that any failure leads to.
 type vocabulary struct {
 	stems   func(string) []string
-	methods float64
+	methods int
 	holders map[string][]*code.Method
 	// norms holds the length of each method's vector of words.
 	norms map[*code.Method]float64
@@ -29,7 +29,7 @@ func newVocabulary(bodies map[*code.Method]code.Body, stems func(string) []strin
 			}
 		}
 	}
-	v.methods = float64(len(words))
+	v.methods = len(words)
 	for m, own := range words {
 		v.norms[m] = v.norm(own)
 	}
@@ -56,8 +56,8 @@ func (v *vocabulary) weight(word string) float64 {
 	if holders == 0 {
 		return 0
 	}
-	rarity := math.Log(1 + v.methods/float64(1+holders))
-	return rarity * rarity
+	rare := rareness(holders, v.methods)
+	return rare * rare
 }
 
 func (v *vocabulary) norm(words []string) float64 {

@@ -92,9 +92,12 @@ func rarity(names [][]string) func(string) float64 {
 			holding[word]++
 		}
 	}
-	return func(word string) float64 {
-		return math.Log(1 + float64(len(names))/float64(1+holding[word]))
-	}
+	return func(word string) float64 { return rareness(holding[word], len(names)) }
+}
+
+// rareness is the weight of a word that holders of all texts hold.
+func rareness(holders, all int) float64 {
+	return math.Log(1 + float64(all)/float64(1+holders))
 }
 
 // memo remembers the results of f.
