@@ -27,7 +27,7 @@ func (j *job) convert() *Result {
 	if len(j.faults) == 0 {
 		return r
 	}
-	r.Warnings = append(r.Warnings, j.index.Warnings()...)
+	r.Warnings = append(r.Warnings, j.index.Warnings(j.leadingFiles()...)...)
 	if j.traced() {
 		r.Evidence = append(r.Evidence, "trace")
 	} else if j.opts.Formula != "" {
@@ -65,6 +65,21 @@ func (j *job) convert() *Result {
 		}
 	}
 	return r
+}
+
+// leadingFiles returns the paths of each fault's first test and first suspects.
+func (j *job) leadingFiles() []string {
+	const suspects = 5
+	var paths []string
+	for _, fault := range j.faults {
+		if test := fault.Failures[0].Test; test != nil {
+			paths = append(paths, test.Class.Path)
+		}
+		for _, s := range fault.Suspects[:min(len(fault.Suspects), suspects)] {
+			paths = append(paths, s.Method.Class.Path)
+		}
+	}
+	return paths
 }
 
 // withCode drops the lines that hold only braces, to which compilers attribute implicit returns.

@@ -63,7 +63,9 @@ func (j *job) checkSource(ctx context.Context) (string, error) {
 		return "", err
 	}
 	files, tests := j.index.Files(), 0
+	var paths []string
 	for _, file := range files {
+		paths = append(paths, file.Path)
 		if file.Test {
 			tests++
 		}
@@ -71,7 +73,7 @@ func (j *job) checkSource(ctx context.Context) (string, error) {
 	if len(files) == 0 {
 		return "", fmt.Errorf("no Java source in %s: name the project's folder", j.root)
 	}
-	return withWarnings(fmt.Sprintf("%s, %d of them test code", count(len(files), "Java file"), tests), j.index.Warnings()), nil
+	return withWarnings(fmt.Sprintf("%s, %d of them test code", count(len(files), "Java file"), tests), j.index.Warnings(paths...)), nil
 }
 
 func (j *job) checkReports() (string, error) {

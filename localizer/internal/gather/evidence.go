@@ -32,12 +32,21 @@ func (s *Suite) Evidence(records store.Records, experiments bool) *evidence.Evid
 		}
 		e.Failures = append(e.Failures, f)
 		for _, m := range append(f.Methods(), f.Test) {
-			if _, ok := e.Bodies[m]; !ok && m != nil {
-				e.Bodies[m] = s.Index.Measure(m)
+			if m != nil {
+				e.Bodies[m] = s.body(m)
 			}
 		}
 	}
 	return e
+}
+
+func (s *Suite) body(m *code.Method) code.Body {
+	body, ok := s.bodies[m]
+	if !ok {
+		body = s.Index.Measure(m)
+		s.bodies[m] = body
+	}
+	return body
 }
 
 func (s *Suite) failure(t *Test) *evidence.Failure {

@@ -21,6 +21,8 @@ type Suite struct {
 	Index    *java.Index
 	Tests    []*Test
 	Warnings []string
+	// bodies spares the rankings after a re-run from parsing the same methods again.
+	bodies map[*code.Method]code.Body
 }
 
 // Test is a test of the reports.
@@ -37,7 +39,7 @@ type Test struct {
 
 // NewSuite finds the tests of the reports in the source of the workspace at root.
 func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
-	s := &Suite{Index: index}
+	s := &Suite{Index: index, bodies: map[*code.Method]code.Body{}}
 	written := map[string]time.Time{}
 	for _, report := range reports.Reports {
 		written[report.Path] = report.Modified

@@ -121,9 +121,6 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 			x.warnings = append(x.warnings, e.unit.warning)
 		}
 	}
-	if more := len(x.warnings) - maxWarnings; more > 1 {
-		x.warnings = append(x.warnings[:maxWarnings], fmt.Sprintf("%d more source files have problems", more))
-	}
 	if previous.classes != nil && slices.EqualFunc(x.files, previous.files, func(a, b File) bool { return a.unit == b.unit }) {
 		x.classes, x.bodies, x.hierarchy = previous.classes, previous.bodies, previous.hierarchy
 		return
@@ -145,8 +142,38 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 	x.hierarchy = sync.OnceValue(func() *hierarchy { return newHierarchy(files, classes) })
 }
 
-// Warnings tells of the files that were left out or do not parse.
-func (x *Index) Warnings() []string { return slices.Clone(x.warnings) }
+// Warnings tells of the files that were left out or do not parse. An error that stays within a
+// method's body hides no declaration, and is looked for only in the files at the given paths.
+func (x *Index) Warnings(paths ...string) []string {
+	warnings := slices.Clone(x.warnings)
+	for _, path := range paths {
+		if f, ok := x.File(path); ok && f.unit.warning == "" {
+			if warning := x.checkBodies(f.unit); warning != "" && !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	if more := len(warnings) - maxWarnings; more > 1 {
+		warnings = append(warnings[:maxWarnings], fmt.Sprintf("%d more source files have problems", more))
+	}
+	return warnings
+}
+
+func (x *Index) checkBodies(u *unit) string {
+	if known := u.bodyWarning.Load(); known != nil {
+		return *known
+	}
+	src := x.source(u)
+	if src == nil {
+		return ""
+	}
+	var warning string
+	if tree, err := parseTolerantly(copier{outline: true}, scan(src.text)); err == nil {
+		warning = tree.warning(u.path, src)
+	}
+	u.bodyWarning.Store(&warning)
+	return warning
+}
 
 // Files returns the files sorted by path. The caller must not change the slice.
 func (x *Index) Files() []File { return slices.Clip(x.files) }

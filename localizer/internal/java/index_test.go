@@ -125,7 +125,7 @@ func TestProblems(t *testing.T) {
 		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": c.text, "B.java": "class B {}"}), nil)
 		f, _ := x.File("A.java")
 		same(t, signatures(f.Methods), c.methods)
-		warnings := strings.Join(x.Warnings(), "")
+		warnings := strings.Join(x.Warnings("A.java", "A.java"), "")
 		if _, ok := x.File("B.java"); !ok || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("%.90q: warnings %q, B.java indexed: %v", c.text, warnings, ok)
 		}

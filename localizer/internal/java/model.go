@@ -6,6 +6,7 @@ package java
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -52,6 +53,8 @@ type unit struct {
 	classes []*class
 	methods map[*code.Method]*method
 	warning string
+	// bodyWarning is set once the bodies that indexing skips have been parsed.
+	bodyWarning atomic.Pointer[string]
 	// omitted is set for build output and for a file that was refused.
 	omitted bool
 }

@@ -23,20 +23,21 @@ func refused(path string, err error) File {
 	return File{Path: path, unit: &unit{path: path, warning: warning, omitted: true}}
 }
 
+func (s syntax) warning(path string, src *source) string {
+	if s.firstError < 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d: syntax error; methods near it may be missed until it is fixed", path, src.line(s.firstError))
+}
+
 func parseSource(path string, src *source) File {
 	words := scan(src.text)
-	marks, err := words.classMarks()
-	if err != nil {
-		return refused(path, err)
-	}
-	tree, err := parseTolerantly(copier{outline: true, marks: marks}, words)
+	tree, err := parseOutline(words)
 	if err != nil {
 		return refused(path, err)
 	}
 	u := &unit{path: path, hash: src.hash(), methods: map[*code.Method]*method{}}
-	if tree.firstError >= 0 {
-		u.warning = fmt.Sprintf("%s:%d: syntax error; methods near it may be missed until it is fixed", path, src.line(tree.firstError))
-	}
+	u.warning = tree.warning(path, src)
 	d := declarer{source: src, words: words, unit: u, names: map[string]string{}, locals: map[string]int{}}
 	d.program(tree.root)
 	slices.SortStableFunc(u.classes, func(a, b *class) int { return cmp.Compare(a.body.start, b.body.start) })

@@ -103,10 +103,7 @@ func (t *tokens) emptyBrokenBodies(text []byte, firstError int32) int32 {
 		}
 		name := t.list[i-1].start
 		i = t.closing(i)
-		open := i + 1
-		for t.at(i+1) == "throws" && (isWord(t.at(open)) || t.at(open) == "," || t.at(open) == ".") {
-			open++
-		}
+		open := t.afterThrows(i + 1)
 		if t.at(open) != "{" {
 			continue
 		}
