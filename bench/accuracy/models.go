@@ -147,6 +147,11 @@ func (c *collector) review(ctx context.Context, b corpus.Bug, s setup, base stri
 	if s.model != noModel {
 		env, flags = []string{"AGENTFL_MODEL=" + s.model}, append(flags, "--pipeline", s.pipeline)
 	}
+	// Answers from the product's cache would cost nothing, and leave no line in the dialogue.
+	kept, _ := filepath.Glob(c.path("cache", string(corpus.Traced), "answers-*"))
+	for _, dir := range kept {
+		_ = os.RemoveAll(dir) // Another job may be writing there, but only of its own bug.
+	}
 	shortlisted := func() bool { return false }
 	if s.scripted {
 		answer, err := c.answer(b)
@@ -160,9 +165,8 @@ func (c *collector) review(ctx context.Context, b corpus.Bug, s setup, base stri
 		})
 		defer server.Close()
 		shortlisted = func() bool { return server.Shortlisted(answer) }
-		// A new name keeps the product from answering out of its cache. The user's key is not for this server.
-		name := fmt.Sprintf("scripted-%s-%d", s.model, time.Now().UnixNano())
-		env = []string{"AGENTFL_MODEL=" + name, "AGENTFL_BASE_URL=" + server.URL, "AGENTFL_API_KEY=", "OPENAI_API_KEY="}
+		// The user's key is not for this server.
+		env = []string{"AGENTFL_MODEL=scripted-" + s.model, "AGENTFL_BASE_URL=" + server.URL, "AGENTFL_API_KEY=", "OPENAI_API_KEY="}
 	}
 	start := time.Now()
 	result, err := c.locate(ctx, b, corpus.Traced, env, flags...)
