@@ -72,6 +72,13 @@ func TestReportsAlone(t *testing.T) {
 			},
 			total: 1, warning: "no longer exist, in target/surefire-reports/TEST-gone.xml",
 		},
+		"deleted test class beside another language's failure": {
+			prepare: func(p project) {
+				p.report("all", failed("shop.GoneTest", "a", "java.lang.Error: x", "shop.GoneTest.a(GoneTest.java:3)"),
+					failed("shop.KotlinTest", "a", "java.lang.Error: y", "shop.KotlinTest.a(KotlinTest.kt:3)"))
+			},
+			total: 1, first: []string{""}, warning: "no longer exist",
+		},
 		"deleted test class that passed": {
 			prepare: func(p project) {
 				p.write("target/test-classes/shop/CartTest.class", "")

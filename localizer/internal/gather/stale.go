@@ -8,7 +8,36 @@ import (
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 )
+
+// dropStale removes the tests that no longer exist, with a warning.
+func (s *Suite) dropStale(root string) {
+	deleted := map[place]bool{}
+	for _, t := range s.Failed() {
+		if t.Source == nil {
+			// A missing class file is too weak a sign to hide a failure.
+			deleted[t.place()] = deleted[t.place()] || s.gone(t)
+		}
+	}
+	reports := map[string]bool{}
+	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool {
+		stale, known := deleted[t.place()]
+		if t.Source != nil {
+			stale = t.Status == junit.Failed && s.gone(t)
+		} else if !known {
+			stale = uncompiled(t.Class, t.Report)
+			deleted[t.place()] = stale
+		}
+		if stale {
+			reports[relative(root, t.Report)] = true
+		}
+		return stale
+	})
+	if len(reports) > 0 {
+		s.warn("Ignored the results of tests that no longer exist, in %s. A clean build removes stale reports.", some(reports))
+	}
+}
 
 // gone reports whether a failed test has been deleted or renamed. Only a Java frame of the test's
 // own can show that: a name alone may be a display name, or belong to another language.

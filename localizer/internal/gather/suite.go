@@ -37,6 +37,11 @@ type Test struct {
 	Method *code.Method
 }
 
+// place is a test class in one report. Two modules may have classes of one name.
+type place struct{ class, report string }
+
+func (t *Test) place() place { return place{t.Class, t.Report} }
+
 // NewSuite finds the tests of the reports in the source of the workspace at root.
 func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 	s := &Suite{Index: index, bodies: map[*code.Method]code.Body{}}
@@ -44,45 +49,29 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 	for _, report := range reports.Reports {
 		written[report.Path] = report.Modified
 	}
-	type place struct{ class, report string }
 	classes := map[place]*code.Class{}
 	occurrences := map[store.TestID]int{}
-	deleted := map[place]bool{}
-	stale, ignored, foreign := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, reported := range reports.Tests {
 		id := store.TestID{Class: reported.Class, Name: reported.Name}
 		t := &Test{Test: reported, ID: id, Reported: written[reported.Report]}
 		t.ID.Occurrence = occurrences[id]
 		occurrences[id]++
 
-		class, known := classes[place{t.Class, t.Report}]
+		class, known := classes[t.place()]
 		if !known || t.Status == junit.Failed {
 			class, t.Method = index.Test(t.Class, t.Name, t.Report)
-			classes[place{t.Class, t.Report}] = class
+			classes[t.place()] = class
 		}
 		t.Source = class
-		if t.Status == junit.Failed && s.gone(t) {
-			stale[relative(root, t.Report)] = true
-			continue
-		}
-		if !known && class == nil {
-			deleted[place{t.Class, t.Report}] = uncompiled(t.Class, t.Report)
-		}
-		// A missing class file is too weak a sign to hide a failure.
-		if t.Status != junit.Failed && deleted[place{t.Class, t.Report}] {
-			ignored[relative(root, t.Report)] = true
-			continue
-		}
-		if t.Status == junit.Failed && class == nil {
-			foreign[t.Class] = true
-		}
 		s.Tests = append(s.Tests, t)
 	}
-	// The passing tests of a class that is gone are gone with it.
-	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool { return t.Source == nil && stale[relative(root, t.Report)] })
+	s.dropStale(root)
 
-	if maps.Copy(ignored, stale); len(ignored) > 0 {
-		s.warn("Ignored the results of tests that no longer exist, in %s. A clean build removes stale reports.", some(ignored))
+	foreign := map[string]bool{}
+	for _, t := range s.Failed() {
+		if t.Source == nil {
+			foreign[t.Class] = true
+		}
 	}
 	if len(foreign) > 0 {
 		s.warn("Found no Java source for the failed tests of %s. Only Java is indexed, so they may have no suspects.", some(foreign))
