@@ -92,7 +92,8 @@ func negative(options []string) []string {
 
 // Choosing fills in the request's schema. For each enum of names, choose returns at least one of the
 // options, best first: a list gets an item for each, and any other key the first. A text is
-// "Scripted KEY of TASK.", a line is the first one marked as suspect, and every method gets a doc.
+// "Scripted KEY of TASK.", but for a fix, which is code. A line is the first one marked as suspect,
+// and every method gets a doc.
 func Choosing(choose func(r Request, key string, options []string) []string) Behavior {
 	return func(r Request) string {
 		chosen := func(key string) []string {
@@ -135,6 +136,8 @@ func fill(r Request, key string, s Schema, item int, chosen func(key string) []s
 		return s.Enum[max(marked, 0)]
 	case len(s.Enum) > 0:
 		return chosen(key)[item]
+	case key == "fix":
+		return "Scripted fix = 1;"
 	default:
 		return fmt.Sprintf("Scripted %s of %s.", key, strings.ReplaceAll(r.Task, "_", " "))
 	}

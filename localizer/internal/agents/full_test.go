@@ -29,7 +29,7 @@ func TestFullFindsAKnownFaultAnywhereOnTheShortlist(t *testing.T) {
 		checkEqual(t, "ranking", ranking(o.Fault), distinct(append([]string{labels[place]}, labels...))...)
 		top := o.Suspects[0]
 		checkEqual(t, "texts", []string{top.Rationale, top.Fix, o.SuspiciousClass.Name},
-			fmt.Sprintf("Line %d: Scripted reason of method review.", top.Method.Line+1), "Scripted fix of method review.", top.Method.Class.Name)
+			fmt.Sprintf("Line %d: Scripted reason of method review.", top.Method.Line+1), "Scripted fix = 1;", top.Method.Class.Name)
 		var sum float64
 		for _, s := range o.Suspects {
 			sum += s.Confidence
@@ -119,6 +119,8 @@ func TestFullChecksRationales(t *testing.T) {
 	}{
 		{"Cart.add() and Math.abs() on line 1002 fail.", 1001, "other();", "Line 1001: Cart.add() and Math.abs() on line 1002 fail.", "other();"},
 		{"Its fix is no change.", 1002, " more() ", "Line 1002: Its fix is no change.", ""},
+		{"Its fix is prose.", 1002, "Check it for null.", "Line 1002: Its fix is prose.", ""},
+		{"Its fix is cut off.", 1002, "f(" + strings.Repeat("a, ", 52) + "bc", "Line 1002: Its fix is cut off.", ""},
 		{"Its line is not in the method.", 77, "", "", ""},
 		{"It goes wrong on line 77.", 1001, "", "", ""},
 		{"It calls Cart.invented() twice.", 1001, "", "", ""},

@@ -97,8 +97,11 @@ func (q *inquiry) checkReferences(reason string, m *code.Method, prompt string) 
 	return nil
 }
 
-// realFix drops a fix that changes nothing, as small models tend to give.
+// realFix drops a fix that is a sentence, is cut off or changes nothing, as small models tend to give.
 func (q *inquiry) realFix(m *code.Method, line int, fix string) string {
+	if strings.HasSuffix(fix, ".") && !strings.Contains(fix, "//") || strings.HasSuffix(fix, "…") {
+		return ""
+	}
 	squeeze := func(text string) string { return strings.Trim(strings.Join(strings.Fields(text), ""), ";`") }
 	lines := strings.Split(q.Source.Code(m), "\n")
 	if i := line - m.StartLine; i >= 0 && i < len(lines) && squeeze(lines[i]) == squeeze(fix) {
