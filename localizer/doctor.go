@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
@@ -39,13 +40,12 @@ func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
 	if err != nil {
 		add("build", "", err)
 	} else {
-		tool, jdk, err := project.Versions(ctx)
-		add("build", strings.TrimSpace(project.Tool.String()+" "+tool), err)
-		if jdk != "" {
-			add("JDK", jdk, nil)
-		}
+		version, err := project.ToolVersion(ctx)
+		add("build", strings.TrimSpace(project.Tool.String()+" "+version), err)
 	}
-	text, err := j.checkSource(ctx)
+	text, err := build.JDKVersion(ctx)
+	add("JDK", text, err)
+	text, err = j.checkSource(ctx)
 	add("source", text, err)
 	text, err = j.checkReports()
 	add("reports", text, err)

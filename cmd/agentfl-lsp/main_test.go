@@ -155,6 +155,7 @@ func TestLocateFromNothing(t *testing.T) {
 	cli(t, "locate", "--format", "sarif", shop).expect(t, 0, `"2.1.0"`, "src/main/java/shop/Pricing.java")
 	cli(t, "reports", shop).expect(t, 0, "FAILED shop.CartTest.appliesCoupon", "at shop.CartTest.appliesCoupon(CartTest.java:36)")
 	cli(t, "doctor", shop).expect(t, 0, "ok    JDK", "ok    tracer", "4 reports with 18 tests, 1 failed")
+	cli(t, "doctor", t.TempDir()).expect(t, 1, "MEND  build", "ok    JDK")
 
 	t.Run("unreachable model", func(t *testing.T) {
 		t.Setenv("AGENTFL_MODEL", "absent")

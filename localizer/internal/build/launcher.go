@@ -95,24 +95,29 @@ var (
 	javaVersion    = regexp.MustCompile(`version "([^"]+)"`)
 )
 
-// Versions returns the versions of the build tool and the JDK, such as "3.9.9" and "21.0.4", as far
-// as it finds them. It runs no code of the project, so it reads a wrapper's version from its settings.
-func (p *Project) Versions(ctx context.Context) (tool, jdk string, err error) {
+// JDKVersion returns the version of the JDK that builds run on, such as "21.0.4".
+func JDKVersion(ctx context.Context) (string, error) {
 	java, err := findJava()
-	if err == nil {
-		jdk, err = version(ctx, java, "-version", javaVersion)
+	if err != nil {
+		return "", err
 	}
+	return version(ctx, java, "-version", javaVersion)
+}
+
+// ToolVersion returns the build tool's version, such as "3.9.9", or "" if there is no JDK to start it
+// with. It runs no code of the project, so it reads a wrapper's version from its settings.
+func (p *Project) ToolVersion(ctx context.Context) (string, error) {
 	if wrapper := p.units[0].wrapper(); wrapper != "" {
 		if match := wrapperVersion.FindStringSubmatch(readText(filepath.Dir(wrapper), launchers[p.Tool].properties)); match != nil {
-			return match[1] + " (wrapper)", jdk, err
+			return match[1] + " (wrapper)", nil
 		}
-		return "(wrapper)", jdk, err
+		return "(wrapper)", nil
 	}
-	program, toolErr := p.Tool.installed()
-	if err == nil && toolErr == nil {
-		tool, toolErr = version(ctx, program, "--version", toolVersion)
+	program, err := p.Tool.installed()
+	if _, noJava := findJava(); err != nil || noJava != nil {
+		return "", err
 	}
-	return tool, jdk, errors.Join(err, toolErr)
+	return version(ctx, program, "--version", toolVersion)
 }
 
 func version(ctx context.Context, program, flag string, pattern *regexp.Regexp) (string, error) {

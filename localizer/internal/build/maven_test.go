@@ -200,11 +200,13 @@ func TestMavenFailures(t *testing.T) {
 
 func TestMissingTools(t *testing.T) {
 	l := newLedger(t, "maven")
-	tool, jdk, err := l.Versions(t.Context())
-	if err != nil || !strings.Contains(tool, ".") || jdk == "" {
-		t.Errorf("Versions = %q, %q, %v", tool, jdk, err)
+	tool, err := l.ToolVersion(t.Context())
+	if err != nil || !strings.Contains(tool, ".") {
+		t.Errorf("ToolVersion = %q, %v", tool, err)
 	}
 	t.Setenv("JAVA_HOME", t.TempDir())
+	_, err = JDKVersion(t.Context())
+	mentions(t, err, "JAVA_HOME", "JDK")
 	mentions(t, l.RunAll(t.Context(), ""), "JAVA_HOME", "JDK")
 	t.Setenv("JAVA_HOME", "")
 	t.Setenv("PATH", t.TempDir())
@@ -215,8 +217,11 @@ func TestMissingTools(t *testing.T) {
 	write(t, l.Root, "mvnw", "#!/bin/sh\n: >'"+l.path("ran")+"'\n", ".mvn/wrapper/maven-wrapper.properties",
 		"distributionUrl=file:/maven/apache-maven/3.9.9/apache-maven-3.9.9-bin.zip\n")
 	l.harmless(func() {
-		tool, jdk, err = l.Versions(t.Context())
-		same(t, "Versions", fmt.Sprint(tool, " ", jdk[:3], " ", err), "3.9.9 (wrapper) 17. <nil>")
+		tool, err := l.ToolVersion(t.Context())
+		check(t, err)
+		jdk, err := JDKVersion(t.Context())
+		check(t, err)
+		same(t, "versions", tool+" "+jdk[:3], "3.9.9 (wrapper) 17.")
 	})
 }
 
