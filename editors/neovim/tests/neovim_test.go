@@ -2,6 +2,7 @@
 package tests
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,16 +51,19 @@ func TestInstall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for start, check := range map[string]string{
-		"vim.opt":  `assert(vim.fn.exists(":AgentFL") == 2)`,
-		"vim.pack": `assert(vim.fn.exists(":AgentFL") == 2); vim.cmd.help(":AgentFL")`,
+	const loaded, hasHelp = `assert(vim.fn.exists(":AgentFL") == 2);`, `vim.cmd.help(":AgentFL")`
+	for start, script := range map[string]string{
+		"vim.opt":  "%s" + loaded,
+		"vim.pack": "%s" + loaded + hasHelp,
+		// lazy.nvim is in no registry that we install from, so its call of config is made here.
+		`\{`: "local spec = %s spec.config({ dir = vim.fs.normalize(spec.dir) })" + loaded + hasHelp,
 	} {
 		lines := regexp.MustCompile("(?s)```lua\n(" + start + ".*?)```").FindSubmatch(manual)
 		if lines == nil {
 			t.Fatalf("docs/neovim.md has no lines that start with %s", start)
 		}
 		init := filepath.Join(home, "init.lua")
-		if err := os.WriteFile(init, []byte(string(lines[1])+check), 0o644); err != nil {
+		if err := os.WriteFile(init, fmt.Appendf(nil, script, lines[1]), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		nvim(t, "nvim-0.12", home, "--cmd", "lua vim.env.HOME = [["+home+"]]; vim.fn.confirm = function() return 1 end", "-l", init)
