@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // convert makes a public result of the job's state. Lists are never nil, for the sake of JSON.
@@ -76,7 +76,7 @@ func (j *job) leadingFiles() []string {
 			paths = append(paths, test.Class.Path)
 		}
 		for _, s := range fault.Suspects[:min(len(fault.Suspects), suspects)] {
-			paths = append(paths, s.Method.Class.Path)
+			paths = append(paths, s.Element.Class.Path)
 		}
 	}
 	return paths
@@ -87,14 +87,14 @@ func withCode(numbers []int, lines []string) []int {
 	return slices.DeleteFunc(numbers, func(n int) bool { return n > len(lines) || strings.Trim(lines[n-1], "{} \t") == "" })
 }
 
-func (c *TestCounts) add(status junit.Status) {
+func (c *TestCounts) add(status testrun.Status) {
 	c.Total++
 	switch status {
-	case junit.Failed:
+	case testrun.Failed:
 		c.Failed++
-	case junit.Flaky:
+	case testrun.Flaky:
 		c.Flaky++
-	case junit.Skipped:
+	case testrun.Skipped:
 		c.Skipped++
 	}
 }
@@ -120,10 +120,10 @@ func convertFailure(f *evidence.Failure) FailedTest {
 	out := FailedTest{Class: f.Class, Name: f.Name, Message: f.Message, Type: f.Type, DidNotReproduce: f.NotReproduced}
 	frame, ok := f.Assertion()
 	if !ok {
-		frame.Method = f.Test
+		frame.Element = f.Test
 	}
-	if frame.Method != nil {
-		out.Path, out.Line = frame.Method.Class.Path, lineIn(frame.Method, frame.Line)
+	if frame.Element != nil {
+		out.Path, out.Line = frame.Element.Class.Path, lineIn(frame.Element, frame.Line)
 	}
 	return out
 }
@@ -131,7 +131,7 @@ func convertFailure(f *evidence.Failure) FailedTest {
 var verdicts = map[rank.Verdict]Verdict{rank.Unreviewed: VerdictUnreviewed, rank.Buggy: VerdictBuggy, rank.Clean: VerdictClean}
 
 func convertSuspect(s rank.Suspect, place int) Suspect {
-	m := s.Method
+	m := s.Element
 	out := Suspect{
 		Rank: place, Class: m.Class.Name, Method: m.Name, Parameters: list(m.Parameters), Label: m.String(),
 		Path: m.Class.Path, Line: m.Line, Column: m.Column + 1, EndColumn: m.EndColumn + 1, EndLine: m.EndLine,
@@ -139,13 +139,13 @@ func convertSuspect(s rank.Suspect, place int) Suspect {
 		Signals: s.Signals, Facts: list(s.Facts), Verdict: verdicts[s.Verdict], Rationale: s.Rationale, Fix: s.Fix,
 	}
 	for _, frame := range s.Path {
-		out.CallPath = append(out.CallPath, Step{frame.Method.String(), frame.Method.Class.Path, lineIn(frame.Method, frame.Line)})
+		out.CallPath = append(out.CallPath, Step{frame.Element.String(), frame.Element.Class.Path, lineIn(frame.Element, frame.Line)})
 	}
 	return out
 }
 
 // lineIn returns line, or the method's own where it is unknown or from an older version of the file.
-func lineIn(m *code.Method, line int) int {
+func lineIn(m *code.Element, line int) int {
 	if line < m.StartLine || line > m.EndLine {
 		return m.Line
 	}

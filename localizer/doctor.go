@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -83,7 +83,7 @@ func (j *job) checkReports() (string, error) {
 	}
 	failed := 0
 	for _, t := range set.Tests {
-		if t.Status == junit.Failed {
+		if t.Status == testrun.Failed {
 			failed++
 		}
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/changes"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 const (
@@ -135,7 +135,7 @@ func (j *job) awaitBuild(ctx context.Context) bool {
 func (j *job) rememberPasses() {
 	var passes []changes.Pass
 	for _, t := range j.suite.Tests {
-		if t.Status == junit.Passed {
+		if t.Status == testrun.Passed {
 			passes = append(passes, changes.Pass{Class: t.Class, Name: t.Name, At: t.Reported})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // Reports is what a set of test reports holds.
@@ -57,14 +58,14 @@ func ReadReports(patterns []string) (*Reports, error) {
 	out := &Reports{Version: ResultVersion, Failures: []Failure{}, Warnings: list(j.reportWarnings)}
 	for _, t := range set.Tests {
 		out.Tests.add(t.Status)
-		if t.Status == junit.Failed {
+		if t.Status == testrun.Failed {
 			out.Failures = append(out.Failures, reportedFailure(t))
 		}
 	}
 	return out, nil
 }
 
-func reportedFailure(t junit.Test) Failure {
+func reportedFailure(t testrun.Test) Failure {
 	out := Failure{Class: t.Class, Name: t.Name, Exception: Exception{Frames: []Frame{}}}
 	out.Type, out.Message = t.Failure.Type, t.Failure.Message
 	for i, throwable := range t.Failure.Chain {

@@ -12,6 +12,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -129,7 +130,7 @@ func (j *job) traceClasses(ctx context.Context, project *build.Project, classes 
 	}
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	var rerun []junit.Test
+	var rerun []testrun.Test
 	err = project.RerunReports(limited, t.option, names, func(reports []string) {
 		rerun = append(rerun, new(junit.Loader).Load(reports).Tests...)
 	})

@@ -8,8 +8,8 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -66,7 +66,7 @@ func removeAbandoned(parent string) {
 }
 
 // keep adds a run's traces to the records and to the store, and returns how many there were.
-func (j *job) keep(t *tracing, rerun []junit.Test) int {
+func (j *job) keep(t *tracing, rerun []testrun.Test) int {
 	traces, err := trace.Read(t.dir)
 	if err != nil {
 		j.warn("The traces could not be read: %v", err)

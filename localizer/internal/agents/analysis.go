@@ -10,38 +10,38 @@ import (
 
 // covered returns the methods that a failed test ran. With no trace, those on its stack and those
 // that it calls in source stand in.
-func covered(f *evidence.Failure) []*code.Method {
+func covered(f *evidence.Failure) []*code.Element {
 	methods := onStack(f)
 	if f.Trace != nil {
 		for _, run := range f.Trace.Runs {
-			methods = append(methods, run.Method)
+			methods = append(methods, run.Element)
 		}
 	} else {
 		for _, reach := range f.Reached {
-			methods = append(methods, reach.Method)
+			methods = append(methods, reach.Element)
 		}
 	}
 	return distinct(methods)
 }
 
-func onStack(f *evidence.Failure) []*code.Method {
-	return mapped(slices.Concat(f.Frames...), func(frame evidence.Frame) *code.Method { return frame.Method })
+func onStack(f *evidence.Failure) []*code.Element {
+	return mapped(slices.Concat(f.Frames...), func(frame evidence.Frame) *code.Element { return frame.Element })
 }
 
 // helpers returns the test code, other than the tests themselves, that the failures ran.
-func helpers(failures []*evidence.Failure) []*code.Method {
-	tests := mapped(failures, func(f *evidence.Failure) *code.Method { return f.Test })
-	return filtered(distinct(slices.Concat(mapped(failures, covered)...)), func(m *code.Method) bool {
+func helpers(failures []*evidence.Failure) []*code.Element {
+	tests := mapped(failures, func(f *evidence.Failure) *code.Element { return f.Test })
+	return filtered(distinct(slices.Concat(mapped(failures, covered)...)), func(m *code.Element) bool {
 		return m.Class.Test && !slices.Contains(tests, m)
 	})
 }
 
 // runsOf returns what each traced failure ran of a method.
-func runsOf(failures []*evidence.Failure, m *code.Method) []*evidence.Run {
+func runsOf(failures []*evidence.Failure, m *code.Element) []*evidence.Run {
 	var runs []*evidence.Run
 	for _, f := range failures {
 		if f.Trace != nil {
-			runs = append(runs, filtered(f.Trace.Runs, func(run *evidence.Run) bool { return run.Method == m })...)
+			runs = append(runs, filtered(f.Trace.Runs, func(run *evidence.Run) bool { return run.Element == m })...)
 		}
 	}
 	return runs
@@ -58,13 +58,13 @@ func byTestClass(failures []*evidence.Failure) [][]*evidence.Failure {
 type coverage struct {
 	// classes has those on the stack first, so that they are the last to be dropped from a prompt.
 	classes []*code.Class
-	methods map[*code.Class][]*code.Method
+	methods map[*code.Class][]*code.Element
 }
 
 // commonCoverage keeps the classes that all failures ran: the limit with the highest share of
 // covered methods, and those on a stack. If the failures share no class it keeps any.
 func commonCoverage(source code.Source, failures []*evidence.Failure, limit int) coverage {
-	c := coverage{methods: map[*code.Class][]*code.Method{}}
+	c := coverage{methods: map[*code.Class][]*code.Element{}}
 	tests := map[*code.Class]int{}
 	var all, stack []*code.Class
 	for _, f := range failures {
@@ -82,7 +82,7 @@ func commonCoverage(source code.Source, failures []*evidence.Failure, limit int)
 	share := map[*code.Class]float64{}
 	for _, class := range all {
 		methods := distinct(c.methods[class])
-		slices.SortStableFunc(methods, func(a, b *code.Method) int { return cmp.Compare(a.Line, b.Line) })
+		slices.SortStableFunc(methods, func(a, b *code.Element) int { return cmp.Compare(a.Line, b.Line) })
 		c.methods[class] = methods
 		share[class] = float64(len(methods)) / float64(max(len(source.Methods(class)), 1))
 	}
@@ -97,8 +97,8 @@ func commonCoverage(source code.Source, failures []*evidence.Failure, limit int)
 	return c
 }
 
-func isProduction(m *code.Method) bool { return !m.Class.Test }
+func isProduction(m *code.Element) bool { return !m.Class.Test }
 
-func classesOf(methods []*code.Method) []*code.Class {
-	return distinct(mapped(methods, func(m *code.Method) *code.Class { return m.Class }))
+func classesOf(methods []*code.Element) []*code.Class {
+	return distinct(mapped(methods, func(m *code.Element) *code.Class { return m.Class }))
 }

@@ -70,13 +70,13 @@ func simulate(t *testing.T, m *simulated, size, votes int, navigates float64) (b
 	t.Helper()
 	const bugs = 2000
 	m.Rand = rand.New(rand.NewPCG(1, uint64(size)))
-	methods := make([]code.Method, size)
+	methods := make([]code.Element, size)
 	for range bugs {
 		suspects := make([]rank.Suspect, size)
 		steepness, sum := 0.7+2*m.Float64(), 0.0
 		for i := range suspects {
 			score := -steepness * math.Log(float64(i+1))
-			suspects[i] = rank.Suspect{Method: &methods[i], Score: score}
+			suspects[i] = rank.Suspect{Element: &methods[i], Score: score}
 			if sum += math.Exp(score); m.Float64() < math.Exp(score)/sum {
 				m.fault = i
 			}

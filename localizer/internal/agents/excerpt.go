@@ -35,7 +35,7 @@ type excerpt struct {
 
 // cut returns the method in about limit tokens. It keeps the declaration, then the lines nearest to
 // the focus, and prefers those that ran.
-func (q *inquiry) cut(m *code.Method, marks marks, limit int) excerpt {
+func (q *inquiry) cut(m *code.Element, marks marks, limit int) excerpt {
 	type line struct {
 		number, distance int
 		text             string

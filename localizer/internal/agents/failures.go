@@ -50,7 +50,7 @@ func (q *inquiry) describeFailures(codeOnly bool) string {
 
 // shown picks n failures, of different test methods as far as there are any.
 func (q *inquiry) shown(n int) []*evidence.Failure {
-	seen := map[*code.Method]bool{nil: true}
+	seen := map[*code.Element]bool{nil: true}
 	different := filtered(q.failures, func(f *evidence.Failure) bool {
 		first := !seen[f.Test]
 		seen[f.Test] = true
@@ -62,9 +62,9 @@ func (q *inquiry) shown(n int) []*evidence.Failure {
 func (q *inquiry) viewTest(f *evidence.Failure, d detail, codeOnly bool) testView {
 	view := testView{Name: oneLine(q.mask(f.Class+"."+f.Name), 60)}
 	if frame, ok := f.Assertion(); ok || f.Test != nil {
-		test := cmp.Or(f.Test, frame.Method)
+		test := cmp.Or(f.Test, frame.Element)
 		var m marks
-		if frame.Method == test && frame.Line > 0 {
+		if frame.Element == test && frame.Line > 0 {
 			m.focus = []int{frame.Line}
 			if q.style.evidence {
 				m.failing = frame.Line
@@ -95,7 +95,7 @@ func (q *inquiry) output(f *evidence.Failure, limit int) string {
 // stack keeps limit lines of a stack trace, less the message: causes, then the project's frames,
 // and others only for the paper's prompts.
 func (q *inquiry) stack(f *evidence.Failure, limit int) string {
-	project := distinct(mapped(onStack(f), func(m *code.Method) string { return m.Class.Name + "." }))
+	project := distinct(mapped(onStack(f), func(m *code.Element) string { return m.Class.Name + "." }))
 	var lines []string
 	var causes, own, foreign []int
 	for line := range strings.Lines(f.Stack) {

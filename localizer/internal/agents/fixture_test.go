@@ -18,37 +18,37 @@ import (
 // doc "doc of Cart.total", and starts on a line that is a multiple of 1000.
 type project struct {
 	classes    map[string]*code.Class
-	methods    map[string]*code.Method
-	order      []*code.Method
-	text, docs map[*code.Method]string
+	methods    map[string]*code.Element
+	order      []*code.Element
+	text, docs map[*code.Element]string
 }
 
 func newProject() *project {
-	return &project{map[string]*code.Class{}, map[string]*code.Method{}, nil, map[*code.Method]string{}, map[*code.Method]string{}}
+	return &project{map[string]*code.Class{}, map[string]*code.Element{}, nil, map[*code.Element]string{}, map[*code.Element]string{}}
 }
 
-func (p *project) Code(m *code.Method) string    { return p.text[m] }
-func (p *project) Doc(m *code.Method) string     { return p.docs[m] }
+func (p *project) Code(m *code.Element) string   { return p.text[m] }
+func (p *project) Doc(m *code.Element) string    { return p.docs[m] }
 func (p *project) ClassDoc(c *code.Class) string { return "about " + c.Simple }
-func (p *project) Methods(c *code.Class) []*code.Method {
-	return filtered(p.order, func(m *code.Method) bool { return m.Class == c })
+func (p *project) Methods(c *code.Class) []*code.Element {
+	return filtered(p.order, func(m *code.Element) bool { return m.Class == c })
 }
 
-func (p *project) method(label string) *code.Method {
+func (p *project) method(label string) *code.Element {
 	if p.methods[label] == nil {
 		class, name, _ := strings.Cut(label, ".")
 		if p.classes[class] == nil {
 			p.classes[class] = &code.Class{Name: "shop." + class, Simple: class, Path: class + ".java", Test: strings.Contains(class, "Test")}
 		}
 		line := 1000 * (len(p.Methods(p.classes[class])) + 1)
-		m := &code.Method{Class: p.classes[class], Name: name, StartLine: line, Line: line}
+		m := &code.Element{Class: p.classes[class], Name: name, StartLine: line, Line: line}
 		p.methods[label], p.order, p.docs[m] = m, append(p.order, m), "doc of "+label
 		p.write(m, "code of "+label, "more();")
 	}
 	return p.methods[label]
 }
 
-func (p *project) write(m *code.Method, body ...string) {
+func (p *project) write(m *code.Element, body ...string) {
 	p.text[m] = "    void " + m.Name + "() {\n        " + strings.Join(body, "\n        ") + "\n    }"
 	m.EndLine = m.StartLine + len(body) + 1
 }
@@ -59,12 +59,12 @@ func (p *project) failure(test string, ran ...string) *evidence.Failure {
 	f := &evidence.Failure{
 		Class: m.Class.Name, Name: m.Name, Test: m, Type: "AssertionError", Message: "message of " + test, Output: "output of " + test,
 		Stack:  fmt.Sprintf("AssertionError: message\n\tat org.junit.Assert.fail(Assert.java:89)\n\tat shop.%s(%s:%d)\n", test, m.Class.Path, m.Line+1),
-		Frames: [][]evidence.Frame{{{Method: m, Line: m.Line + 1}}},
+		Frames: [][]evidence.Frame{{{Element: m, Line: m.Line + 1}}},
 		Trace:  &evidence.Trace{},
 	}
 	for _, label := range append([]string{test}, ran...) {
 		m := p.method(label)
-		f.Trace.Runs = append(f.Trace.Runs, &evidence.Run{Method: m, Lines: []int32{int32(m.Line + 1)}})
+		f.Trace.Runs = append(f.Trace.Runs, &evidence.Run{Element: m, Lines: []int32{int32(m.Line + 1)}})
 	}
 	return f
 }
@@ -74,7 +74,7 @@ func (p *project) fault(failures ...*evidence.Failure) rank.Fault {
 	fault := rank.Fault{Failures: failures}
 	for i, m := range filtered(distinct(slices.Concat(mapped(failures, covered)...)), isProduction) {
 		fault.Suspects = append(fault.Suspects, rank.Suspect{
-			Method: m, Score: -float64(i), Confidence: math.Exp(-float64(i)) * (1 - 1/math.E),
+			Element: m, Score: -float64(i), Confidence: math.Exp(-float64(i)) * (1 - 1/math.E),
 			Facts: []string{"fact of " + m.String()}, Lines: []int{m.Line + 1},
 		})
 	}
@@ -158,7 +158,7 @@ func (o outcome) reviewOf(label string) string {
 }
 
 func ranking(f rank.Fault) []string {
-	return mapped(f.Suspects, func(s rank.Suspect) string { return s.Method.Class.Simple + "." + s.Method.Name })
+	return mapped(f.Suspects, func(s rank.Suspect) string { return s.Element.Class.Simple + "." + s.Element.Name })
 }
 
 // checkText wants text to hold each part, but none of those that start with "!".

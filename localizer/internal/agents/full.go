@@ -56,7 +56,7 @@ func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
 				q.searchClasses(ctx, head(classes, listedClasses), chosenClasses)
 			}
 		case navigate:
-			bare := filtered(head(methods, shortlistSize)[leaders:], func(m *code.Method) bool {
+			bare := filtered(head(methods, shortlistSize)[leaders:], func(m *code.Element) bool {
 				return m.EndLine-m.Line >= plainLines && r.Source.Doc(m) == ""
 			})
 			q.enhanceDocs(ctx, slices.Collect(slices.Chunk(head(bare, enhancedDocs), 1)))
@@ -67,18 +67,18 @@ func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
 	}
 	r.update(index, "Choosing the methods to review", q.report)
 
-	chosen := func(m *code.Method) bool {
+	chosen := func(m *code.Element) bool {
 		return slices.ContainsFunc(q.classes, func(c chosenClass) bool { return c.class == m.Class })
 	}
 	shortlist := head(methods, shortlistSize)
 	shortlist = slices.Concat(shortlist, head(filtered(methods[len(shortlist):], chosen), extraSize))
-	var related []*code.Method
+	var related []*code.Element
 	if navigate {
 		related = q.findRelated(ctx, shortlist[leaders:], relatedSize)
 	}
 	first, wider := rounds(shortlist, related, filtered(shortlist, chosen))
 
-	place := func(m *code.Method) int { return slices.Index(methods, m) }
+	place := func(m *code.Element) int { return slices.Index(methods, m) }
 	d := decide(modelJudge{ctx, q, index, suspects}, docket{len(suspects), mapped(first, place), mapped(wider, place), r.Votes})
 	if d.indiscriminate {
 		r.warn(index, "The model judged every method that it reviewed buggy, so its verdicts did not move the ranking.")
@@ -109,7 +109,7 @@ func (j modelJudge) review(places []int) []rank.Verdict {
 	j.each(len(places), len(places), func(i int) {
 		s := j.reviewMethod(j.ctx, j.suspects[places[i]])
 		if verdicts[i] = s.Verdict; s.Verdict != rank.Unreviewed {
-			j.update(j.fault, "Reviewed "+s.Method.String(), func(f *rank.Fault) { f.Suspects[places[i]] = s })
+			j.update(j.fault, "Reviewed "+s.Element.String(), func(f *rank.Fault) { f.Suspects[places[i]] = s })
 		}
 	})
 	return verdicts

@@ -29,7 +29,7 @@ func TestFullFindsAKnownFaultAnywhereOnTheShortlist(t *testing.T) {
 		checkEqual(t, "ranking", ranking(o.Fault), distinct(append([]string{labels[place]}, labels...))...)
 		top := o.Suspects[0]
 		checkEqual(t, "texts", []string{top.Rationale, top.Fix, o.SuspiciousClass.Name},
-			fmt.Sprintf("Line %d: Scripted reason of method review.", top.Method.Line+1), "Scripted fix = 1;", top.Method.Class.Name)
+			fmt.Sprintf("Line %d: Scripted reason of method review.", top.Element.Line+1), "Scripted fix = 1;", top.Element.Class.Name)
 		var sum float64
 		for _, s := range o.Suspects {
 			sum += s.Confidence
@@ -92,7 +92,7 @@ func TestFullPromptsHoldTheEvidence(t *testing.T) {
 	p.docs[p.method("C1.m6")] = ""
 	fault := p.fault(f)
 	fault.Suspects[0].Facts = []string{"Edited since the last commit"}
-	fault.Suspects[0].Path = []evidence.Frame{{Method: f.Test}, {Method: p.method("Cart.total")}}
+	fault.Suspects[0].Path = []evidence.Frame{{Element: f.Test}, {Element: p.method("Cart.total")}}
 	o := p.review(t, "full", llm.Config{}, knows("C0.m0"), fault)
 
 	checkText(t, o.reviewOf("Pricing.discounted"), "code of CartTest.a  <-- FAILS HERE", "1001*?|     code of Pricing.discounted", "1002*|     more();",
@@ -263,7 +263,7 @@ func (p *project) lengthen(fault rank.Fault, lines int) {
 		p.write(m, body...)
 	}
 	for i, s := range fault.Suspects {
-		fault.Suspects[i].Lines = []int{s.Method.Line + 1 + lines/2}
+		fault.Suspects[i].Lines = []int{s.Element.Line + 1 + lines/2}
 	}
 }
 

@@ -15,13 +15,13 @@ type inquiry struct {
 	*run
 	style    style
 	failures []*evidence.Failure
-	names    map[*code.Method]string
+	names    map[*code.Element]string
 	secrets  *strings.Replacer
 
-	behavior string                  // from task 1
-	causes   []string                // from task 2
-	classes  []chosenClass           // from task 3, the likeliest first
-	docs     map[*code.Method]string // from task 4
+	behavior string                   // from task 1
+	causes   []string                 // from task 2
+	classes  []chosenClass            // from task 3, the likeliest first
+	docs     map[*code.Element]string // from task 4
 }
 
 type chosenClass struct {
@@ -39,14 +39,14 @@ type style struct {
 	docChars                        int
 }
 
-func (r *run) inquire(style style, failures []*evidence.Failure, names map[*code.Method]string) *inquiry {
+func (r *run) inquire(style style, failures []*evidence.Failure, names map[*code.Element]string) *inquiry {
 	return &inquiry{
 		run:      r,
 		style:    style,
 		failures: failures,
 		names:    names,
 		secrets:  secretValues(r.Source, failures),
-		docs:     map[*code.Method]string{},
+		docs:     map[*code.Element]string{},
 	}
 }
 
@@ -59,8 +59,8 @@ func (q *inquiry) report(fault *rank.Fault) {
 }
 
 // nameMethods gives each method a name of its own for the model to choose by.
-func nameMethods(methods []*code.Method) map[*code.Method]string {
-	names := map[*code.Method]string{}
+func nameMethods(methods []*code.Element) map[*code.Element]string {
+	names := map[*code.Element]string{}
 	count := map[string]int{}
 	for _, m := range methods {
 		if names[m] == "" {
@@ -81,8 +81,8 @@ func nameMethods(methods []*code.Method) map[*code.Method]string {
 	return names
 }
 
-func methodsOf(suspects []rank.Suspect) []*code.Method {
-	return mapped(suspects, func(s rank.Suspect) *code.Method { return s.Method })
+func methodsOf(suspects []rank.Suspect) []*code.Element {
+	return mapped(suspects, func(s rank.Suspect) *code.Element { return s.Element })
 }
 
 func mapped[T, U any](items []T, f func(T) U) []U {

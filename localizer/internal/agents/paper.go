@@ -24,9 +24,9 @@ var paperStyle = style{details: details, failures: paperContext / 4, helpers: pa
 func (r *run) paper(ctx context.Context, index int, fault rank.Fault) {
 	groups := mapped(byTestClass(fault.Failures), func(group []*evidence.Failure) []*evidence.Failure { return head(group, paperTests) })
 	names := nameMethods(slices.Concat(mapped(slices.Concat(groups...), covered)...))
-	measured := map[*code.Method]rank.Suspect{}
+	measured := map[*code.Element]rank.Suspect{}
 	for _, s := range fault.Suspects {
-		measured[s.Method] = s
+		measured[s.Element] = s
 	}
 
 	var lead *inquiry
@@ -40,9 +40,9 @@ func (r *run) paper(ctx context.Context, index int, fault rank.Fault) {
 		reviewed := make([]rank.Suspect, len(related))
 		r.each(len(related), len(related), func(i int) {
 			s := measured[related[i]]
-			s.Method = related[i]
+			s.Element = related[i]
 			reviewed[i] = q.reviewMethod(ctx, s)
-			r.update(index, "Reviewed "+s.Method.String(), func(f *rank.Fault) { setVerdict(f, reviewed[i]) })
+			r.update(index, "Reviewed "+s.Element.String(), func(f *rank.Fault) { setVerdict(f, reviewed[i]) })
 		})
 		for _, s := range reviewed {
 			if s.Verdict == rank.Buggy {
@@ -56,7 +56,7 @@ func (r *run) paper(ctx context.Context, index int, fault rank.Fault) {
 		return
 	}
 
-	methods := distinct(mapped(accused, func(a accusation) *code.Method { return a.suspect.Method }))
+	methods := distinct(mapped(accused, func(a accusation) *code.Element { return a.suspect.Element }))
 	top := accused[0]
 	if len(methods) > 1 {
 		r.say(fmt.Sprintf("Choosing among %d buggy methods", len(methods)))
@@ -65,11 +65,11 @@ func (r *run) paper(ctx context.Context, index int, fault rank.Fault) {
 			top.suspect.Rationale = reason
 		}
 	}
-	r.update(index, "Chose "+top.suspect.Method.String(), func(f *rank.Fault) {
+	r.update(index, "Chose "+top.suspect.Element.String(), func(f *rank.Fault) {
 		top.group.report(f)
 		f.Suspects = nil
 		for _, a := range append([]accusation{top}, accused...) {
-			if !slices.Contains(methodsOf(f.Suspects), a.suspect.Method) {
+			if !slices.Contains(methodsOf(f.Suspects), a.suspect.Element) {
 				// The paper gives an order, and no score.
 				a.suspect.Score = 1 / float64(len(f.Suspects)+1)
 				f.Suspects = append(f.Suspects, a.suspect)
@@ -79,7 +79,7 @@ func (r *run) paper(ctx context.Context, index int, fault rank.Fault) {
 }
 
 // navigateOneClass runs tasks 1 to 5, and returns the methods to review.
-func (q *inquiry) navigateOneClass(ctx context.Context) []*code.Method {
+func (q *inquiry) navigateOneClass(ctx context.Context) []*code.Element {
 	coverage := commonCoverage(q.Source, q.failures, paperClasses)
 	if len(coverage.classes) == 0 {
 		return nil
@@ -101,7 +101,7 @@ func (q *inquiry) navigateOneClass(ctx context.Context) []*code.Method {
 
 // setVerdict copies a review into the fault's list.
 func setVerdict(f *rank.Fault, reviewed rank.Suspect) {
-	if i := slices.Index(methodsOf(f.Suspects), reviewed.Method); i >= 0 && reviewed.Verdict != rank.Unreviewed {
+	if i := slices.Index(methodsOf(f.Suspects), reviewed.Element); i >= 0 && reviewed.Verdict != rank.Unreviewed {
 		f.Suspects[i] = reviewed
 	}
 }

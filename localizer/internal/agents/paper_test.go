@@ -84,8 +84,8 @@ func TestPaperWithNoTrace(t *testing.T) {
 	p := newProject()
 	f := p.failure("CartTest.a")
 	f.Trace = nil
-	f.Reached = []evidence.Reach{{Method: p.method("CartTest.fill")}, {Method: p.method("Cart.total")}}
-	f.Frames[0] = append([]evidence.Frame{{Method: p.method("Pricing.discounted")}}, f.Frames[0]...)
+	f.Reached = []evidence.Reach{{Element: p.method("CartTest.fill")}, {Element: p.method("Cart.total")}}
+	f.Frames[0] = append([]evidence.Frame{{Element: p.method("Pricing.discounted")}}, f.Frames[0]...)
 	o := p.review(t, "paper", llm.Config{}, knows("Cart.total"), p.fault(f))
 	checkText(t, o.asked("test_behavior")[0].Prompt, "code of CartTest.fill")
 	checkEqual(t, "classes", o.asked("suspicious_class")[0].Choices("class"), "shop.Pricing", "shop.Cart")
@@ -101,7 +101,7 @@ func TestPaperLimits(t *testing.T) {
 	var failures []*evidence.Failure
 	for i := range 7 {
 		f := p.failure(fmt.Sprintf("CartTest.t%d", i), numbered(60, 1)...)
-		f.Frames = append(f.Frames, []evidence.Frame{{Method: p.method("C0.m0")}})
+		f.Frames = append(f.Frames, []evidence.Frame{{Element: p.method("C0.m0")}})
 		f.Output = strings.Repeat("noise\n", 1000) + "last words"
 		failures = append(failures, f)
 	}

@@ -78,7 +78,7 @@ func (q *inquiry) viewClass(class *code.Class, doc int) row {
 	return row{class.Name, oneLine(q.Source.ClassDoc(class), doc)}
 }
 
-func (q *inquiry) doc(m *code.Method) string { return cmp.Or(q.docs[m], q.Source.Doc(m)) }
+func (q *inquiry) doc(m *code.Element) string { return cmp.Or(q.docs[m], q.Source.Doc(m)) }
 
 type methodView struct {
 	Name, Doc, Code, Path, Reason string
@@ -87,7 +87,7 @@ type methodView struct {
 }
 
 // viewCode shows a method apart from any failure, in about limit tokens.
-func (q *inquiry) viewCode(m *code.Method, marks marks, limit int) methodView {
+func (q *inquiry) viewCode(m *code.Element, marks marks, limit int) methodView {
 	view := methodView{Name: q.names[m], Doc: oneLine(q.doc(m), min(docTokens, limit/4))}
 	view.Code = q.cut(m, marks, limit-llm.Tokens(view.Name+view.Doc)).text
 	return view
@@ -96,9 +96,9 @@ func (q *inquiry) viewCode(m *code.Method, marks marks, limit int) methodView {
 // viewSuspect shows a method with what was measured of it, in about limit tokens.
 func (q *inquiry) viewSuspect(s rank.Suspect, limit int) methodView {
 	// The author's doc says what the method should do; a model's only repeats what its code does.
-	view := methodView{Name: q.names[s.Method], Doc: oneLine(q.Source.Doc(s.Method), min(docTokens, limit/5))}
+	view := methodView{Name: q.names[s.Element], Doc: oneLine(q.Source.Doc(s.Element), min(docTokens, limit/5))}
 	view.Path = oneLine(callPath(s.Path), limit/8)
-	runs := runsOf(q.failures, s.Method)
+	runs := runsOf(q.failures, s.Element)
 	left := limit / 4
 	for _, fact := range slices.Concat(s.Facts, calls(s, runs)) {
 		fact = oneLine(q.mask(fact), lineTokens)
@@ -114,12 +114,12 @@ func (q *inquiry) viewSuspect(s rank.Suspect, limit int) methodView {
 	}
 	for _, f := range q.failures {
 		for _, frame := range slices.Concat(f.Frames...) {
-			if frame.Method == s.Method && frame.Line > 0 && !slices.Contains(m.focus, frame.Line) {
+			if frame.Element == s.Element && frame.Line > 0 && !slices.Contains(m.focus, frame.Line) {
 				m.focus = append(m.focus, frame.Line)
 			}
 		}
 	}
-	e := q.cut(s.Method, m, limit-llm.Tokens(view.Name+view.Doc+view.Path+strings.Join(view.Facts, "\n")))
+	e := q.cut(s.Element, m, limit-llm.Tokens(view.Name+view.Doc+view.Path+strings.Join(view.Facts, "\n")))
 	view.Code, view.lines = e.text, e.lines
 	return view
 }
@@ -127,7 +127,7 @@ func (q *inquiry) viewSuspect(s rank.Suspect, limit int) methodView {
 // callPath keeps the callers nearest to the suspect.
 func callPath(path []evidence.Frame) string {
 	const steps = 4
-	labels := mapped(path, func(frame evidence.Frame) string { return frame.Method.Class.Simple + "." + frame.Method.Name })
+	labels := mapped(path, func(frame evidence.Frame) string { return frame.Element.Class.Simple + "." + frame.Element.Name })
 	if len(labels) > steps {
 		labels = append([]string{"…"}, labels[len(labels)-steps:]...)
 	}
@@ -142,7 +142,7 @@ func calls(s rank.Suspect, runs []*evidence.Run) []string {
 			continue
 		}
 		for _, call := range slices.Backward(run.Detail.Calls) {
-			text := s.Method.Name + "(" + strings.Join(call.Arguments, ", ") + ")"
+			text := s.Element.Name + "(" + strings.Join(call.Arguments, ", ") + ")"
 			switch {
 			case call.Threw != "":
 				text += " threw " + call.Threw

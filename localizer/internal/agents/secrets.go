@@ -23,7 +23,7 @@ func secretValues(source code.Source, failures []*evidence.Failure) *strings.Rep
 		}
 		for _, run := range f.Trace.Runs {
 			if values := recordedStrings(run); len(values) > 0 {
-				if declaration, _, _ := strings.Cut(source.Code(run.Method), "{"); llm.NamesSecret(declaration) {
+				if declaration, _, _ := strings.Cut(source.Code(run.Element), "{"); llm.NamesSecret(declaration) {
 					secrets = append(secrets, values...)
 				}
 			}

@@ -98,7 +98,7 @@ func (q *inquiry) searchClasses(ctx context.Context, classes []*code.Class, limi
 
 // enhanceDocs is task 4, for the Source Code Reviewer. Each batch holds methods of one class. The
 // prompt holds nothing of the failures, so its cached answer lasts until the code changes.
-func (q *inquiry) enhanceDocs(ctx context.Context, batches [][]*code.Method) {
+func (q *inquiry) enhanceDocs(ctx context.Context, batches [][]*code.Element) {
 	type doc struct{ Method, Doc string }
 	type answer struct{ Docs []doc }
 	answers := make([]answer, len(batches))
@@ -107,7 +107,7 @@ func (q *inquiry) enhanceDocs(ctx context.Context, batches [][]*code.Method) {
 		answers[i], _ = ask(ctx, q.run, "method_docs", 0, func(room int) llm.Prompt[answer] {
 			share := min((room-q.style.rowDoc-wordingTokens)/len(methods), q.style.code/2)
 			// Small models copy numbered lines into their docs.
-			views := mapped(methods, func(m *code.Method) methodView { return q.viewCode(m, marks{unnumbered: true}, share) })
+			views := mapped(methods, func(m *code.Element) methodView { return q.viewCode(m, marks{unnumbered: true}, share) })
 			return llm.Prompt[answer]{
 				Text: render("4-method-docs", data{"Class": q.viewClass(methods[0].Class, q.style.rowDoc), "Methods": views}),
 				Fields: []llm.Field{llm.List("docs", len(methods), llm.Object(
@@ -128,10 +128,10 @@ func (q *inquiry) enhanceDocs(ctx context.Context, batches [][]*code.Method) {
 }
 
 // findRelated is task 5, for the Software Architect. It returns up to limit of the methods.
-func (q *inquiry) findRelated(ctx context.Context, methods []*code.Method, limit int) []*code.Method {
+func (q *inquiry) findRelated(ctx context.Context, methods []*code.Element, limit int) []*code.Element {
 	type choice struct{ Method string }
 	type answer struct{ Methods []choice }
-	rows := mapped(methods, func(m *code.Method) row { return row{q.names[m], q.doc(m)} })
+	rows := mapped(methods, func(m *code.Element) row { return row{q.names[m], q.doc(m)} })
 	classes := mapped(q.classes, func(c chosenClass) row { return q.viewClass(c.class, q.style.rowDoc) })
 	a, _ := ask(ctx, q.run, "related_methods", 0, func(room int) llm.Prompt[answer] {
 		values, room := q.opening(room)
@@ -145,10 +145,10 @@ func (q *inquiry) findRelated(ctx context.Context, methods []*code.Method, limit
 			))},
 		}
 	})
-	return distinct(mapped(a.Methods, func(c choice) *code.Method { return q.named(methods, c.Method) }))
+	return distinct(mapped(a.Methods, func(c choice) *code.Element { return q.named(methods, c.Method) }))
 }
 
 // named returns the method that an answer chose. The schema allows no other name.
-func (q *inquiry) named(methods []*code.Method, name string) *code.Method {
-	return methods[slices.IndexFunc(methods, func(m *code.Method) bool { return q.names[m] == name })]
+func (q *inquiry) named(methods []*code.Element, name string) *code.Element {
+	return methods[slices.IndexFunc(methods, func(m *code.Element) bool { return q.names[m] == name })]
 }

@@ -24,13 +24,13 @@ func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect
 	a, ok := ask(ctx, q.run, "method_review", 0, func(room int) llm.Prompt[answer] {
 		values, room := q.opening(room)
 		fields := []llm.Field{
-			llm.Choice("method", "the name of the method under review", []string{q.names[s.Method]}).Optional(),
+			llm.Choice("method", "the name of the method under review", []string{q.names[s.Element]}).Optional(),
 			llm.Text("reason", "two full sentences that explain whether its code is right, and if not, what is wrong and how that fails the test", 400),
 			llm.Choice("verdict", `"buggy" if the mistake is in this method, else "clean"`, []string{"buggy", "clean"}),
 		}
 		values["Marked"] = q.style.evidence
 		if !q.style.evidence {
-			values["Class"], values["Method"] = q.viewClass(s.Method.Class, docTokens), q.viewCode(s.Method, marks{}, min(room-docTokens, q.style.code))
+			values["Class"], values["Method"] = q.viewClass(s.Element.Class, docTokens), q.viewCode(s.Element, marks{}, min(room-docTokens, q.style.code))
 			return llm.Prompt[answer]{Text: render("6-method-review", values), Fields: fields}
 		}
 
@@ -38,7 +38,7 @@ func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect
 		values["Method"] = view
 		text := render("6-method-review", values)
 		if len(view.lines) == 0 {
-			view.lines = []int{s.Method.Line}
+			view.lines = []int{s.Element.Line}
 		}
 		return llm.Prompt[answer]{
 			Text: text,
@@ -49,7 +49,7 @@ func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect
 				if a.Verdict == "buggy" && a.Line == 0 {
 					return errors.New(`"line" must be the number of a line shown in the method`)
 				}
-				return q.checkReferences(a.Reason, s.Method, text)
+				return q.checkReferences(a.Reason, s.Element, text)
 			},
 		}
 	})
@@ -60,7 +60,7 @@ func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect
 	if a.Verdict == "buggy" {
 		s.Verdict = rank.Buggy
 		if q.style.evidence {
-			s.Rationale, s.Fix = fmt.Sprintf("Line %d: %s", a.Line, a.Reason), q.realFix(s.Method, a.Line, a.Fix)
+			s.Rationale, s.Fix = fmt.Sprintf("Line %d: %s", a.Line, a.Reason), q.realFix(s.Element, a.Line, a.Fix)
 		}
 	}
 	return s
@@ -73,7 +73,7 @@ var (
 
 // checkReferences rejects a reason that cites a line, or a method of a suspect's class, that is
 // neither in the source nor in the prompt.
-func (q *inquiry) checkReferences(reason string, m *code.Method, prompt string) error {
+func (q *inquiry) checkReferences(reason string, m *code.Element, prompt string) error {
 	for _, match := range lineReference.FindAllStringSubmatch(reason, -1) {
 		line, _ := strconv.Atoi(match[1])
 		shown := regexp.MustCompile(`(?im)^` + match[1] + `[*?]*\||(:|line )` + match[1] + `\b`)
@@ -87,7 +87,7 @@ func (q *inquiry) checkReferences(reason string, m *code.Method, prompt string) 
 		for candidate := range q.names {
 			if !declared && candidate.Class.Simple == class {
 				known = true
-				declared = slices.ContainsFunc(q.Source.Methods(candidate.Class), func(m *code.Method) bool { return m.Name == name })
+				declared = slices.ContainsFunc(q.Source.Methods(candidate.Class), func(m *code.Element) bool { return m.Name == name })
 			}
 		}
 		if known && !declared {
@@ -98,7 +98,7 @@ func (q *inquiry) checkReferences(reason string, m *code.Method, prompt string) 
 }
 
 // realFix drops a fix that is a sentence, is cut off or changes nothing, as small models tend to give.
-func (q *inquiry) realFix(m *code.Method, line int, fix string) string {
+func (q *inquiry) realFix(m *code.Element, line int, fix string) string {
 	if strings.HasSuffix(fix, ".") && !strings.Contains(fix, "//") || strings.HasSuffix(fix, "…") {
 		return ""
 	}
@@ -125,7 +125,7 @@ func (r *run) chooseTop(ctx context.Context, accused []accusation) (top int, rea
 		Causes  []string
 		Methods []methodView
 	}
-	name := func(a accusation) string { return a.group.names[a.suspect.Method] }
+	name := func(a accusation) string { return a.group.names[a.suspect.Element] }
 	a, ok := ask(ctx, r, "top_method", 0, func(room int) llm.Prompt[answer] {
 		shown := head(accused, max(room/leastTokens, 2))
 		share := (room - wordingTokens) / len(shown)
@@ -134,7 +134,7 @@ func (r *run) chooseTop(ctx context.Context, accused []accusation) (top int, rea
 			if i == 0 || a.group != shown[i-1].group {
 				groups = append(groups, groupView{Causes: mapped(a.group.causes, func(cause string) string { return oneLine(cause, share/10) })})
 			}
-			view := a.group.viewCode(a.suspect.Method, marks{}, min(share*2/3, a.group.style.code))
+			view := a.group.viewCode(a.suspect.Element, marks{}, min(share*2/3, a.group.style.code))
 			view.Reason = oneLine(a.suspect.Rationale, share/4)
 			last := &groups[len(groups)-1]
 			last.Methods = append(last.Methods, view)
@@ -154,7 +154,7 @@ func (r *run) chooseTop(ctx context.Context, accused []accusation) (top int, rea
 // is a second opinion. It returns a place in suspects, noneOfThem or noAnswer.
 func (q *inquiry) compareMethods(ctx context.Context, suspects []rank.Suspect, b ballot) int {
 	type answer struct{ Method string }
-	options := mapped(b.order, func(i int) string { return q.names[suspects[i].Method] })
+	options := mapped(b.order, func(i int) string { return q.names[suspects[i].Element] })
 	a, ok := ask(ctx, q.run, "top_method", b.sample, func(room int) llm.Prompt[answer] {
 		values, room := q.opening(room)
 		share := min(room, comparisonTokens) / max(len(b.order), leastBatch)

@@ -21,6 +21,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -195,12 +196,12 @@ func (l *ledger) build(args ...string) string {
 	return string(out)
 }
 
-func (l *ledger) tests() []junit.Test { return new(junit.Loader).Load(junit.Discover(l.Root)).Tests }
+func (l *ledger) tests() []testrun.Test { return new(junit.Loader).Load(junit.Discover(l.Root)).Tests }
 
 func (l *ledger) failed() (classes []Class) {
 	for _, test := range l.tests() {
-		if test.Status == junit.Failed {
-			classes = append(classes, Class{test.Class, test.Report})
+		if test.Status == testrun.Failed {
+			classes = append(classes, Class{test.Class, test.Run.Report})
 		}
 	}
 	return classes

@@ -20,10 +20,10 @@ const (
 
 // Find returns a fact for each recently edited method that a failure leads to. It compares with the
 // source as it was when the test last passed, and with git where that is not known.
-func Find(ctx context.Context, root string, index *java.Index, failures []*evidence.Failure) map[*code.Method]string {
-	facts := map[*code.Method]string{}
+func Find(ctx context.Context, root string, index *java.Index, failures []*evidence.Failure) map[*code.Element]string {
+	facts := map[*code.Element]string{}
 	history := loadHistory(root)
-	var unknown []*code.Method
+	var unknown []*code.Element
 	for _, f := range failures {
 		methods := f.Methods()
 		if f.Test != nil {
@@ -50,8 +50,8 @@ func Find(ctx context.Context, root string, index *java.Index, failures []*evide
 }
 
 // note adds the facts of the methods that differ, and reports whether there were any.
-func note(facts map[*code.Method]string, methods []*code.Method, compare func(*code.Method) edit, when string) bool {
-	found := map[*code.Method]string{}
+func note(facts map[*code.Element]string, methods []*code.Element, compare func(*code.Element) edit, when string) bool {
+	found := map[*code.Element]string{}
 	allNew := true
 	for _, m := range methods {
 		e := compare(m)

@@ -33,7 +33,7 @@ func branchStart(ctx context.Context, root string) (string, bool) {
 }
 
 // sinceCommit compares the files of these methods with their versions in a commit.
-func sinceCommit(ctx context.Context, root string, index *java.Index, commit string, methods []*code.Method) (func(*code.Method) edit, bool) {
+func sinceCommit(ctx context.Context, root string, index *java.Index, commit string, methods []*code.Element) (func(*code.Element) edit, bool) {
 	var paths []string
 	var request strings.Builder
 	wanted := map[string]bool{}
@@ -48,7 +48,7 @@ func sinceCommit(ctx context.Context, root string, index *java.Index, commit str
 	if err != nil {
 		return nil, false
 	}
-	edits := map[*code.Method]edit{}
+	edits := map[*code.Element]edit{}
 	for _, path := range paths {
 		var blob []byte
 		blob, out = nextBlob(out)
@@ -58,7 +58,7 @@ func sinceCommit(ctx context.Context, root string, index *java.Index, commit str
 			compareFiles(edits, index, java.Parse(path, blob), current)
 		}
 	}
-	return func(m *code.Method) edit { return edits[m] }, true
+	return func(m *code.Element) edit { return edits[m] }, true
 }
 
 // nextBlob cuts one answer off the output of cat-file. A missing file is empty.
@@ -74,12 +74,12 @@ func nextBlob(out []byte) (blob, rest []byte) {
 	return rest[:size], rest[size+1:]
 }
 
-func compareFiles(edits map[*code.Method]edit, index *java.Index, old, current java.File) {
-	before := map[code.Key]*code.Method{}
-	for _, m := range old.Methods {
+func compareFiles(edits map[*code.Element]edit, index *java.Index, old, current java.File) {
+	before := map[code.Key]*code.Element{}
+	for _, m := range old.Elements {
 		before[m.Key()] = m
 	}
-	for _, m := range current.Methods {
+	for _, m := range current.Elements {
 		switch was := before[m.Key()]; {
 		case was == nil:
 			edits[m] = added

@@ -40,9 +40,9 @@ func loadHistory(root string) history {
 	return cache.Load[history](filepath.Join(dir, historyFile))
 }
 
-func (h history) since(class, name string) (func(*code.Method) edit, bool) {
+func (h history) since(class, name string) (func(*code.Element) edit, bool) {
 	snapshot, ok := h.Snapshots[h.Passed[testName{class, name}]]
-	return func(m *code.Method) edit {
+	return func(m *code.Element) edit {
 		switch hash, existed := h.Versions[snapshot[m.Class.Path]][keyHash(m)]; {
 		case !existed:
 			return added
@@ -92,7 +92,7 @@ func Remember(root string, index *java.Index, passes []Pass) error {
 	for _, file := range index.Files() {
 		if h.Versions[file.Hash] == nil {
 			h.Versions[file.Hash] = map[uint64]uint64{}
-			for _, m := range file.Methods {
+			for _, m := range file.Elements {
 				h.Versions[file.Hash][keyHash(m)] = m.Hash
 			}
 		}
@@ -105,7 +105,7 @@ func Remember(root string, index *java.Index, passes []Pass) error {
 }
 
 // keyHash leaves the path out, because equal files at two paths share a version.
-func keyHash(m *code.Method) uint64 {
+func keyHash(m *code.Element) uint64 {
 	hash := fnv.New64a()
 	fmt.Fprintln(hash, m.Class.Name, m.Signature(), m.Ordinal)
 	return hash.Sum64()

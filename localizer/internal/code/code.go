@@ -29,7 +29,7 @@ const (
 )
 
 // Method is a unit of code that can be a suspect. Lines count from 1.
-type Method struct {
+type Element struct {
 	Class *Class
 	// Name is the name in source. A constructor has its class's name, a field's initializer the
 	// field's, and an initializer block "<clinit>" or "<init>".
@@ -48,7 +48,7 @@ type Method struct {
 }
 
 // Signature returns the name and parameters, such as "discounted(int, Coupon)".
-func (m *Method) Signature() string {
+func (m *Element) Signature() string {
 	if m.Kind == KindInitializer || m.Kind == KindStaticInitializer {
 		return m.Name
 	}
@@ -56,7 +56,7 @@ func (m *Method) Signature() string {
 }
 
 // String returns a name for readers, such as "Pricing.discounted(int, Coupon)".
-func (m *Method) String() string {
+func (m *Element) String() string {
 	return m.Class.Simple + "." + m.Signature()
 }
 
@@ -67,7 +67,7 @@ type Key struct {
 }
 
 // Key returns the method's lasting name.
-func (m *Method) Key() Key {
+func (m *Element) Key() Key {
 	return Key{m.Class.Path, m.Class.Name, m.Signature(), m.Ordinal}
 }
 
@@ -82,10 +82,10 @@ type Body struct {
 // empty text for a file that can no longer be read.
 type Source interface {
 	// Code returns the whole lines from StartLine to EndLine, joined by "\n".
-	Code(m *Method) string
+	Code(m *Element) string
 	// Doc returns the doc comment without its comment markers.
-	Doc(m *Method) string
+	Doc(m *Element) string
 	ClassDoc(c *Class) string
 	// Methods returns the methods that a class declares itself, in source order.
-	Methods(c *Class) []*Method
+	Methods(c *Class) []*Element
 }

@@ -11,9 +11,9 @@ type Evidence struct {
 	// Passing holds the traces of tests that passed.
 	Passing []*Trace
 	// Changed holds, for each recently edited method, the fact that says so.
-	Changed map[*code.Method]string
+	Changed map[*code.Element]string
 	// Bodies describes each failed test, and each method that a failure leads to.
-	Bodies map[*code.Method]code.Body
+	Bodies map[*code.Element]code.Body
 	// Experimented is set if a failure has been through experiments.
 	Experimented bool
 }
@@ -27,7 +27,7 @@ type Failure struct {
 	// Stack is the stack trace as text, and Output what the test printed.
 	Stack, Output string
 	// Test is the test's method in source, or nil if it was not found.
-	Test *code.Method
+	Test *code.Element
 	// Frames holds the project's frames, innermost first, for the exception and then each cause.
 	Frames [][]Frame
 	// Reached holds the methods that the test calls in source, nearest first.
@@ -49,18 +49,18 @@ type Cure struct {
 
 // Frame is a stack frame in the project's source.
 type Frame struct {
-	Method *code.Method
+	Element *code.Element
 	// Line is 0 if the frame had none.
 	Line int
 }
 
 // Reach is a method that a test can call, going by the source.
 type Reach struct {
-	Method *code.Method
+	Element *code.Element
 	// Depth is 1 for a call made by the test itself.
 	Depth int
 	// Caller makes the call, on Line.
-	Caller *code.Method
+	Caller *code.Element
 	Line   int
 }
 
@@ -74,7 +74,7 @@ type Trace struct {
 
 // Run is what one test ran of one method, its lambdas included.
 type Run struct {
-	Method *code.Method
+	Element *code.Element
 	// Lines are sorted.
 	Lines []int32
 	// InitOnly is set if the method ran only under a static initializer.
@@ -91,7 +91,7 @@ type Detail struct {
 	// First and Last order the method's first and last calls among all the calls of the test.
 	First, Last int64
 	// Callers are the project's methods that called it.
-	Callers []*code.Method
+	Callers []*code.Element
 	// Calls are the last few calls, oldest first.
 	Calls []Call
 }
@@ -111,23 +111,23 @@ func (f *Failure) Assertion() (Frame, bool) {
 	var innermost Frame
 	for _, frames := range f.Frames {
 		for _, frame := range frames {
-			if frame.Method == f.Test {
+			if frame.Element == f.Test {
 				return frame, true
 			}
-			if innermost.Method == nil && frame.Method.Class.Test {
+			if innermost.Element == nil && frame.Element.Class.Test {
 				innermost = frame
 			}
 		}
 	}
-	return innermost, innermost.Method != nil
+	return innermost, innermost.Element != nil
 }
 
 // Methods returns the methods that the failure leads to, each once: those on its stacks, and those
 // that it ran or, with no trace, those that it can call.
-func (f *Failure) Methods() []*code.Method {
-	var methods []*code.Method
-	seen := map[*code.Method]bool{}
-	add := func(m *code.Method) {
+func (f *Failure) Methods() []*code.Element {
+	var methods []*code.Element
+	seen := map[*code.Element]bool{}
+	add := func(m *code.Element) {
 		if !seen[m] {
 			seen[m] = true
 			methods = append(methods, m)
@@ -135,17 +135,17 @@ func (f *Failure) Methods() []*code.Method {
 	}
 	for _, frames := range f.Frames {
 		for _, frame := range frames {
-			add(frame.Method)
+			add(frame.Element)
 		}
 	}
 	if f.Trace == nil {
 		for _, reach := range f.Reached {
-			add(reach.Method)
+			add(reach.Element)
 		}
 		return methods
 	}
 	for _, run := range f.Trace.Runs {
-		add(run.Method)
+		add(run.Element)
 	}
 	return methods
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 const (
@@ -36,10 +36,10 @@ func (s *Suite) classes(records store.Records) []*Class {
 	var classes []*Class
 	byPlace := map[build.Class]*Class{}
 	for _, t := range s.Tests {
-		if t.Status != junit.Failed && t.Status != junit.Passed || t.Source == nil && !s.runnable(t) {
+		if t.Status != testrun.Failed && t.Status != testrun.Passed || t.Source == nil && !s.runnable(t) {
 			continue
 		}
-		place := build.Class{Name: t.Class, Report: t.Report}
+		place := build.Class{Name: t.Class, Report: t.Run.Report}
 		if t.Source != nil {
 			place.Name = t.Source.Name
 		}
@@ -50,7 +50,7 @@ func (s *Suite) classes(records store.Records) []*Class {
 			classes = append(classes, c)
 		}
 		c.Cost += t.Duration
-		failed := t.Status == junit.Failed
+		failed := t.Status == testrun.Failed
 		if failed && !c.failed {
 			c.failed, c.untraced = true, false
 		}
@@ -64,8 +64,8 @@ func (s *Suite) classes(records store.Records) []*Class {
 // runnable reports whether a test with no Java source is that of another JVM language, such as
 // Kotlin, which can still lead into Java code.
 func (s *Suite) runnable(t *Test) bool {
-	return t.Failure != nil && slices.ContainsFunc(t.Failure.Chain, func(th junit.Throwable) bool {
-		return slices.ContainsFunc(th.Frames, func(f junit.Frame) bool { return f.Class == t.Class })
+	return t.Failure != nil && slices.ContainsFunc(t.Failure.Chain, func(th testrun.Throwable) bool {
+		return slices.ContainsFunc(th.Frames, func(f testrun.Frame) bool { return f.Class == t.Class })
 	})
 }
 
@@ -125,7 +125,7 @@ func (s *Suite) relevance(class *code.Class, faults []rank.Fault) float64 {
 	var sum float64
 	for _, fault := range faults {
 		for _, suspect := range fault.Suspects[:min(len(fault.Suspects), leadingSuspects)] {
-			m := suspect.Method
+			m := suspect.Element
 			var share float64
 			if strings.Contains(text, m.Class.Simple) {
 				share = 1

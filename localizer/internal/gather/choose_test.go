@@ -11,6 +11,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 func TestUntracedPassing(t *testing.T) {
@@ -30,12 +31,12 @@ func TestUntracedPassing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	passed := func(class string, seconds time.Duration) junit.Test {
-		return junit.Test{Class: class, Name: "a", Status: junit.Passed, Duration: seconds * time.Second}
+	passed := func(class string, seconds time.Duration) testrun.Test {
+		return testrun.Test{Class: class, Name: "a", Status: testrun.Passed, Run: &testrun.Run{}, Duration: seconds * time.Second}
 	}
-	suite := NewSuite(root, &junit.Set{Tests: []junit.Test{passed("far.Distant", 2), passed("Slow", 60), passed("Names", 1), passed("Calls", 1)}}, index)
+	suite := NewSuite(root, &junit.Set{Tests: []testrun.Test{passed("far.Distant", 2), passed("Slow", 60), passed("Names", 1), passed("Calls", 1)}}, index)
 	price, _ := index.File("Price.java")
-	faults := []rank.Fault{{Suspects: []rank.Suspect{{Method: price.Methods[0], Confidence: 1}}}}
+	faults := []rank.Fault{{Suspects: []rank.Suspect{{Element: price.Elements[0], Confidence: 1}}}}
 
 	for _, c := range []struct {
 		traced, chosen string

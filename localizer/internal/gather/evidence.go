@@ -4,20 +4,20 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // Evidence returns what the reports, the source and the records say, with or without the outcome
 // of experiments.
 func (s *Suite) Evidence(records store.Records, experiments bool) *evidence.Evidence {
-	e := &evidence.Evidence{Bodies: map[*code.Method]code.Body{}}
+	e := &evidence.Evidence{Bodies: map[*code.Element]code.Body{}}
 	for _, t := range s.Tests {
 		record, traced := t.Record(records)
-		if t.Status == junit.Passed && traced {
+		if t.Status == testrun.Passed && traced {
 			e.Passing = append(e.Passing, record.Trace)
 		}
-		if t.Status != junit.Failed {
+		if t.Status != testrun.Failed {
 			continue
 		}
 		f := s.failure(t)
@@ -40,7 +40,7 @@ func (s *Suite) Evidence(records store.Records, experiments bool) *evidence.Evid
 	return e
 }
 
-func (s *Suite) body(m *code.Method) code.Body {
+func (s *Suite) body(m *code.Element) code.Body {
 	body, ok := s.bodies[m]
 	if !ok {
 		body = s.Index.Measure(m)
@@ -51,7 +51,7 @@ func (s *Suite) body(m *code.Method) code.Body {
 
 func (s *Suite) failure(t *Test) *evidence.Failure {
 	f := &evidence.Failure{
-		Class: t.Class, Name: t.Name, Test: t.Method, Frames: s.chain(t.Failure, t.Report),
+		Class: t.Class, Name: t.Name, Test: t.Method, Frames: s.chain(t.Failure, t.Run.Report),
 		Type: t.Failure.Type, Message: t.Failure.Message, Stack: t.Failure.Stack, Output: t.Failure.Output,
 	}
 	if f.Test == nil {
@@ -68,16 +68,16 @@ func (s *Suite) failure(t *Test) *evidence.Failure {
 }
 
 // chain returns the project's frames of the exception and of each cause.
-func (s *Suite) chain(failure *junit.Failure, report string) [][]evidence.Frame {
+func (s *Suite) chain(failure *testrun.Failure, report string) [][]evidence.Frame {
 	chain := make([][]evidence.Frame, len(failure.Chain))
 	for i, throwable := range failure.Chain {
 		for _, frame := range throwable.Frames {
 			jvm := java.JVMMethod{Class: frame.Class, Name: frame.Method, SourceFile: frame.File, Near: report}
 			if m := s.Index.Resolve(jvm, frame.Line); m != nil {
-				chain[i] = append(chain[i], evidence.Frame{Method: m, Line: max(frame.Line, 0)})
+				chain[i] = append(chain[i], evidence.Frame{Element: m, Line: max(frame.Line, 0)})
 			} else if m := s.Index.Resolve(jvm, 0); m != nil {
 				// The file was edited after the run, and the method has moved.
-				chain[i] = append(chain[i], evidence.Frame{Method: m})
+				chain[i] = append(chain[i], evidence.Frame{Element: m})
 			}
 		}
 	}
@@ -85,10 +85,10 @@ func (s *Suite) chain(failure *junit.Failure, report string) [][]evidence.Frame 
 }
 
 // outermostTest finds the test by its stack, where the report gives only a display name.
-func outermostTest(chain [][]evidence.Frame) *code.Method {
+func outermostTest(chain [][]evidence.Frame) *code.Element {
 	for _, frames := range chain {
-		if n := len(frames); n > 0 && frames[n-1].Method.Class.Test {
-			return frames[n-1].Method
+		if n := len(frames); n > 0 && frames[n-1].Element.Class.Test {
+			return frames[n-1].Element
 		}
 	}
 	return nil

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -19,10 +19,10 @@ func Targets(faults []rank.Fault) []trace.Target {
 	var targets []trace.Target
 	for place := range experimentSuspects {
 		for _, fault := range faults {
-			if place >= len(fault.Suspects) || fault.Suspects[place].Method.Class.Test {
+			if place >= len(fault.Suspects) || fault.Suspects[place].Element.Class.Test {
 				continue
 			}
-			m := fault.Suspects[place].Method
+			m := fault.Suspects[place].Element
 			topLevel, _, _ := strings.Cut(m.Class.Name, "$")
 			if target := (trace.Target{Class: topLevel, FromLine: m.StartLine, ToLine: m.EndLine}); !slices.Contains(targets, target) {
 				targets = append(targets, target)
@@ -42,13 +42,13 @@ func (s *Suite) KeepCures(traces *trace.Set, records store.Records) int {
 	for i, traced := range s.match(traces) {
 		t := s.Tests[i]
 		record, ok := t.Record(records)
-		if !ok || traced == nil || t.Status != junit.Failed {
+		if !ok || traced == nil || t.Status != testrun.Failed {
 			continue
 		}
 		record.Experimented, record.Cures = true, nil
 		for _, flip := range traces.Flips {
 			if m := r.resolve(flip.Method, flip.Line); m != nil && flip.Test == traced && flip.Passed {
-				record.Cures = append(record.Cures, evidence.Cure{Frame: evidence.Frame{Method: m, Line: int(flip.Line)}, Only: onlyTimes[flip.When]})
+				record.Cures = append(record.Cures, evidence.Cure{Frame: evidence.Frame{Element: m, Line: int(flip.Line)}, Only: onlyTimes[flip.When]})
 			}
 		}
 		records[t.ID] = record

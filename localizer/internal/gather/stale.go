@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // dropStale removes the tests that no longer exist, with a warning.
@@ -24,13 +24,13 @@ func (s *Suite) dropStale(root string) {
 	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool {
 		stale, known := deleted[t.place()]
 		if t.Source != nil {
-			stale = t.Status == junit.Failed && s.gone(t)
+			stale = t.Status == testrun.Failed && s.gone(t)
 		} else if !known {
-			stale = uncompiled(t.Class, t.Report)
+			stale = uncompiled(t.Class, t.Run.Report)
 			deleted[t.place()] = stale
 		}
 		if stale {
-			reports[relative(root, t.Report)] = true
+			reports[relative(root, t.Run.Report)] = true
 		}
 		return stale
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // Suite is the tests of the reports that still exist in the source.
@@ -22,29 +23,29 @@ type Suite struct {
 	Tests    []*Test
 	Warnings []string
 	// bodies spares the rankings after a re-run from parsing the same methods again.
-	bodies map[*code.Method]code.Body
+	bodies map[*code.Element]code.Body
 }
 
 // Test is a test of the reports.
 type Test struct {
-	junit.Test
+	testrun.Test
 	ID store.TestID
 	// Reported is when its report was written.
 	Reported time.Time
 	// Source is its class in source, or nil.
 	Source *code.Class
 	// Method is its method in source, if it failed and the method was found.
-	Method *code.Method
+	Method *code.Element
 }
 
 // place is a test class in one report. Two modules may have classes of one name.
 type place struct{ class, report string }
 
-func (t *Test) place() place { return place{t.Class, t.Report} }
+func (t *Test) place() place { return place{t.Class, t.Run.Report} }
 
 // NewSuite finds the tests of the reports in the source of the workspace at root.
 func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
-	s := &Suite{Index: index, bodies: map[*code.Method]code.Body{}}
+	s := &Suite{Index: index, bodies: map[*code.Element]code.Body{}}
 	written := map[string]time.Time{}
 	for _, report := range reports.Reports {
 		written[report.Path] = report.Modified
@@ -53,13 +54,13 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 	occurrences := map[store.TestID]int{}
 	for _, reported := range reports.Tests {
 		id := store.TestID{Class: reported.Class, Name: reported.Name}
-		t := &Test{Test: reported, ID: id, Reported: written[reported.Report]}
+		t := &Test{Test: reported, ID: id, Reported: written[reported.Run.Report]}
 		t.ID.Occurrence = occurrences[id]
 		occurrences[id]++
 
 		class, known := classes[t.place()]
-		if !known || t.Status == junit.Failed {
-			class, t.Method = index.Test(t.Class, t.Name, t.Report)
+		if !known || t.Status == testrun.Failed {
+			class, t.Method = index.Test(t.Class, t.Name, t.Run.Report)
 			classes[t.place()] = class
 		}
 		t.Source = class
@@ -84,7 +85,7 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 func (s *Suite) Failed() []*Test {
 	var failed []*Test
 	for _, t := range s.Tests {
-		if t.Status == junit.Failed {
+		if t.Status == testrun.Failed {
 			failed = append(failed, t)
 		}
 	}
@@ -93,7 +94,7 @@ func (s *Suite) Failed() []*Test {
 
 // fingerprint tells one failure of a test from another. It is 0 for a test that did not fail.
 func (t *Test) fingerprint() uint64 {
-	if t.Status != junit.Failed {
+	if t.Status != testrun.Failed {
 		return 0
 	}
 	hash := fnv.New64a()

@@ -8,14 +8,14 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
 // Keep adds to records the traces of the suite's tests, and returns how many it added. rerun holds
 // the tests in a re-run's own reports, if there was one.
-func (s *Suite) Keep(traces *trace.Set, rerun []junit.Test, records store.Records) int {
+func (s *Suite) Keep(traces *trace.Set, rerun []testrun.Test, records store.Records) int {
 	r := newResolver(s.Index)
 	added := 0
 	for i, traced := range s.match(traces) {
@@ -24,12 +24,12 @@ func (s *Suite) Keep(traces *trace.Set, rerun []junit.Test, records store.Record
 			continue
 		}
 		record := store.Record{Failure: t.fingerprint()}
-		switch failed := t.Status == junit.Failed; {
+		switch failed := t.Status == testrun.Failed; {
 		case failed && traced.Outcome == trace.Passed:
 			record.PassedAgainst = t.Reported.UnixNano()
 		case failed && traced.Outcome != trace.Skipped:
 			record.Frames = s.fullerStack(t, rerun)
-		case t.Status == junit.Passed && traced.Outcome == trace.Passed:
+		case t.Status == testrun.Passed && traced.Outcome == trace.Passed:
 		default:
 			continue
 		}
@@ -42,7 +42,7 @@ func (s *Suite) Keep(traces *trace.Set, rerun []junit.Test, records store.Record
 
 // match returns the trace of each of the suite's tests, or nil.
 func (s *Suite) match(traces *trace.Set) []*trace.Trace {
-	reported := make([]junit.Test, len(s.Tests))
+	reported := make([]testrun.Test, len(s.Tests))
 	for i, t := range s.Tests {
 		reported[i] = t.Test
 	}
@@ -51,14 +51,14 @@ func (s *Suite) match(traces *trace.Set) []*trace.Trace {
 
 // fullerStack returns the frames of the test's failure on the re-run, if its own report has fewer.
 // Old versions of Surefire trim the production frames away.
-func (s *Suite) fullerStack(t *Test, rerun []junit.Test) [][]evidence.Frame {
-	i := slices.IndexFunc(rerun, func(again junit.Test) bool {
-		return again.Status == junit.Failed && again.Class == t.Class && again.Name == t.Name
+func (s *Suite) fullerStack(t *Test, rerun []testrun.Test) [][]evidence.Frame {
+	i := slices.IndexFunc(rerun, func(again testrun.Test) bool {
+		return again.Status == testrun.Failed && again.Class == t.Class && again.Name == t.Name
 	})
 	if i < 0 {
 		return nil
 	}
-	if chain := s.chain(rerun[i].Failure, t.Report); len(slices.Concat(chain...)) > len(slices.Concat(s.chain(t.Failure, t.Report)...)) {
+	if chain := s.chain(rerun[i].Failure, t.Run.Report); len(slices.Concat(chain...)) > len(slices.Concat(s.chain(t.Failure, t.Run.Report)...)) {
 		return chain
 	}
 	return nil
@@ -68,12 +68,12 @@ func (s *Suite) fullerStack(t *Test, rerun []junit.Test) [][]evidence.Frame {
 // a lambda is part of its holder, and a constructor holds the field initializers.
 type resolver struct {
 	index   *java.Index
-	methods map[jvmLine]*code.Method
+	methods map[jvmLine]*code.Element
 	shared  map[runKey]*evidence.Run
 }
 
 func newResolver(index *java.Index) *resolver {
-	return &resolver{index, map[jvmLine]*code.Method{}, map[runKey]*evidence.Run{}}
+	return &resolver{index, map[jvmLine]*code.Element{}, map[runKey]*evidence.Run{}}
 }
 
 type jvmLine struct {
@@ -82,12 +82,12 @@ type jvmLine struct {
 }
 
 type runKey struct {
-	method   *code.Method
+	method   *code.Element
 	lines    string
 	initOnly bool
 }
 
-func (r *resolver) resolve(m *trace.Method, line int32) *code.Method {
+func (r *resolver) resolve(m *trace.Method, line int32) *code.Element {
 	method, ok := r.methods[jvmLine{m, line}]
 	if !ok {
 		jvm := java.JVMMethod{Class: m.Class, Name: m.Name, Descriptor: m.Descriptor, SourceFile: m.SourceFile, Near: build.Original(m.Origin)}
@@ -99,9 +99,9 @@ func (r *resolver) resolve(m *trace.Method, line int32) *code.Method {
 
 func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
 	var runs []*evidence.Run
-	byMethod := map[*code.Method]*evidence.Run{}
+	byMethod := map[*code.Element]*evidence.Run{}
 	// A caller is known without its line, so it is taken to be what its first line resolves to.
-	holders := map[*trace.Method]*code.Method{}
+	holders := map[*trace.Method]*code.Element{}
 	for _, jvm := range jvmRuns {
 		lines := jvm.Lines
 		if len(lines) == 0 {
@@ -114,7 +114,7 @@ func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
 			}
 			run := byMethod[m]
 			if run == nil {
-				run = &evidence.Run{Method: m, InitOnly: true}
+				run = &evidence.Run{Element: m, InitOnly: true}
 				byMethod[m] = run
 				runs = append(runs, run)
 			}
@@ -140,18 +140,18 @@ func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
 	return runs
 }
 
-func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]*code.Method) {
+func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]*code.Element) {
 	if run.Detail == nil {
 		run.Detail = &evidence.Detail{First: jvm.Detail.First}
 	}
 	d := run.Detail
 	d.First, d.Last = min(d.First, jvm.Detail.First), max(d.Last, jvm.Detail.Last)
 	// The calls of a lambda, and their values, are not those of its holder.
-	if jvm.Method.Name == run.Method.Name || run.Method.Kind == code.KindConstructor && jvm.Method.Name == "<init>" {
+	if jvm.Method.Name == run.Element.Name || run.Element.Kind == code.KindConstructor && jvm.Method.Name == "<init>" {
 		d.Count, d.Calls = jvm.Detail.Count, jvm.Detail.Calls
 	}
 	for _, caller := range jvm.Detail.Callers {
-		if m := holders[caller]; m != nil && m != run.Method && !slices.Contains(d.Callers, m) {
+		if m := holders[caller]; m != nil && m != run.Element && !slices.Contains(d.Callers, m) {
 			d.Callers = append(d.Callers, m)
 		}
 	}
@@ -165,7 +165,7 @@ func (r *resolver) share(run *evidence.Run) *evidence.Run {
 	for _, line := range run.Lines {
 		lines = binary.AppendVarint(lines, int64(line))
 	}
-	key := runKey{run.Method, string(lines), run.InitOnly}
+	key := runKey{run.Element, string(lines), run.InitOnly}
 	if r.shared[key] == nil {
 		run.Number = uint32(len(r.shared))
 		r.shared[key] = run

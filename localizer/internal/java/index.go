@@ -202,9 +202,9 @@ func (x *Index) TopLevelClasses() []string {
 }
 
 // Lookup returns the method with that key, or nil.
-func (x *Index) Lookup(key code.Key) *code.Method {
+func (x *Index) Lookup(key code.Key) *code.Element {
 	f, _ := x.File(key.Path)
-	for _, m := range f.Methods {
+	for _, m := range f.Elements {
 		if m.Class.Name == key.Class && m.Ordinal == key.Ordinal && len(m.Name) <= len(key.Signature) &&
 			m.Name == key.Signature[:len(m.Name)] && m.Signature() == key.Signature {
 			return m
@@ -214,10 +214,10 @@ func (x *Index) Lookup(key code.Key) *code.Method {
 }
 
 // Digest is File.Digest for a method of this index.
-func (x *Index) Digest(m *code.Method) uint64 { return x.entries[m.Class.Path].Digest(m) }
+func (x *Index) Digest(m *code.Element) uint64 { return x.entries[m.Class.Path].Digest(m) }
 
 // method and class return nil for what belongs to another version of the file.
-func (x *Index) method(m *code.Method) *method {
+func (x *Index) method(m *code.Element) *method {
 	if m == nil {
 		return nil
 	}

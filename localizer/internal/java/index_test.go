@@ -43,7 +43,7 @@ func write(t testing.TB, root string, files map[string]string) string {
 	return root
 }
 
-func signatures(methods []*code.Method) string {
+func signatures(methods []*code.Element) string {
 	var all []string
 	for _, m := range methods {
 		all = append(all, m.Signature())
@@ -88,8 +88,8 @@ func TestSpellingsGiveOneResult(t *testing.T) {
 	want := Parse("A.java", []byte(clean))
 	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "é", "\xe9")} {
 		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": text}), nil)
-		m := x.Lookup(want.Methods[0].Key())
-		same(t, m, want.Methods[0])
+		m := x.Lookup(want.Elements[0].Key())
+		same(t, m, want.Elements[0])
 		same(t, []string{x.Text("A.java"), x.Doc(m), x.Code(m)}, []string{clean, "Café.\nTwo.", "  int é() {\n    return 1;\n  }"})
 	}
 }
@@ -102,7 +102,7 @@ func TestHashes(t *testing.T) {
 		shell, digest bool
 	}{{"N + 2", "N /* c */\n+2", false, false}, {"N + 2", "N + 3", false, true}, {"= 1", "= 2", true, false}, {"int f", "long f", true, true}} {
 		f := Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
-		same(t, []bool{f.ShellHash != old.ShellHash, f.Digest(f.Methods[1]) != old.Digest(old.Methods[1])}, []bool{c.shell, c.digest})
+		same(t, []bool{f.ShellHash != old.ShellHash, f.Digest(f.Elements[1]) != old.Digest(old.Elements[1])}, []bool{c.shell, c.digest})
 	}
 }
 
@@ -124,7 +124,7 @@ func TestProblems(t *testing.T) {
 	} {
 		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": c.text, "B.java": "class B {}"}), nil)
 		f, _ := x.File("A.java")
-		same(t, signatures(f.Methods), c.methods)
+		same(t, signatures(f.Elements), c.methods)
 		warnings := strings.Join(x.Warnings("A.java", "A.java"), "")
 		if _, ok := x.File("B.java"); !ok || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("%.90q: warnings %q, B.java indexed: %v", c.text, warnings, ok)
@@ -147,7 +147,7 @@ func TestReloadLinksAndModules(t *testing.T) {
 	same(t, inB.Class.Path, b)
 	x = load(t, write(t, root, map[string]string{a: "class X { void g() {} }"}), x)
 	same(t, x.Lookup(inB.Key()) == inB, true)
-	same(t, signatures(x.Files()[0].Methods), "g()")
+	same(t, signatures(x.Files()[0].Elements), "g()")
 }
 
 var calls = map[string]string{
@@ -194,7 +194,7 @@ func TestReach(t *testing.T) {
 	} {
 		var got []string
 		for _, r := range x.Reach(x.Test("p.T", name, "")) {
-			got = append(got, r.Method.String())
+			got = append(got, r.Element.String())
 		}
 		same(t, strings.Join(got, " "), want+"Util.warm()")
 	}
@@ -209,7 +209,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		x := load(t, write(t, root, map[string]string{"A.java": text}), nil)
 		file, _ := x.File("A.java")
-		for _, m := range file.Methods {
+		for _, m := range file.Elements {
 			x.Reach(m.Class, m)
 			x.Measure(m)
 			if x.Code(m) == "" || x.Lookup(m.Key()) != m {

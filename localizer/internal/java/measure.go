@@ -4,7 +4,7 @@ import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
 
 // Measure describes a method's body. Its branches are those that javac emits, but for conditions on
 // named constants, which javac folds away.
-func (x *Index) Measure(of *code.Method) code.Body {
+func (x *Index) Measure(of *code.Element) code.Body {
 	m := x.method(of)
 	if m == nil {
 		return code.Body{}

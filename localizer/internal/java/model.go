@@ -24,15 +24,15 @@ type File struct {
 	ShellHash uint64
 	Test      bool
 	// Classes and Methods are in source order. Methods without a body are left out.
-	Classes []*code.Class
-	Methods []*code.Method
+	Classes  []*code.Class
+	Elements []*code.Element
 
 	unit *unit
 }
 
 // Digest hashes a method's tokens, so comments and formatting do not change it. It gives 0 for a
 // method that is not one of f.Methods.
-func (f File) Digest(m *code.Method) uint64 {
+func (f File) Digest(m *code.Element) uint64 {
 	if f.unit == nil || f.unit.methods[m] == nil {
 		return 0
 	}
@@ -51,7 +51,7 @@ type unit struct {
 	pkg     string
 	imports []imported
 	classes []*class
-	methods map[*code.Method]*method
+	methods map[*code.Element]*method
 	warning string
 	// bodyWarning is set once the bodies that indexing skips have been parsed.
 	bodyWarning atomic.Pointer[string]
@@ -95,7 +95,7 @@ type class struct {
 }
 
 type method struct {
-	code.Method
+	code.Element
 	owner                              *class
 	params, typeParams                 []variable
 	result                             typeRef

@@ -86,7 +86,7 @@ func TestSkippingBodiesKeepsTheJDKsOutlines(t *testing.T) {
 
 func TestAnErrorInABodyIsFoundOnRequest(t *testing.T) {
 	x := load(t, write(t, t.TempDir(), map[string]string{"A.java": "class A {\n  void f() {\n    int a = ;\n  }\n  void g() {}\n}"}), nil)
-	same(t, signatures(x.Files()[0].Methods), "f() g()")
+	same(t, signatures(x.Files()[0].Elements), "f() g()")
 	same(t, x.Warnings(), nil)
 	same(t, x.Warnings("A.java", "A.java", "Gone.java"), []string{"A.java:3: syntax error; methods near it may be missed until it is fixed"})
 }

@@ -36,7 +36,7 @@ func parseSource(path string, src *source) File {
 	if err != nil {
 		return refused(path, err)
 	}
-	u := &unit{path: path, hash: src.hash(), methods: map[*code.Method]*method{}}
+	u := &unit{path: path, hash: src.hash(), methods: map[*code.Element]*method{}}
 	u.warning = tree.warning(path, src)
 	d := declarer{source: src, words: words, unit: u, names: map[string]string{}, locals: map[string]int{}}
 	d.program(tree.root)
@@ -56,8 +56,8 @@ func parseSource(path string, src *source) File {
 		m.Ordinal = seen[key]
 		seen[key]++
 		m.Hash, m.digest = src.hashLines(m.StartLine, m.EndLine), words.hash(hashSeed, m.whole)
-		u.methods[&m.Method] = m
-		f.Methods = append(f.Methods, &m.Method)
+		u.methods[&m.Element] = m
+		f.Elements = append(f.Elements, &m.Element)
 	}
 	return f
 }

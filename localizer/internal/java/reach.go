@@ -20,7 +20,7 @@ const (
 // Reach follows the calls in source from a test and from its class's set-up, nearest first. Calls
 // made by the set-up have depth 1 too, and come after the test's. With a nil test it follows the
 // set-up alone.
-func (x *Index) Reach(testClass *code.Class, test *code.Method) []evidence.Reach {
+func (x *Index) Reach(testClass *code.Class, test *code.Element) []evidence.Reach {
 	c, m := x.class(testClass), x.method(test)
 	if c == nil && m == nil {
 		return nil
@@ -125,7 +125,7 @@ func (s *search) run(roots []*method) []evidence.Reach {
 					}
 					seen[m] = true
 					next = append(next, m)
-					reached = append(reached, evidence.Reach{Method: &m.Method, Depth: depth, Caller: &caller.Method, Line: call.line})
+					reached = append(reached, evidence.Reach{Element: &m.Element, Depth: depth, Caller: &caller.Element, Line: call.line})
 					if len(reached) == maxReached {
 						return reached
 					}

@@ -21,7 +21,7 @@ type JVMMethod struct {
 // Resolve returns the source method that holds this line of a JVM method; line is 0 if unknown.
 // A lambda gives its holder, and a constructor's line in a field initializer gives the initializer.
 // Implicit, synthetic, bridge, generated and foreign code gives nil.
-func (x *Index) Resolve(jvm JVMMethod, line int) *code.Method {
+func (x *Index) Resolve(jvm JVMMethod, line int) *code.Element {
 	classes := x.classes[shape(jvm.Class)]
 	if len(classes) == 0 {
 		return nil
@@ -34,7 +34,7 @@ func (x *Index) Resolve(jvm JVMMethod, line int) *code.Method {
 				continue
 			}
 			if m := c.resolve(jvm, line); m != nil {
-				return &m.Method
+				return &m.Element
 			}
 		}
 	}

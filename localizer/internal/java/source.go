@@ -31,7 +31,7 @@ func (x *Index) Text(path string) string {
 }
 
 // Code returns the whole lines of a method.
-func (x *Index) Code(of *code.Method) string {
+func (x *Index) Code(of *code.Element) string {
 	if m := x.method(of); m != nil {
 		if src := x.source(m.owner.unit); src != nil {
 			return src.lines(m.StartLine, m.EndLine)
@@ -41,7 +41,7 @@ func (x *Index) Code(of *code.Method) string {
 }
 
 // Doc returns a method's doc comment without its markers.
-func (x *Index) Doc(of *code.Method) string {
+func (x *Index) Doc(of *code.Element) string {
 	if m := x.method(of); m != nil {
 		return x.doc(m.owner.unit, m.doc)
 	}
@@ -66,12 +66,12 @@ func (x *Index) doc(u *unit, comment span) string {
 }
 
 // Methods returns the methods with a body that a class declares itself, in source order.
-func (x *Index) Methods(of *code.Class) []*code.Method {
-	var methods []*code.Method
+func (x *Index) Methods(of *code.Class) []*code.Element {
+	var methods []*code.Element
 	if c := x.class(of); c != nil {
 		for _, m := range c.methods {
 			if !m.abstract {
-				methods = append(methods, &m.Method)
+				methods = append(methods, &m.Element)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // Test finds a report's test in source. The method may be one that the class inherits. Either
 // result is nil if nothing fits, and the method also if several fit equally. near is as in JVMMethod.
-func (x *Index) Test(className, name, near string) (*code.Class, *code.Method) {
+func (x *Index) Test(className, name, near string) (*code.Class, *code.Element) {
 	h := x.hierarchy()
 	classes := x.nearest(x.testClasses(strings.TrimSpace(className)), near)
 	if len(classes) == 0 {
@@ -21,7 +21,7 @@ func (x *Index) Test(className, name, near string) (*code.Class, *code.Method) {
 	for candidates := classes; len(candidates) > 0; candidates = memberClasses(candidates) {
 		for _, c := range candidates {
 			if m := h.testMethod(c, strings.TrimSpace(name)); m != nil {
-				return &c.Class, &m.Method
+				return &c.Class, &m.Element
 			}
 		}
 	}

@@ -10,62 +10,16 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
-
-// Status is how a test ended.
-type Status uint8
-
-// The statuses. A flaky test failed, and then passed when it was retried.
-const (
-	Passed Status = iota
-	Failed
-	Flaky
-	Skipped
-)
-
-func (s Status) String() string {
-	return [...]string{"passed", "failed", "flaky", "skipped"}[s]
-}
-
-// Test is one test. Class and Name are as the report spells them, and two tests can share both.
-// Name is empty for a failure of the class as a whole.
-type Test struct {
-	Class, Name string
-	Status      Status
-	Duration    time.Duration
-	// Report is the absolute path of the file that the test came from.
-	Report string
-	// Failure is set for failed and flaky tests.
-	Failure *Failure
-}
-
-// Failure is why a test failed. Long texts have lost their middle.
-type Failure struct {
-	// Type is the exception's class, and Message its message without the class.
-	Type, Message string
-	Stack, Output string
-	// Chain holds the exception and then its causes, with "... n more" expanded. It is never empty.
-	Chain []Throwable
-}
-
-// Throwable is an exception with its frames, innermost first.
-type Throwable struct {
-	Type, Message string
-	Frames        []Frame
-}
-
-// Frame is a stack frame. Class is a binary name. File is empty and Line 0 where unknown.
-type Frame struct {
-	Class, Method, File string
-	Line                int
-}
 
 // Report is one file. It is not changed once it has been handed out.
 type Report struct {
 	Path     string
 	Modified time.Time
 	// Tests are in the file's order, with retries folded into one test.
-	Tests    []Test
+	Tests    []testrun.Test
 	Warnings []string
 	// Incomplete is set if the file is empty, cut off or broken. Tests holds those that were whole.
 	Incomplete bool
@@ -100,6 +54,9 @@ func Read(path string) (*Report, error) {
 		return nil, err
 	}
 	report.Modified = info.ModTime()
+	if len(report.Tests) > 0 {
+		report.Tests[0].Run.Time = report.Modified
+	}
 	return report, nil
 }
 

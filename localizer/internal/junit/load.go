@@ -5,13 +5,15 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // Set is the content of several reports.
 type Set struct {
 	// Tests holds no test twice, and is sorted by class, name and report. Tests that share all three
 	// are in the report's order.
-	Tests []Test
+	Tests []testrun.Test
 	// Reports are sorted by path. One that did not change between loads keeps its pointer.
 	Reports  []*Report
 	Warnings []string

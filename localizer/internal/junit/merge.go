@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 )
 
 // merge joins reports, which are sorted by path, so that no test counts twice.
-func merge(reports []*Report) []Test {
+func merge(reports []*Report) []testrun.Test {
 	byModule := map[string][]*Report{}
 	modules := map[string]string{}
 	for _, report := range reports {
@@ -31,20 +33,20 @@ func merge(reports []*Report) []Test {
 		}
 		byModule[module] = append(byModule[module], report)
 	}
-	var tests []Test
+	var tests []testrun.Test
 	for _, reports := range byModule {
 		tests = append(tests, mergeModule(reports)...)
 	}
-	slices.SortStableFunc(tests, func(a, b Test) int {
+	slices.SortStableFunc(tests, func(a, b testrun.Test) int {
 		if a.Class != b.Class {
 			return strings.Compare(a.Class, b.Class)
 		}
-		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Report, b.Report))
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Run.Report, b.Run.Report))
 	})
 	return tests
 }
 
-func mergeModule(reports []*Report) []Test {
+func mergeModule(reports []*Report) []testrun.Test {
 	type identity struct {
 		class, name string
 		// twin numbers the tests of one file that share class and name.
@@ -52,7 +54,7 @@ func mergeModule(reports []*Report) []Test {
 	}
 	formats := chooseFormats(reports)
 	index := map[identity]int{}
-	var tests []Test
+	var tests []testrun.Test
 	var from []*Report
 	for _, report := range reports {
 		twins := map[[2]string]int{}
@@ -76,13 +78,13 @@ func mergeModule(reports []*Report) []Test {
 }
 
 // severity orders the results of one test in shards: a shard that skipped it says the least.
-var severity = [...]int{Skipped: 0, Passed: 1, Flaky: 2, Failed: 3}
+var severity = [...]int{testrun.Skipped: 0, testrun.Passed: 1, testrun.Flaky: 2, testrun.Failed: 3}
 
 // replaces decides between two results of one test. In one folder a later run wins; otherwise the
 // worse result does, so that a failure on one shard is not hidden by a pass on another.
-func replaces(test Test, report *Report, old Test, oldReport *Report) bool {
+func replaces(test testrun.Test, report *Report, old testrun.Test, oldReport *Report) bool {
 	newer := report.Modified.Sub(oldReport.Modified)
-	if newer.Abs() > laterRun && filepath.Dir(report.Path) == filepath.Dir(oldReport.Path) && test.Status != Skipped && old.Status != Skipped {
+	if newer.Abs() > laterRun && filepath.Dir(report.Path) == filepath.Dir(oldReport.Path) && test.Status != testrun.Skipped && old.Status != testrun.Skipped {
 		return newer > 0
 	}
 	return severity[test.Status] > severity[old.Status]

@@ -8,12 +8,15 @@ import (
 	"strings"
 	"time"
 	"unsafe"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // parser holds what the readers of all formats share.
 type parser struct {
 	scanner
 	report *Report
+	run    *testrun.Run
 	// The clips are reused from test to test.
 	trace, output clip
 	// names lets equal class and method names share their memory.
@@ -27,6 +30,7 @@ func newParser(r io.Reader, path string) *parser {
 	p := &parser{
 		scanner: scanner{input: input{r: text, buf: make([]byte, 32<<10)}, value: clip{limit: maxAttributeBytes}},
 		report:  &Report{Path: path},
+		run:     &testrun.Run{Report: path},
 		trace:   clip{limit: maxTraceBytes},
 		output:  clip{limit: maxOutputBytes},
 		names:   map[string]string{},
@@ -61,12 +65,12 @@ func (p *parser) intern(s string) string {
 }
 
 // test starts a test, and counts it against the limits.
-func (p *parser) test(class, name string) Test {
+func (p *parser) test(class, name string) testrun.Test {
 	if p.tests++; p.tests > maxTests {
 		p.fail(limitError(fmt.Sprintf("more than %d tests", maxTests)))
 	}
 	p.spend(len(name))
-	return Test{Class: p.intern(strings.TrimSpace(class)), Name: strings.TrimSpace(name), Report: p.report.Path}
+	return testrun.Test{Class: p.intern(strings.TrimSpace(class)), Name: strings.TrimSpace(name), Run: p.run}
 }
 
 // keep returns the part of a text that a failure keeps.
@@ -82,7 +86,7 @@ func (p *parser) keep(s string, limit int) string {
 var rebreak = strings.NewReplacer("\tat ", "\n\tat ", ")\t... ", ")\n\t... ", ")Caused by: ", ")\nCaused by: ", " moreCaused by: ", " more\nCaused by: ")
 
 // failure builds a failure from whichever of its parts the report gives.
-func (p *parser) failure(class, message, trace string) *Failure {
+func (p *parser) failure(class, message, trace string) *testrun.Failure {
 	class, message, trace = strings.TrimSpace(class), strings.TrimSpace(message), strings.TrimSpace(trace)
 	// A report that was reformatted may have lost the line breaks between frames.
 	if strings.Contains(trace, ")\tat ") {
@@ -111,12 +115,12 @@ func (p *parser) failure(class, message, trace string) *Failure {
 		}
 		frames := ends(t.Frames, maxFrames)
 		for j, f := range frames {
-			frames[j] = Frame{p.intern(f.Class), p.intern(f.Method), p.intern(f.File), f.Line}
+			frames[j] = testrun.Frame{Class: p.intern(f.Class), Method: p.intern(f.Method), File: p.intern(f.File), Line: f.Line}
 		}
-		p.spend(len(frames)*int(unsafe.Sizeof(Frame{})) + int(unsafe.Sizeof(t)))
-		chain[i] = Throwable{p.intern(t.Type), p.keep(t.Message, maxMessageBytes), frames}
+		p.spend(len(frames)*int(unsafe.Sizeof(testrun.Frame{})) + int(unsafe.Sizeof(t)))
+		chain[i] = testrun.Throwable{Type: p.intern(t.Type), Message: p.keep(t.Message, maxMessageBytes), Frames: frames}
 	}
-	return &Failure{Type: first.Type, Message: first.Message, Stack: p.keep(trace, maxStackBytes), Chain: chain}
+	return &testrun.Failure{Type: first.Type, Message: first.Message, Stack: p.keep(trace, maxStackBytes), Chain: chain}
 }
 
 // ends returns a copy of s that has at most limit elements, taken from its start and its end.

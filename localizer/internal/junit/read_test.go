@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -31,7 +32,7 @@ func mustParse(t *testing.T, xml string) *Report {
 }
 
 // summary gives "status class#name [type|message|output]" for each test.
-func summary(tests []Test) []string {
+func summary(tests []testrun.Test) []string {
 	var lines []string
 	for _, test := range tests {
 		line := fmt.Sprintf("%v %s#%s", test.Status, test.Class, test.Name)
@@ -273,7 +274,7 @@ func TestLongTextsKeepTheirEnds(t *testing.T) {
 			t.Errorf("kept %d bytes: %.80q", len(text), rest)
 		}
 	}
-	check(t, f.Chain[0].Frames, []Frame{{"p.T", "a", "T.java", 7}})
+	check(t, f.Chain[0].Frames, []testrun.Frame{{Class: "p.T", Method: "a", File: "T.java", Line: 7}})
 }
 
 func FuzzParse(f *testing.F) {
@@ -290,7 +291,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, test := range report.Tests {
-			if (test.Failure != nil) != (test.Status == Failed || test.Status == Flaky) || test.Duration < 0 {
+			if (test.Failure != nil) != (test.Status == testrun.Failed || test.Status == testrun.Flaky) || test.Duration < 0 {
 				t.Errorf("%+v", test)
 			}
 			if text := fmt.Sprint(test.Class, test.Name, test.Failure); !utf8.ValidString(text) {

@@ -9,15 +9,16 @@ import (
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // counts are of all tests, and of the failed, flaky and skipped ones.
 type counts [4]int
 
-func count(tests []Test) counts {
+func count(tests []testrun.Test) counts {
 	c := counts{len(tests)}
 	for _, test := range tests {
-		if test.Status != Passed {
+		if test.Status != testrun.Passed {
 			c[test.Status]++
 		}
 	}

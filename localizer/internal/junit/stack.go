@@ -5,11 +5,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // thrown is a throwable while its trace is being read.
 type thrown struct {
-	Throwable
+	testrun.Throwable
 	header []string
 	indent int
 	// outer is the throwable that "... n more" takes its frames from.
@@ -22,7 +24,7 @@ var omittedFrames = regexp.MustCompile(`^\.\.\. ?(\d+) (more|common frames omitt
 
 // parseStack reads what Throwable.printStackTrace prints, and always gives at least one throwable.
 // message is the exception's message, if known: frames that it quotes are not the exception's own.
-func parseStack(trace, message string) []Throwable {
+func parseStack(trace, message string) []testrun.Throwable {
 	head, rest := splitMessage(trace, message)
 	current := &thrown{header: head}
 	all := []*thrown{current}
@@ -84,8 +86,8 @@ func (t *thrown) inherit(count string) {
 	t.Frames = append(t.Frames, outer[len(outer)-min(n, len(outer), maxFrames):]...)
 }
 
-func chainOf(all []*thrown) []Throwable {
-	var chain []Throwable
+func chainOf(all []*thrown) []testrun.Throwable {
+	var chain []testrun.Throwable
 	for _, t := range all {
 		t.Type, t.Message = parseHeader(strings.Join(t.header, "\n"))
 		// assertAll holds the real failures as suppressed exceptions.
@@ -130,17 +132,17 @@ func hasFrame(trace string) bool {
 var hiddenClass = regexp.MustCompile(`/(0x[0-9a-f]+|\d+)\.`)
 
 // parseFrame reads "at loader/module@1/pkg.Class.method(File.java:12)".
-func parseFrame(line string) (Frame, bool) {
+func parseFrame(line string) (testrun.Frame, bool) {
 	line, isFrame := strings.CutPrefix(line, "at ")
 	opening, closing := strings.LastIndexByte(line, '('), strings.LastIndexByte(line, ')')
 	// Logback and Log4j add the jar after a frame, in brackets.
 	if !isFrame || opening < 0 || closing < opening || closing < len(line)-1 && !strings.HasSuffix(line, "]") {
-		return Frame{}, false
+		return testrun.Frame{}, false
 	}
 	name := strings.TrimLeft(line[:opening], " ")
 	file, number, _ := strings.Cut(line[opening+1:closing], ":")
 	if strings.ContainsAny(file+number, `/\:`) {
-		return Frame{}, false
+		return testrun.Frame{}, false
 	}
 	if strings.Contains(name, "$$Lambda") {
 		name = hiddenClass.ReplaceAllString(name, ".")
@@ -149,9 +151,9 @@ func parseFrame(line string) (Frame, bool) {
 	word, _, _ := strings.Cut(name, " ")
 	start, dot := strings.LastIndexByte(word, '/')+1, strings.LastIndexByte(word, '.')
 	if dot <= start || dot == len(name)-1 || strings.HasSuffix(name, " ") {
-		return Frame{}, false
+		return testrun.Frame{}, false
 	}
-	frame := Frame{Class: name[start:dot], Method: name[dot+1:]}
+	frame := testrun.Frame{Class: name[start:dot], Method: name[dot+1:]}
 	// "Native Method" and "Unknown Source" name no file.
 	if strings.Contains(file, ".") {
 		frame.File = file

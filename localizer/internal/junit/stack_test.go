@@ -4,26 +4,28 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 func TestFrames(t *testing.T) {
-	for line, want := range map[string]Frame{
-		"at p.T$1.<init>(T.java:3)":                             {"p.T$1", "<init>", "T.java", 3},
-		"at java.base/java.util.List.of(List.java:9)":           {"java.util.List", "of", "List.java", 9},
-		"at app//p.T.lambda$a$0(T.java:3)":                      {"p.T", "lambda$a$0", "T.java", 3},
-		"at my.loader/shop@1.0-SNAPSHOT/p.T.a(T.java)":          {"p.T", "a", "T.java", 0},
-		"at p.T.a(Native Method)":                               {"p.T", "a", "", 0},
-		"at p.T.a(Unknown Source:4)":                            {"p.T", "a", "", 4},
-		"at p.T.a(T.java:-1)":                                   {"p.T", "a", "T.java", 0},
-		"at p.T$$Lambda$7/0x0000000800c03000.run(T.java:1)":     {"p.T$$Lambda$7", "run", "T.java", 1},
-		"at p.T.a(T.java:3) ~[shop-1.0.jar:1.0]":                {"p.T", "a", "T.java", 3},
-		"at p.Spec.adds 1.5 (a/b) twice(Spec.groovy:8)":         {"p.Spec", "adds 1.5 (a/b) twice", "Spec.groovy", 8},
-		"at Größe.prüfe(Größe.java:2)":                          {"Größe", "prüfe", "Größe.java", 2},
+	for line, want := range map[string]testrun.Frame{
+		"at p.T$1.<init>(T.java:3)":                             {Class: "p.T$1", Method: "<init>", File: "T.java", Line: 3},
+		"at java.base/java.util.List.of(List.java:9)":           {Class: "java.util.List", Method: "of", File: "List.java", Line: 9},
+		"at app//p.T.lambda$a$0(T.java:3)":                      {Class: "p.T", Method: "lambda$a$0", File: "T.java", Line: 3},
+		"at my.loader/shop@1.0-SNAPSHOT/p.T.a(T.java)":          {Class: "p.T", Method: "a", File: "T.java", Line: 0},
+		"at p.T.a(Native Method)":                               {Class: "p.T", Method: "a", File: "", Line: 0},
+		"at p.T.a(Unknown Source:4)":                            {Class: "p.T", Method: "a", File: "", Line: 4},
+		"at p.T.a(T.java:-1)":                                   {Class: "p.T", Method: "a", File: "T.java", Line: 0},
+		"at p.T$$Lambda$7/0x0000000800c03000.run(T.java:1)":     {Class: "p.T$$Lambda$7", Method: "run", File: "T.java", Line: 1},
+		"at p.T.a(T.java:3) ~[shop-1.0.jar:1.0]":                {Class: "p.T", Method: "a", File: "T.java", Line: 3},
+		"at p.Spec.adds 1.5 (a/b) twice(Spec.groovy:8)":         {Class: "p.Spec", Method: "adds 1.5 (a/b) twice", File: "Spec.groovy", Line: 8},
+		"at Größe.prüfe(Größe.java:2)":                          {Class: "Größe", Method: "prüfe", File: "Größe.java", Line: 2},
 		"at least one (of two)":                                 {},
 		"at Object.<anonymous> (/home/me/app/main.test.js:4:2)": {},
 	} {
 		got, ok := parseFrame(line)
-		if got != want || ok != (want != Frame{}) {
+		if got != want || ok != (want != testrun.Frame{}) {
 			t.Errorf("%s: got %+v, want %+v", line, got, want)
 		}
 	}
@@ -55,7 +57,7 @@ func spell(trace string) string {
 	return trace
 }
 
-func failureOf(trace, message string) *Failure {
+func failureOf(trace, message string) *testrun.Failure {
 	return newParser(strings.NewReader(""), "r.xml").failure("", message, trace)
 }
 

@@ -3,6 +3,8 @@ package junit
 import (
 	"cmp"
 	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // classOutput heads output that the report does not tie to one test, as Gradle's by default.
@@ -17,13 +19,13 @@ func (p *parser) junit(root *element) {
 	}
 }
 
-func (p *parser) suite(e *element, outer string, surefire bool) []Test {
+func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 	name := cmp.Or(e.attr("name"), outer)
 	// Ant's merged reports keep the package apart.
 	if pkg := e.attr("package"); pkg != "" && isClassName(pkg) && isClassName(name) && !strings.Contains(name, ".") {
 		name = pkg + "." + name
 	}
-	var own, nested []Test
+	var own, nested []testrun.Test
 	var skipReason string
 	output := clip{limit: maxOutputBytes}
 	for child := range p.children(e, nil) {
@@ -37,14 +39,14 @@ func (p *parser) suite(e *element, outer string, surefire bool) []Test {
 			}
 			// Surefire writes an attempt that TestNG retried as a skip, with the failure for a reason.
 			if last := len(own) - 1; surefire && skipReason != "" && own[last].Class == test.Class && own[last].Name == test.Name {
-				if own = own[:last]; test.Status == Passed {
-					test.Status, test.Failure = Flaky, p.failure("", skipReason, "")
+				if own = own[:last]; test.Status == testrun.Passed {
+					test.Status, test.Failure = testrun.Flaky, p.failure("", skipReason, "")
 				}
 			}
 			own, skipReason = append(own, test), reason
 		case "error", "failure":
 			test := p.test(name, "")
-			test.Status, test.Failure = Failed, p.problem(child)
+			test.Status, test.Failure = testrun.Failed, p.problem(child)
 			if p.err == nil {
 				own = append(own, test)
 			}
@@ -60,7 +62,7 @@ func (p *parser) suite(e *element, outer string, surefire bool) []Test {
 	return append(own, nested...)
 }
 
-func (p *parser) shareOutput(tests []Test, output *clip) {
+func (p *parser) shareOutput(tests []testrun.Test, output *clip) {
 	text := ""
 	for _, test := range tests {
 		if test.Failure == nil || test.Failure.Output != "" {
@@ -78,11 +80,11 @@ func (p *parser) shareOutput(tests []Test, output *clip) {
 	}
 }
 
-func (p *parser) testCase(e *element, suite string) (test Test, skipReason string) {
+func (p *parser) testCase(e *element, suite string) (test testrun.Test, skipReason string) {
 	test = p.test(cmp.Or(e.attr("classname"), e.attr("class"), suite), e.attr("name"))
 	test.Duration = parseSeconds(e.attr("time"))
 	skipped := e.attr("status") == "notrun" || e.attr("status") == "skipped" || e.attr("ignored") == "true"
-	var failure, flake *Failure
+	var failure, flake *testrun.Failure
 	var reason string
 	p.output.reset()
 	for child := range p.children(e, nil) {
@@ -103,11 +105,11 @@ func (p *parser) testCase(e *element, suite string) (test Test, skipReason strin
 	}
 	switch {
 	case failure != nil:
-		test.Status, test.Failure = Failed, failure
+		test.Status, test.Failure = testrun.Failed, failure
 	case flake != nil:
-		test.Status, test.Failure = Flaky, flake
+		test.Status, test.Failure = testrun.Flaky, flake
 	case skipped:
-		test.Status, skipReason = Skipped, reason
+		test.Status, skipReason = testrun.Skipped, reason
 	}
 	if test.Failure != nil {
 		test.Failure.Output = p.keep(p.output.String(), maxOutputBytes)
@@ -116,7 +118,7 @@ func (p *parser) testCase(e *element, suite string) (test Test, skipReason strin
 }
 
 // problem reads <failure> and its kin, and adds the output inside it to p.output.
-func (p *parser) problem(e *element) *Failure {
+func (p *parser) problem(e *element) *testrun.Failure {
 	for child := range p.children(e, p.trace.reset()) {
 		switch child.name {
 		case "stackTrace":

@@ -3,6 +3,8 @@ package junit
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // testNG reads <testng-results>.
@@ -20,7 +22,7 @@ func (p *parser) testNG(e *element) {
 
 // testNGRun is one <test-method>: a test, a configuration method, or an attempt that was retried.
 type testNGRun struct {
-	Test
+	testrun.Test
 	config, retried bool
 	// row tells the rows of a data provider apart.
 	row string
@@ -28,7 +30,7 @@ type testNGRun struct {
 
 func (p *parser) testNGClass(e *element) {
 	var runs []testNGRun
-	retries := map[string]*Failure{}
+	retries := map[string]*testrun.Failure{}
 	for child := range p.children(e, nil) {
 		if child.name != "test-method" {
 			continue
@@ -38,15 +40,15 @@ func (p *parser) testNGClass(e *element) {
 		case p.err != nil:
 		case run.retried:
 			retries[run.row] = run.Failure
-		case !run.config || run.Status == Failed:
+		case !run.config || run.Status == testrun.Failed:
 			runs = append(runs, run)
 		}
 	}
 	// TestNG does not always list a test's attempts in order.
 	p.report.Tests = slices.Grow(p.report.Tests, len(runs))
 	for _, run := range runs {
-		if flake := retries[run.row]; flake != nil && run.Status == Passed {
-			run.Status, run.Failure = Flaky, flake
+		if flake := retries[run.row]; flake != nil && run.Status == testrun.Passed {
+			run.Status, run.Failure = testrun.Flaky, flake
 		}
 		p.report.Tests = append(p.report.Tests, run.Test)
 	}
@@ -80,11 +82,11 @@ func (p *parser) testNGMethod(e *element, class string) testNGRun {
 	p.spend(len(run.row))
 	switch strings.ToUpper(e.attr("status")) {
 	case "FAIL":
-		run.Status = Failed
+		run.Status = testrun.Failed
 	case "SKIP":
-		run.Status = Skipped
+		run.Status = testrun.Skipped
 	}
-	if run.Status == Failed || run.retried {
+	if run.Status == testrun.Failed || run.retried {
 		run.Failure = p.failure(exception, message, p.trace.String())
 		run.Failure.Output = p.keep(p.output.String(), maxOutputBytes)
 	}

@@ -12,17 +12,17 @@ import (
 // generate returns the evidence of tests that each run perTest methods, by one of four paths.
 func generate(random *rand.Rand, failing, passing, methods, perTest int) *evidence.Evidence {
 	const paths = 4
-	e := &evidence.Evidence{Bodies: map[*code.Method]code.Body{}}
+	e := &evidence.Evidence{Bodies: map[*code.Element]code.Body{}}
 	var runs [][paths]*evidence.Run
 	var class *code.Class
 	for i := range methods {
 		if i%10 == 0 {
 			class = &code.Class{Name: fmt.Sprintf("p.Class%d", i/10), Path: fmt.Sprintf("Class%d.java", i/10)}
 		}
-		m := &code.Method{Class: class, Name: fmt.Sprintf("method%d", i%100), StartLine: 10*i + 1, Line: 10*i + 1, EndLine: 10*i + 9}
+		m := &code.Element{Class: class, Name: fmt.Sprintf("method%d", i%100), StartLine: 10*i + 1, Line: 10*i + 1, EndLine: 10*i + 9}
 		var ways [paths]*evidence.Run
 		for way := range ways {
-			ways[way] = &evidence.Run{Method: m, Number: uint32(i*paths + way), Lines: []int32{int32(m.Line + 1), int32(m.Line + 2 + way), int32(m.EndLine)}}
+			ways[way] = &evidence.Run{Element: m, Number: uint32(i*paths + way), Lines: []int32{int32(m.Line + 1), int32(m.Line + 2 + way), int32(m.EndLine)}}
 		}
 		runs = append(runs, ways)
 	}
@@ -34,7 +34,7 @@ func generate(random *rand.Rand, failing, passing, methods, perTest int) *eviden
 		}
 		if test < failing {
 			f := &evidence.Failure{Class: fmt.Sprintf("p.Class%dTest", test), Name: "method7", Trace: trace}
-			f.Test = &code.Method{Class: &code.Class{Name: f.Class, Test: true}, Name: f.Name}
+			f.Test = &code.Element{Class: &code.Class{Name: f.Class, Test: true}, Name: f.Name}
 			for _, m := range append(f.Methods(), f.Test) {
 				e.Bodies[m] = body(random)
 			}

@@ -12,13 +12,13 @@ import (
 // or else those in the source.
 type callGraph struct {
 	// entries are the methods that test code, or a library, calls.
-	entries []*code.Method
-	callees map[*code.Method][]*code.Method
+	entries []*code.Element
+	callees map[*code.Element][]*code.Element
 }
 
 func (v *view) callGraph() callGraph {
-	g := callGraph{callees: map[*code.Method][]*code.Method{}}
-	add := func(m *code.Method, callers ...*code.Method) {
+	g := callGraph{callees: map[*code.Element][]*code.Element{}}
+	add := func(m *code.Element, callers ...*code.Element) {
 		entry := len(callers) == 0
 		for _, caller := range callers {
 			entry = entry || caller == nil || caller.Class.Test
@@ -30,25 +30,25 @@ func (v *view) callGraph() callGraph {
 	}
 	if v.Trace == nil {
 		for _, reach := range v.Reached {
-			if !reach.Method.Class.Test {
-				add(reach.Method, reach.Caller)
+			if !reach.Element.Class.Test {
+				add(reach.Element, reach.Caller)
 			}
 		}
 		return g
 	}
 	for _, run := range v.Trace.Runs {
-		if run.Detail != nil && !run.Method.Class.Test {
-			add(run.Method, run.Detail.Callers...)
+		if run.Detail != nil && !run.Element.Class.Test {
+			add(run.Element, run.Detail.Callers...)
 		}
 	}
 	return g
 }
 
 // depths returns how many calls lie between the nearest of roots and each method below them.
-func (g callGraph) depths(roots []*code.Method) map[*code.Method]int {
-	depths := map[*code.Method]int{}
+func (g callGraph) depths(roots []*code.Element) map[*code.Element]int {
+	depths := map[*code.Element]int{}
 	for depth := 0; len(roots) > 0; depth++ {
-		var next []*code.Method
+		var next []*code.Element
 		for _, m := range roots {
 			if _, seen := depths[m]; !seen {
 				depths[m] = depth
@@ -62,11 +62,11 @@ func (g callGraph) depths(roots []*code.Method) map[*code.Method]int {
 
 // spread hands each method's worth down its calls, less a share for each call, and returns the
 // most that reaches each method from above.
-func (g callGraph) spread(methods []*code.Method, worth func(*code.Method) float64) map[*code.Method]float64 {
+func (g callGraph) spread(methods []*code.Element, worth func(*code.Element) float64) map[*code.Element]float64 {
 	const kept, least = 0.7, 0.05
-	received := map[*code.Method]float64{}
-	var hand func(m *code.Method, amount float64)
-	hand = func(m *code.Method, amount float64) {
+	received := map[*code.Element]float64{}
+	var hand func(m *code.Element, amount float64)
+	hand = func(m *code.Element, amount float64) {
 		for _, callee := range g.callees[m] {
 			if amount > max(received[callee], least) {
 				received[callee] = amount
@@ -84,22 +84,22 @@ func (g callGraph) spread(methods []*code.Method, worth func(*code.Method) float
 
 // describes reports whether m is a toString that the test does not call itself, and so only serves
 // the failure's message.
-func (v *view) describes(m *code.Method) bool {
+func (v *view) describes(m *code.Element) bool {
 	caller := v.reached[m].Caller
 	return m.Name == "toString" && (caller == nil || !caller.Class.Test)
 }
 
 // lastCalls numbers the traced methods in the order of their last calls, less those that only wrote
 // the failure's message.
-func (v *view) lastCalls() map[*code.Method]int {
+func (v *view) lastCalls() map[*code.Element]int {
 	if v.Trace == nil {
 		return nil
 	}
 	methods := slices.Collect(maps.Keys(v.calls.depths(slices.DeleteFunc(slices.Clone(v.calls.entries), v.describes))))
-	slices.SortFunc(methods, func(a, b *code.Method) int {
+	slices.SortFunc(methods, func(a, b *code.Element) int {
 		return cmp.Or(cmp.Compare(v.detail(a).Last, v.detail(b).Last), bySource(a, b))
 	})
-	order := make(map[*code.Method]int, len(methods))
+	order := make(map[*code.Element]int, len(methods))
 	for i, m := range methods {
 		order[m] = i
 	}

@@ -15,7 +15,7 @@ const shortMethod = 3
 
 // suspectLines returns the method's lines on the stack, and those that best tell failing tests from
 // passing ones.
-func (g *group) suspectLines(m *code.Method) []int {
+func (g *group) suspectLines(m *code.Element) []int {
 	var lines []int
 	for _, v := range g.views {
 		if line := v.stack[m].line; line >= m.StartLine && line <= m.EndLine {
@@ -37,12 +37,12 @@ func (g *group) suspectLines(m *code.Method) []int {
 
 // facts tells a reader what was measured, the most telling first.
 func (g *group) facts(s *Suspect) []string {
-	m := s.Method
+	m := s.Element
 	facts := []string{g.Changed[m], g.cureFact(m), g.stackFact(m)}
 	if s.Signals[signalNames[wrongValueSource]] > 0 {
 		facts = append(facts, "The wrong value that the assertion saw came from here")
 	}
-	if counts := g.matrix.Method(m); counts.Failing > 0 {
+	if counts := g.matrix.Element(m); counts.Failing > 0 {
 		if lines, best := g.matrix.BestLines(m, spectrum.Ochiai); spectrum.Ochiai(best) > spectrum.Ochiai(counts) {
 			facts = append(facts, linesAre(lines)+" run by "+testCounts(best))
 		}
@@ -81,11 +81,11 @@ func linesAre(lines []int32) string {
 	return fmt.Sprintf("Line %d and %d others are", lines[0], len(lines)-1)
 }
 
-func (g *group) cures(m *code.Method) []evidence.Cure {
+func (g *group) cures(m *code.Element) []evidence.Cure {
 	var cures []evidence.Cure
 	for _, v := range g.views {
 		for _, cure := range v.Cures {
-			if cure.Method == m {
+			if cure.Element == m {
 				cures = append(cures, cure)
 			}
 		}
@@ -93,7 +93,7 @@ func (g *group) cures(m *code.Method) []evidence.Cure {
 	return cures
 }
 
-func (g *group) cureFact(m *code.Method) string {
+func (g *group) cureFact(m *code.Element) string {
 	cures := g.cures(m)
 	if len(cures) == 0 {
 		return ""
@@ -108,7 +108,7 @@ func (g *group) cureFact(m *code.Method) string {
 	return fmt.Sprintf("Inverting the condition on line %d%s makes %s pass", cures[0].Line, when, test)
 }
 
-func (g *group) stackFact(m *code.Method) string {
+func (g *group) stackFact(m *code.Element) string {
 	for _, v := range g.views {
 		place, ok := v.stack[m]
 		if !ok {
@@ -127,7 +127,7 @@ func (g *group) stackFact(m *code.Method) string {
 }
 
 // callFact describes the method's last call in a failed test.
-func (g *group) callFact(m *code.Method) string {
+func (g *group) callFact(m *code.Element) string {
 	for _, v := range g.views {
 		detail := v.detail(m)
 		if detail == nil || len(detail.Calls) == 0 {
@@ -153,7 +153,7 @@ func (g *group) callFact(m *code.Method) string {
 	return ""
 }
 
-func (g *group) reachFact(m *code.Method) string {
+func (g *group) reachFact(m *code.Element) string {
 	for _, v := range g.views {
 		reach, ok := v.reached[m]
 		switch {
@@ -171,8 +171,8 @@ func (g *group) reachFact(m *code.Method) string {
 const longestPath = 12
 
 // path returns the calls from a test to m: from the stack, else the trace, else the source.
-func (g *group) path(m *code.Method) []evidence.Frame {
-	for _, find := range []func(*view, *code.Method) []evidence.Frame{stackCallers, tracedCallers, sourceCallers} {
+func (g *group) path(m *code.Element) []evidence.Frame {
+	for _, find := range []func(*view, *code.Element) []evidence.Frame{stackCallers, tracedCallers, sourceCallers} {
 		for _, v := range g.views {
 			if path := find(v, m); len(path) > 0 {
 				slices.Reverse(path)
@@ -183,10 +183,10 @@ func (g *group) path(m *code.Method) []evidence.Frame {
 	return nil
 }
 
-func stackCallers(v *view, m *code.Method) []evidence.Frame {
+func stackCallers(v *view, m *code.Element) []evidence.Frame {
 	var path []evidence.Frame
 	for _, frame := range v.stack[m].callers {
-		if len(path) < longestPath && frame.Method != m && !holds(path, frame.Method) {
+		if len(path) < longestPath && frame.Element != m && !holds(path, frame.Element) {
 			path = append(path, frame)
 		}
 	}
@@ -194,10 +194,10 @@ func stackCallers(v *view, m *code.Method) []evidence.Frame {
 }
 
 // tracedCallers follows, at each step, the caller that was entered last before the callee.
-func tracedCallers(v *view, m *code.Method) []evidence.Frame {
+func tracedCallers(v *view, m *code.Element) []evidence.Frame {
 	var path []evidence.Frame
 	for callee := m; len(path) < longestPath && v.detail(callee) != nil; {
-		var latest *code.Method
+		var latest *code.Element
 		for _, caller := range v.detail(callee).Callers {
 			detail := v.detail(caller)
 			if caller != m && detail != nil && !holds(path, caller) && (latest == nil || detail.Last > v.detail(latest).Last) {
@@ -207,7 +207,7 @@ func tracedCallers(v *view, m *code.Method) []evidence.Frame {
 		if latest == nil {
 			break
 		}
-		frame := evidence.Frame{Method: latest}
+		frame := evidence.Frame{Element: latest}
 		if reach := v.reached[callee]; reach.Caller == latest {
 			frame.Line = reach.Line
 		}
@@ -216,14 +216,14 @@ func tracedCallers(v *view, m *code.Method) []evidence.Frame {
 	return path
 }
 
-func sourceCallers(v *view, m *code.Method) []evidence.Frame {
+func sourceCallers(v *view, m *code.Element) []evidence.Frame {
 	var path []evidence.Frame
 	for reach := v.reached[m]; reach.Caller != nil && len(path) < longestPath && !holds(path, reach.Caller); reach = v.reached[reach.Caller] {
-		path = append(path, evidence.Frame{Method: reach.Caller, Line: reach.Line})
+		path = append(path, evidence.Frame{Element: reach.Caller, Line: reach.Line})
 	}
 	return path
 }
 
-func holds(path []evidence.Frame, m *code.Method) bool {
-	return slices.ContainsFunc(path, func(f evidence.Frame) bool { return f.Method == m })
+func holds(path []evidence.Frame, m *code.Element) bool {
+	return slices.ContainsFunc(path, func(f evidence.Frame) bool { return f.Element == m })
 }

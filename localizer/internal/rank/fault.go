@@ -21,7 +21,7 @@ type Fault struct {
 
 // Suspect is a method that may hold a fault.
 type Suspect struct {
-	Method *code.Method
+	Element *code.Element
 	// Score orders the suspects. Confidence estimates the chance that this one is at fault.
 	Score, Confidence float64
 	Signals           map[string]float64

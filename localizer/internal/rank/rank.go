@@ -36,9 +36,9 @@ func ByFormula(e *evidence.Evidence, name string) Fault {
 	g := r.group(r.views)
 	var suspects []Suspect
 	for _, m := range g.candidates {
-		if counts := g.matrix.Method(m); counts.Failing > 0 && !m.Class.Test {
+		if counts := g.matrix.Element(m); counts.Failing > 0 && !m.Class.Test {
 			score := spectrum.Formulas[name](counts)
-			suspects = append(suspects, Suspect{Method: m, Score: score, Signals: map[string]float64{name: score}})
+			suspects = append(suspects, Suspect{Element: m, Score: score, Signals: map[string]float64{name: score}})
 		}
 	}
 	sortSuspects(suspects)
@@ -77,7 +77,7 @@ type group struct {
 	views      []*view
 	traced     bool
 	matrix     spectrum.Matrix
-	candidates []*code.Method
+	candidates []*code.Element
 }
 
 func (r *ranker) group(views []*view) *group {
@@ -95,7 +95,7 @@ func (r *ranker) group(views []*view) *group {
 	}
 	g.matrix = spectrum.Matrix{Failing: spectrum.Count(traces), Passing: r.passing}
 
-	seen := map[*code.Method]bool{}
+	seen := map[*code.Element]bool{}
 	for _, v := range g.views {
 		for _, m := range v.Methods() {
 			// Test code is a suspect only once it has been edited.
@@ -112,7 +112,7 @@ func (r *ranker) group(views []*view) *group {
 func (g *group) score() []Suspect {
 	suspects := make([]Suspect, len(g.candidates))
 	for i, m := range g.candidates {
-		suspects[i] = Suspect{Method: m, Score: g.signals(m).score(g.weights())}
+		suspects[i] = Suspect{Element: m, Score: g.signals(m).score(g.weights())}
 	}
 	sortSuspects(suspects)
 	var sum float64
@@ -130,11 +130,11 @@ func (g *group) fault(suspects []Suspect) Fault {
 	for i := range suspects {
 		s := &suspects[i]
 		if s.Signals == nil {
-			s.Signals = g.signals(s.Method).named()
+			s.Signals = g.signals(s.Element).named()
 		}
-		s.Lines = g.suspectLines(s.Method)
+		s.Lines = g.suspectLines(s.Element)
 		s.Facts = g.facts(s)
-		s.Path = g.path(s.Method)
+		s.Path = g.path(s.Element)
 	}
 	return Fault{Failures: g.failures, Suspects: suspects}
 }
@@ -144,10 +144,10 @@ func sortSuspects(suspects []Suspect) {
 		if a.Score != b.Score {
 			return cmp.Compare(b.Score, a.Score)
 		}
-		return bySource(a.Method, b.Method)
+		return bySource(a.Element, b.Element)
 	})
 }
 
-func bySource(a, b *code.Method) int {
+func bySource(a, b *code.Element) int {
 	return cmp.Or(cmp.Compare(a.Class.Path, b.Class.Path), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Kind, b.Kind))
 }

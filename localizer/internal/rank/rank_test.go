@@ -42,7 +42,7 @@ func TestRankingProperties(t *testing.T) {
 		for _, f := range e.Failures {
 			shuffle(random, f.Trace.Runs)
 		}
-		sameSuspect := func(a, b Suspect) bool { return a.Method == b.Method && a.Score == b.Score }
+		sameSuspect := func(a, b Suspect) bool { return a.Element == b.Element && a.Score == b.Score }
 		if !slices.EqualFunc(faults, Faults(e), func(a, b Fault) bool { return slices.EqualFunc(a.Suspects, b.Suspects, sameSuspect) }) {
 			t.Fatalf("seed %d: the order of the traces changed the ranking", seed)
 		}
@@ -92,12 +92,12 @@ func TestTheAssertionsValueIsRecognized(t *testing.T) {
 
 func TestTheWrongValueIsFollowedToItsSource(t *testing.T) {
 	class := &code.Class{Name: "A"}
-	test := &code.Method{Class: &code.Class{Name: "ATest", Test: true}, Name: "test"}
+	test := &code.Element{Class: &code.Class{Name: "ATest", Test: true}, Name: "test"}
 	trace := &evidence.Trace{}
-	call := func(name string, caller *code.Method, start, end int64, returned string) *code.Method {
-		m := &code.Method{Class: class, Name: name}
-		detail := &evidence.Detail{Count: 1, First: start, Last: start, Callers: []*code.Method{caller}, Calls: []evidence.Call{{Returned: returned, End: end}}}
-		trace.Runs = append(trace.Runs, &evidence.Run{Method: m, Detail: detail})
+	call := func(name string, caller *code.Element, start, end int64, returned string) *code.Element {
+		m := &code.Element{Class: class, Name: name}
+		detail := &evidence.Detail{Count: 1, First: start, Last: start, Callers: []*code.Element{caller}, Calls: []evidence.Call{{Returned: returned, End: end}}}
+		trace.Runs = append(trace.Runs, &evidence.Run{Element: m, Detail: detail})
 		return m
 	}
 	call("earlier", test, 1, 2, "7")
@@ -107,15 +107,15 @@ func TestTheWrongValueIsFollowedToItsSource(t *testing.T) {
 	call("log", outer, 8, 9, "")
 
 	v := newView(&evidence.Failure{Message: "expected: <6> but was: <7>", Trace: trace})
-	if !slices.Equal(v.wrongValue, []*code.Method{outer, inner}) {
+	if !slices.Equal(v.wrongValue, []*code.Element{outer, inner}) {
 		t.Errorf("got %v, want outer and inner", v.wrongValue)
 	}
 }
 
 func TestRareWordsMakeCodeLikeATest(t *testing.T) {
-	bodies := map[*code.Method]code.Body{}
-	method := func(text string, test bool) *code.Method {
-		m := &code.Method{Class: &code.Class{Test: test}}
+	bodies := map[*code.Element]code.Body{}
+	method := func(text string, test bool) *code.Element {
+		m := &code.Element{Class: &code.Class{Test: test}}
 		bodies[m] = code.Body{Text: text}
 		return m
 	}

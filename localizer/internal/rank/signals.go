@@ -66,7 +66,7 @@ func (s *signals) named() map[string]float64 {
 }
 
 // signals measures a candidate.
-func (g *group) signals(m *code.Method) *signals {
+func (g *group) signals(m *code.Element) *signals {
 	body := g.Bodies[m]
 	s := &signals{
 		branches:     math.Log1p(float64(body.Branches)),
@@ -90,9 +90,9 @@ func (g *group) signals(m *code.Method) *signals {
 	return s
 }
 
-func (g *group) addSpectrum(s *signals, m *code.Method) {
+func (g *group) addSpectrum(s *signals, m *code.Element) {
 	const floor = 0.001
-	counts := g.matrix.Method(m)
+	counts := g.matrix.Element(m)
 	_, bestLine := g.matrix.BestLines(m, spectrum.Ochiai)
 	s[ochiai], s[tarantula] = spectrum.Ochiai(counts), spectrum.Tarantula(counts)
 	s[methodSpectrum] = math.Log(max(s[ochiai], floor))
@@ -105,7 +105,7 @@ func (g *group) addSpectrum(s *signals, m *code.Method) {
 // measure works out the signals that depend on one failure alone. Test code gets none: a test
 // always has its own name and is always on its own stack, which says nothing.
 func (r *ranker) measure(v *view) {
-	methods := slices.DeleteFunc(v.Methods(), func(m *code.Method) bool { return m.Class.Test })
+	methods := slices.DeleteFunc(v.Methods(), func(m *code.Element) bool { return m.Class.Test })
 	names := make([][]string, len(methods))
 	for i, m := range methods {
 		names[i] = r.stems(m.Name)
@@ -113,11 +113,11 @@ func (r *ranker) measure(v *view) {
 	rare := memo(rarity(names))
 	likeName := memo(func(name string) float64 { return cosine(v.nameStems, r.stems(name), rare) })
 	likeClass := memo(func(name string) float64 { return cosine(v.classWords, r.classWords(name), unweighted) })
-	fromNamed := v.calls.spread(methods, func(m *code.Method) float64 { return likeName(m.Name) })
+	fromNamed := v.calls.spread(methods, func(m *code.Element) float64 { return likeName(m.Name) })
 	depths := v.calls.depths(v.calls.entries)
 	order, likeTest := v.lastCalls(), r.vocabulary.likeness(r.Bodies[v.Test].Text)
 
-	v.signals = make(map[*code.Method][perFailure]float32, len(methods))
+	v.signals = make(map[*code.Element][perFailure]float32, len(methods))
 	for _, m := range methods {
 		place, isOnStack := v.stack[m]
 		s := signals{

@@ -16,7 +16,7 @@ func (r *ranker) split() [][]*view {
 	if len(r.views) == 1 {
 		return [][]*view{r.views}
 	}
-	explains := map[*view]map[*code.Method]float64{}
+	explains := map[*view]map[*code.Element]float64{}
 	var open, unexplained []*view
 	for _, v := range r.views {
 		suspects := r.group([]*view{v}).score()
@@ -25,11 +25,11 @@ func (r *ranker) split() [][]*view {
 			continue
 		}
 		open = append(open, v)
-		explains[v] = map[*code.Method]float64{}
+		explains[v] = map[*code.Element]float64{}
 		floor := plausible * suspects[0].Confidence
 		for _, s := range suspects {
 			if s.Confidence >= floor {
-				explains[v][s.Method] = math.Log1p(s.Confidence / floor)
+				explains[v][s.Element] = math.Log1p(s.Confidence / floor)
 			}
 		}
 	}
@@ -53,14 +53,14 @@ func (r *ranker) split() [][]*view {
 	return groups
 }
 
-func bestExplanation(views []*view, explains map[*view]map[*code.Method]float64) *code.Method {
-	total := map[*code.Method]float64{}
+func bestExplanation(views []*view, explains map[*view]map[*code.Element]float64) *code.Element {
+	total := map[*code.Element]float64{}
 	for _, v := range views {
 		for m, worth := range explains[v] {
 			total[m] += worth
 		}
 	}
-	var best *code.Method
+	var best *code.Element
 	for m, worth := range total {
 		if best == nil || worth > total[best] || worth == total[best] && bySource(m, best) < 0 {
 			best = m

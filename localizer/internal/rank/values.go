@@ -58,15 +58,15 @@ func sameValue(recorded, actual string) bool {
 
 // wrongValueChain returns the methods that handed the assertion its wrong value, from the one that
 // the test called to the one that first returned it.
-func (v *view) wrongValueChain() []*code.Method {
+func (v *view) wrongValueChain() []*code.Element {
 	actual, ok := actualValue(v.Failure)
 	if !ok || v.Trace == nil {
 		return nil
 	}
-	var chain []*code.Method
-	inChain := map[*code.Method]bool{}
+	var chain []*code.Element
+	inChain := map[*code.Element]bool{}
 	for candidates, after := v.calls.entries, int64(0); ; {
-		var source *code.Method
+		var source *code.Element
 		var latest int64
 		for _, m := range candidates {
 			for _, call := range v.detail(m).Calls {

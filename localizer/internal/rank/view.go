@@ -8,14 +8,14 @@ import (
 // view is one failure, arranged for looking up what it says of a method.
 type view struct {
 	*evidence.Failure
-	runs    map[*code.Method]*evidence.Run
-	reached map[*code.Method]evidence.Reach
-	stack   map[*code.Method]stackPlace
+	runs    map[*code.Element]*evidence.Run
+	reached map[*code.Element]evidence.Reach
+	stack   map[*code.Element]stackPlace
 	// classWords and nameStems are the words of the test's class and of its name.
 	classWords, nameStems []string
 	calls                 callGraph
-	wrongValue            []*code.Method
-	signals               map[*code.Method][perFailure]float32
+	wrongValue            []*code.Element
+	signals               map[*code.Element][perFailure]float32
 }
 
 // stackPlace is a method's best place in the stacks of a failure.
@@ -30,9 +30,9 @@ type stackPlace struct {
 func newView(f *evidence.Failure) *view {
 	v := &view{
 		Failure:    f,
-		runs:       map[*code.Method]*evidence.Run{},
-		reached:    map[*code.Method]evidence.Reach{},
-		stack:      map[*code.Method]stackPlace{},
+		runs:       map[*code.Element]*evidence.Run{},
+		reached:    map[*code.Element]evidence.Reach{},
+		stack:      map[*code.Element]stackPlace{},
 		classWords: classWords(f.Class),
 		nameStems:  stems(f.Name),
 	}
@@ -43,13 +43,13 @@ func newView(f *evidence.Failure) *view {
 		v.addStack(frames)
 	}
 	for _, reach := range f.Reached {
-		if _, ok := v.reached[reach.Method]; !ok {
-			v.reached[reach.Method] = reach
+		if _, ok := v.reached[reach.Element]; !ok {
+			v.reached[reach.Element] = reach
 		}
 	}
 	if f.Trace != nil {
 		for _, run := range f.Trace.Runs {
-			v.runs[run.Method] = run
+			v.runs[run.Element] = run
 		}
 	}
 	v.calls = v.callGraph()
@@ -58,21 +58,21 @@ func newView(f *evidence.Failure) *view {
 }
 
 func (v *view) addStack(frames []evidence.Frame) {
-	seen := map[*code.Method]bool{}
+	seen := map[*code.Element]bool{}
 	for i, frame := range frames {
-		if frame.Method.Class.Test || seen[frame.Method] {
+		if frame.Element.Class.Test || seen[frame.Element] {
 			continue
 		}
 		// A later chain is a deeper cause, and so wins a tie.
-		if place, ok := v.stack[frame.Method]; !ok || len(seen) <= place.position {
-			v.stack[frame.Method] = stackPlace{len(seen), frame.Line, frames[i+1:]}
+		if place, ok := v.stack[frame.Element]; !ok || len(seen) <= place.position {
+			v.stack[frame.Element] = stackPlace{len(seen), frame.Line, frames[i+1:]}
 		}
-		seen[frame.Method] = true
+		seen[frame.Element] = true
 	}
 }
 
 // detail returns how the test used m, or nil.
-func (v *view) detail(m *code.Method) *evidence.Detail {
+func (v *view) detail(m *code.Element) *evidence.Detail {
 	if run := v.runs[m]; run != nil {
 		return run.Detail
 	}

@@ -13,14 +13,14 @@ import (
 type vocabulary struct {
 	stems   func(string) []string
 	methods int
-	holders map[string][]*code.Method
+	holders map[string][]*code.Element
 	// norms holds the length of each method's vector of words.
-	norms map[*code.Method]float64
+	norms map[*code.Element]float64
 }
 
-func newVocabulary(bodies map[*code.Method]code.Body, stems func(string) []string) *vocabulary {
-	v := &vocabulary{stems: stems, holders: map[string][]*code.Method{}, norms: map[*code.Method]float64{}}
-	words := map[*code.Method][]string{}
+func newVocabulary(bodies map[*code.Element]code.Body, stems func(string) []string) *vocabulary {
+	v := &vocabulary{stems: stems, holders: map[string][]*code.Element{}, norms: map[*code.Element]float64{}}
+	words := map[*code.Element][]string{}
 	for m, body := range bodies {
 		if !m.Class.Test {
 			words[m] = v.words(body.Text)
@@ -69,9 +69,9 @@ func (v *vocabulary) norm(words []string) float64 {
 }
 
 // likeness returns the cosine of a text's words and those of each method that shares one.
-func (v *vocabulary) likeness(text string) map[*code.Method]float64 {
+func (v *vocabulary) likeness(text string) map[*code.Element]float64 {
 	words := v.words(text)
-	norm, cosines := v.norm(words), map[*code.Method]float64{}
+	norm, cosines := v.norm(words), map[*code.Element]float64{}
 	for _, word := range words {
 		weight := v.weight(word) / norm
 		for _, m := range v.holders[word] {

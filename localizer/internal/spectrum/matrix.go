@@ -12,7 +12,7 @@ import (
 // Tally sums the columns of a coverage matrix: for each method and line, the tests that run it.
 type Tally struct {
 	tests int
-	rows  map[*code.Method]*row
+	rows  map[*code.Element]*row
 }
 
 type row struct {
@@ -22,7 +22,7 @@ type row struct {
 
 // Count tallies the traces.
 func Count(traces []*evidence.Trace) Tally {
-	tally := Tally{len(traces), map[*code.Method]*row{}}
+	tally := Tally{len(traces), map[*code.Element]*row{}}
 	entries := 0
 	for _, trace := range traces {
 		entries += len(trace.Runs)
@@ -62,10 +62,10 @@ func (t Tally) add(u uses) {
 	if u.run == nil {
 		return
 	}
-	r := t.rows[u.run.Method]
+	r := t.rows[u.run.Element]
 	if r == nil {
 		r = &row{lines: make(map[int32]int, len(u.run.Lines))}
-		t.rows[u.run.Method] = r
+		t.rows[u.run.Element] = r
 	}
 	r.tests += u.tests
 	for _, line := range u.run.Lines {
@@ -73,7 +73,7 @@ func (t Tally) add(u uses) {
 	}
 }
 
-func (t Tally) row(m *code.Method) row {
+func (t Tally) row(m *code.Element) row {
 	if r := t.rows[m]; r != nil {
 		return *r
 	}
@@ -86,25 +86,25 @@ type Matrix struct {
 }
 
 // Method returns the counts of a method.
-func (x Matrix) Method(m *code.Method) Counts {
+func (x Matrix) Element(m *code.Element) Counts {
 	return Counts{x.Failing.row(m).tests, x.Passing.row(m).tests, x.Failing.tests, x.Passing.tests}
 }
 
 // Line returns the counts of one line of a method.
-func (x Matrix) Line(m *code.Method, line int32) Counts {
+func (x Matrix) Line(m *code.Element, line int32) Counts {
 	return Counts{x.Failing.row(m).lines[line], x.Passing.row(m).lines[line], x.Failing.tests, x.Passing.tests}
 }
 
 // Lines returns the lines of a method that a failing test runs, sorted.
-func (x Matrix) Lines(m *code.Method) []int32 {
+func (x Matrix) Lines(m *code.Element) []int32 {
 	return slices.Sorted(maps.Keys(x.Failing.row(m).lines))
 }
 
 // BestLines returns those of [Matrix.Lines] that score highest, and the counts of the first. A
 // method compiled without line numbers has no lines, and its own counts.
-func (x Matrix) BestLines(m *code.Method, formula Formula) ([]int32, Counts) {
+func (x Matrix) BestLines(m *code.Element, formula Formula) ([]int32, Counts) {
 	var lines []int32
-	best := x.Method(m)
+	best := x.Element(m)
 	for _, line := range x.Lines(m) {
 		counts := x.Line(m, line)
 		switch {

@@ -50,13 +50,13 @@ func TestNothingBeatsAPerfectSuspect(t *testing.T) {
 }
 
 func TestMatrix(t *testing.T) {
-	m, bare := &code.Method{Name: "m"}, &code.Method{Name: "bare"}
-	shared := &evidence.Run{Method: m, Lines: []int32{1, 4}}
+	m, bare := &code.Element{Name: "m"}, &code.Element{Name: "bare"}
+	shared := &evidence.Run{Element: m, Lines: []int32{1, 4}}
 	x := Matrix{
-		Failing: Count([]*evidence.Trace{{Runs: []*evidence.Run{{Method: m, Lines: []int32{1, 2, 3, 4}}, {Method: bare}}}}),
+		Failing: Count([]*evidence.Trace{{Runs: []*evidence.Run{{Element: m, Lines: []int32{1, 2, 3, 4}}, {Element: bare}}}}),
 		Passing: Count([]*evidence.Trace{{Runs: []*evidence.Run{shared}}, {Runs: []*evidence.Run{shared}}, {}}),
 	}
-	if got, want := x.Method(m), (Counts{1, 2, 1, 3}); got != want {
+	if got, want := x.Element(m), (Counts{1, 2, 1, 3}); got != want {
 		t.Errorf("Method = %v, want %v", got, want)
 	}
 	if lines, counts := x.BestLines(m, Ochiai); !slices.Equal(lines, []int32{2, 3}) || counts != (Counts{1, 0, 1, 3}) {

@@ -51,16 +51,16 @@ type cure struct {
 // frame has a line that counts from the method's start.
 type frame struct{ Method, Line int32 }
 
-func describe(index *java.Index, m *code.Method) method {
+func describe(index *java.Index, m *code.Element) method {
 	source, _ := index.File(m.Class.Path)
 	return method{m.Key(), m.Hash, source.ShellHash}
 }
 
 func encode(index *java.Index, records Records) file {
 	var f file
-	methodID := numbering(&f.Methods, func(m *code.Method) method { return describe(index, m) })
+	methodID := numbering(&f.Methods, func(m *code.Element) method { return describe(index, m) })
 	runID := numbering(&f.Runs, func(r *evidence.Run) run {
-		out := run{Method: methodID(r.Method), Lines: shift(r.Lines, -r.Method.StartLine), InitOnly: r.InitOnly}
+		out := run{Method: methodID(r.Element), Lines: shift(r.Lines, -r.Element.StartLine), InitOnly: r.InitOnly}
 		if d := r.Detail; d != nil {
 			out.Detail = &detail{Count: d.Count, First: d.First, Last: d.Last, Calls: d.Calls}
 			for _, caller := range d.Callers {
@@ -69,7 +69,7 @@ func encode(index *java.Index, records Records) file {
 		}
 		return out
 	})
-	storeFrame := func(f evidence.Frame) frame { return frame{methodID(f.Method), int32(f.Line - f.Method.StartLine)} }
+	storeFrame := func(f evidence.Frame) frame { return frame{methodID(f.Element), int32(f.Line - f.Element.StartLine)} }
 	for id, record := range records {
 		t := test{ID: id, Failure: record.Failure, PassedAgainst: record.PassedAgainst, Experimented: record.Experimented}
 		for _, r := range record.Trace.Runs {
@@ -105,7 +105,7 @@ func numbering[K comparable, V any](table *[]V, convert func(K) V) func(K) int32
 }
 
 func (f file) decode(index *java.Index) Records {
-	methods := make([]*code.Method, len(f.Methods))
+	methods := make([]*code.Element, len(f.Methods))
 	for i, stored := range f.Methods {
 		if m := index.Lookup(stored.Key); m != nil && describe(index, m) == stored {
 			methods[i] = m
@@ -125,7 +125,7 @@ func (f file) decode(index *java.Index) Records {
 }
 
 // decode reports whether all the methods of the record are unchanged.
-func (t test) decode(methods []*code.Method, runs []*evidence.Run) (Record, bool) {
+func (t test) decode(methods []*code.Element, runs []*evidence.Run) (Record, bool) {
 	trace := &evidence.Trace{Class: t.ID.Class, Name: t.ID.Name, Runs: make([]*evidence.Run, len(t.Runs))}
 	record := Record{Trace: trace, Failure: t.Failure, PassedAgainst: t.PassedAgainst, Experimented: t.Experimented}
 	whole := true
@@ -139,7 +139,7 @@ func (t test) decode(methods []*code.Method, runs []*evidence.Run) (Record, bool
 			whole = false
 			return evidence.Frame{}
 		}
-		return evidence.Frame{Method: m, Line: m.StartLine + int(f.Line)}
+		return evidence.Frame{Element: m, Line: m.StartLine + int(f.Line)}
 	}
 	for _, stored := range t.Frames {
 		var frames []evidence.Frame
@@ -155,12 +155,12 @@ func (t test) decode(methods []*code.Method, runs []*evidence.Run) (Record, bool
 }
 
 // decode returns nil if the run's method has changed.
-func (r run) decode(methods []*code.Method, number int) *evidence.Run {
+func (r run) decode(methods []*code.Element, number int) *evidence.Run {
 	m := methods[r.Method]
 	if m == nil {
 		return nil
 	}
-	out := &evidence.Run{Method: m, Lines: shift(r.Lines, m.StartLine), InitOnly: r.InitOnly, Number: uint32(number)}
+	out := &evidence.Run{Element: m, Lines: shift(r.Lines, m.StartLine), InitOnly: r.InitOnly, Number: uint32(number)}
 	if d := r.Detail; d != nil {
 		out.Detail = &evidence.Detail{Count: d.Count, First: d.First, Last: d.Last, Calls: d.Calls}
 		for _, id := range d.Callers {

@@ -31,8 +31,8 @@ func saved(t *testing.T) string {
 	root := testenv.Shop(t)
 	index := load(t, root)
 	m := index.Lookup(code.Key{Path: pricing, Class: "shop.Pricing", Signature: "shipping(int)"})
-	run := &evidence.Run{Method: m, Lines: []int32{22, 25}, Detail: &evidence.Detail{Count: 3}}
-	record := Record{Trace: &evidence.Trace{Runs: []*evidence.Run{run}}, Frames: [][]evidence.Frame{{{Method: m, Line: 25}}}, Failure: 7}
+	run := &evidence.Run{Element: m, Lines: []int32{22, 25}, Detail: &evidence.Detail{Count: 3}}
+	record := Record{Trace: &evidence.Trace{Runs: []*evidence.Run{run}}, Frames: [][]evidence.Frame{{{Element: m, Line: 25}}}, Failure: 7}
 	if err := Save(root, index, Records{TestID{Name: "a"}: record}); err != nil {
 		t.Fatal(err)
 	}

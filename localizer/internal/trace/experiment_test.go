@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 func TestExperiments(t *testing.T) {
@@ -70,7 +71,7 @@ public class SumsTest %s {
 				t.Errorf("flips and warnings (-want +got):\n%s", diff)
 			}
 			reported := new(junit.Loader).Load(junit.Discover(f.dir)).Tests
-			if len(reported) != 2 || slices.ContainsFunc(reported, func(r junit.Test) bool { return r.Status != junit.Failed }) {
+			if len(reported) != 2 || slices.ContainsFunc(reported, func(r testrun.Test) bool { return r.Status != testrun.Failed }) {
 				t.Errorf("the replays changed the report: %+v", reported)
 			}
 			checkMatches(t, set, reported)

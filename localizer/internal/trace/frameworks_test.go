@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 const phrased = `<statelessTestsetReporter implementation="org.apache.maven.plugin.surefire.extensions.junit5.JUnit5Xml30StatelessReporter">
@@ -104,15 +105,15 @@ test { %s; ignoreFailures = true; jvmArgs %q, %q }
 		"--offline", "--no-daemon", "--quiet", "-Dorg.gradle.jvmargs="+strings.Join(quick, " "), "test")
 }
 
-func checkMatches(t *testing.T, set *Set, tests []junit.Test) {
+func checkMatches(t *testing.T, set *Set, tests []testrun.Test) {
 	t.Helper()
 	matches := set.Match(tests)
 	for i, test := range tests {
 		trace := matches[i]
 		switch {
-		case trace == nil && test.Status == junit.Skipped:
+		case trace == nil && test.Status == testrun.Skipped:
 		case trace == nil:
-			t.Errorf("%s / %q of %s has no trace", test.Class, test.Name, test.Report)
+			t.Errorf("%s / %q of %s has no trace", test.Class, test.Name, test.Run.Report)
 		case !agrees(test.Status, trace.Outcome):
 			t.Errorf("%s / %q is %v, but its trace %s is %v", test.Class, test.Name, test.Status, trace.Display, trace.Outcome)
 		case test.Failure != nil:

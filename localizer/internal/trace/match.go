@@ -6,13 +6,13 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // Match gives for each of tests its trace, or nil. No two tests get one trace, except that
 // failures of a class's set-up share that set-up's. Pass all the tests that are known: where
 // several have one name, that is what tells them apart.
-func (s *Set) Match(tests []junit.Test) []*Trace {
+func (s *Set) Match(tests []testrun.Test) []*Trace {
 	m := matcher{tests: tests, matches: make([]*Trace, len(tests)), taken: map[*Trace]bool{}}
 	byClass := map[string][]int{}
 	var classes []string
@@ -89,7 +89,7 @@ func (t *Trace) names() *scope {
 }
 
 type matcher struct {
-	tests   []junit.Test
+	tests   []testrun.Test
 	matches []*Trace
 	taken   map[*Trace]bool
 }
@@ -99,7 +99,10 @@ func (m *matcher) matchClass(tests []int, traces []*Trace) {
 	byFolder := map[string][]int{}
 	var folders []string
 	for _, i := range tests {
-		folder := filepath.Dir(m.tests[i].Report)
+		folder := ""
+		if run := m.tests[i].Run; run != nil {
+			folder = filepath.Dir(run.Report)
+		}
 		if byFolder[folder] == nil {
 			folders = append(folders, folder)
 		}
@@ -168,18 +171,18 @@ func (m *matcher) matchModule(tests []int, traces []*Trace) {
 		}
 	}
 	for _, i := range tests {
-		if m.matches[i] == nil && m.tests[i].Status == junit.Failed {
+		if m.matches[i] == nil && m.tests[i].Status == testrun.Failed {
 			m.matches[i] = failedSetUp(m.tests[i], traces)
 		}
 	}
 }
 
-func priority(test junit.Test) int {
-	return [...]int{junit.Failed: 2, junit.Flaky: 1, junit.Passed: 1, junit.Skipped: 0}[test.Status]
+func priority(test testrun.Test) int {
+	return [...]int{testrun.Failed: 2, testrun.Flaky: 1, testrun.Passed: 1, testrun.Skipped: 0}[test.Status]
 }
 
 // best picks, among traces of the test's name, the first that fits it most.
-func (m *matcher) best(test junit.Test, traces []*Trace) *Trace {
+func (m *matcher) best(test testrun.Test, traces []*Trace) *Trace {
 	var best *Trace
 	bestScore := -1
 	for _, t := range traces {
@@ -203,18 +206,18 @@ func (m *matcher) best(test junit.Test, traces []*Trace) *Trace {
 	return best
 }
 
-func agrees(status junit.Status, outcome Outcome) bool {
+func agrees(status testrun.Status, outcome Outcome) bool {
 	switch status {
-	case junit.Failed:
+	case testrun.Failed:
 		return outcome == Failed || outcome == Unfinished
-	case junit.Skipped:
+	case testrun.Skipped:
 		return outcome == Skipped
 	default:
 		return outcome == Passed
 	}
 }
 
-func onStack(test junit.Test, method string) bool {
+func onStack(test testrun.Test, method string) bool {
 	if test.Failure == nil {
 		return false
 	}
@@ -230,7 +233,7 @@ func onStack(test junit.Test, method string) bool {
 
 // failedSetUp finds the set-up that a failure stands for: the method that it names, such as a
 // failed argument provider's test or TestNG's @BeforeClass, or else the class's.
-func failedSetUp(test junit.Test, traces []*Trace) *Trace {
+func failedSetUp(test testrun.Test, traces []*Trace) *Trace {
 	var class *Trace
 	for _, t := range traces {
 		switch {

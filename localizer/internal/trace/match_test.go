@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // TestMatch covers what the runs of TestFrameworks do not: reports of another run than the traces.
@@ -21,38 +21,38 @@ func TestMatch(t *testing.T) {
 		trace.Runs = []Run{{Method: &Method{Class: "a.T", Origin: origin}}}
 		return trace
 	}
-	passed := func(name string) junit.Test { return junit.Test{Class: "a.T", Name: name} }
-	failed := func(name, frame string) junit.Test {
-		chain := []junit.Throwable{{Frames: []junit.Frame{{Method: frame}}}}
-		return junit.Test{Class: "a.T", Name: name, Status: junit.Failed, Failure: &junit.Failure{Chain: chain}}
+	passed := func(name string) testrun.Test { return testrun.Test{Class: "a.T", Name: name} }
+	failed := func(name, frame string) testrun.Test {
+		chain := []testrun.Throwable{{Frames: []testrun.Frame{{Method: frame}}}}
+		return testrun.Test{Class: "a.T", Name: name, Status: testrun.Failed, Failure: &testrun.Failure{Chain: chain}}
 	}
 	tests := []struct {
 		name   string
 		traces []*Trace
-		tests  []junit.Test
+		tests  []testrun.Test
 		want   []int // indexes of traces; -1 for none
 	}{
 		{"a row that did not run", []*Trace{jupiter("m", "m(int)[1]", "[1] 5", Passed)},
-			[]junit.Test{passed("m(int)[2]"), passed("[2] 6"), passed("other")}, []int{-1, -1, -1}},
+			[]testrun.Test{passed("m(int)[2]"), passed("[2] 6"), passed("other")}, []int{-1, -1, -1}},
 		{"overloads", []*Trace{jupiter("m", "m(int)[1]", "[1] 5", Passed), jupiter("m", "m(long)[1]", "[1] 5", Passed)},
-			[]junit.Test{passed("m(long)[1]"), passed("m{int}[1]")}, []int{1, 0}},
+			[]testrun.Test{passed("m(long)[1]"), passed("m{int}[1]")}, []int{1, 0}},
 		{"a twin that passes this time", []*Trace{jupiter("m", "", "[1] a", Passed), jupiter("n", "", "[1] a", Passed)},
-			[]junit.Test{passed("[1] a"), failed("[1] a", "n")}, []int{0, 1}},
+			[]testrun.Test{passed("[1] a"), failed("[1] a", "n")}, []int{0, 1}},
 		{"a retry", []*Trace{jupiter("m", "m()", "m()", Failed), jupiter("m", "m()", "m()", Passed)},
-			[]junit.Test{{Class: "a.T", Name: "m", Status: junit.Flaky}}, []int{1}},
+			[]testrun.Test{{Class: "a.T", Name: "m", Status: testrun.Flaky}}, []int{1}},
 		{"arguments that change", []*Trace{jupiter("m", "", "[1] X@1f", Passed), jupiter("m", "", "[2] 10:31", Passed)},
-			[]junit.Test{passed("[2] 10:30"), passed("[1] X@7ab3")}, []int{1, 0}},
+			[]testrun.Test{passed("[2] 10:30"), passed("[1] X@7ab3")}, []int{1, 0}},
 		{"characters that XML forbids", []*Trace{jupiter("m", "", "a\x01", Passed), jupiter("m", "", "b\x02", Passed)},
-			[]junit.Test{passed("b?"), passed("a&amp#1;")}, []int{1, 0}},
+			[]testrun.Test{passed("b?"), passed("a&amp#1;")}, []int{1, 0}},
 		{"other spellings of the class", []*Trace{jupiter("m", "", "m()", Passed), jupiter("n", "", "n()", Passed)},
-			[]junit.Test{{Class: "a.T(jdk17)", Name: "m"}, {Class: "T", Name: "n"}, {Class: "b.T", Name: "m"}}, []int{0, 1, -1}},
+			[]testrun.Test{{Class: "a.T(jdk17)", Name: "m"}, {Class: "T", Name: "n"}, {Class: "b.T", Name: "m"}}, []int{0, 1, -1}},
 		{"TestNG's rows", []*Trace{testNG("m[1, \x00]"), testNG("m[11, \x00]"), testNG("m[2, \x00]")},
-			[]junit.Test{passed("m[11, x](0)"), passed("m[2](2, x)"), passed("m[3, x]")}, []int{1, 2, -1}},
+			[]testrun.Test{passed("m[11, x](0)"), passed("m[2](2, x)"), passed("m[3, x]")}, []int{1, 2, -1}},
 		{"one class in two modules", []*Trace{loadedFrom("/cache/copy/p/web/target/test-classes")},
-			[]junit.Test{{Class: "a.T", Name: "m", Report: "/p/web/api/target/r/T.xml"}, {Class: "a.T", Name: "m", Report: "/p/web/target/r/T.xml"}},
+			[]testrun.Test{{Class: "a.T", Name: "m", Run: &testrun.Run{Report: "/p/web/api/target/r/T.xml"}}, {Class: "a.T", Name: "m", Run: &testrun.Run{Report: "/p/web/target/r/T.xml"}}},
 			[]int{-1, 0}},
 		{"failed set-up", []*Trace{{Class: "a.T", SetUp: true, Outcome: Failed}},
-			[]junit.Test{failed("", "x"), failed("initializationError", "x"), failed("classMethod", "x"), passed("m")}, []int{0, 0, 0, -1}},
+			[]testrun.Test{failed("", "x"), failed("initializationError", "x"), failed("classMethod", "x"), passed("m")}, []int{0, 0, 0, -1}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

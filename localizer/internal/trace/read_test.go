@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // record encodes numbers, texts and raw bytes as docs/tracer.md says.
@@ -120,6 +120,6 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("a flip without its test: %+v", flip)
 			}
 		}
-		set.Match([]junit.Test{{Class: "app.T", Name: name, Status: junit.Failed}, {Class: "T", Name: name, Report: "/a/b"}})
+		set.Match([]testrun.Test{{Class: "app.T", Name: name, Status: testrun.Failed}, {Class: "T", Name: name, Run: &testrun.Run{Report: "/a/b"}}})
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -31,12 +31,12 @@ func checkMatches(mode string, r *result, show bool) error {
 	missing := slices.Clone(r.traces.Warnings)
 	executed, matched := 0, 0
 	for i, test := range r.tests {
-		if test.Status == junit.Skipped {
+		if test.Status == testrun.Skipped {
 			continue
 		}
 		executed++
 		// JUnit makes up a test of its own for a class that has none.
-		if t := matches[i]; t == nil || len(t.Runs) == 0 && !strings.HasPrefix(t.Class, "junit.") || (t.Outcome == trace.Failed) != (test.Status == junit.Failed) {
+		if t := matches[i]; t == nil || len(t.Runs) == 0 && !strings.HasPrefix(t.Class, "junit.") || (t.Outcome == trace.Failed) != (test.Status == testrun.Failed) {
 			missing = append(missing, test.Class+" "+test.Name)
 		} else {
 			matched++
@@ -77,7 +77,7 @@ func compareOutcomes(results map[string][]*result) error {
 			}
 		}
 	}
-	failed := slices.DeleteFunc(slices.Clone(results["plain"][0].tests), func(t junit.Test) bool { return t.Status != junit.Failed })
+	failed := slices.DeleteFunc(slices.Clone(results["plain"][0].tests), func(t testrun.Test) bool { return t.Status != testrun.Failed })
 	fmt.Printf("  outcomes: %d changed by the tracer; %d tests fail without it\n", len(changed), len(failed))
 	return problem("changed outcomes", changed)
 }

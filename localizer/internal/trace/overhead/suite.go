@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -33,7 +34,7 @@ type suite struct {
 
 type result struct {
 	wall, cpu float64
-	tests     []junit.Test
+	tests     []testrun.Test
 	traces    *trace.Set
 	reading   time.Duration
 }

@@ -1,0 +1,80 @@
+// Package testrun describes the results of tests and where they came from, apart from how they
+// were read.
+package testrun
+
+import "time"
+
+// Run is one execution of a module's tests, as far as one source tells of it.
+// It is not changed once it has been handed out.
+type Run struct {
+	// Module is the absolute path of the module's folder, or "" if it is not on this machine.
+	Module string
+	Tool   Tool
+	// Task is what ran the tests: Maven's "surefire" or "failsafe", or a Gradle task. It may be "".
+	Task string
+	// Time is when the run ended.
+	Time time.Time
+	// Report is the absolute path of the file that holds the results.
+	Report string
+}
+
+// Tool is a build tool.
+type Tool uint8
+
+// The build tools.
+const (
+	UnknownTool Tool = iota
+	Maven
+	Gradle
+)
+
+func (t Tool) String() string {
+	return [...]string{"an unknown tool", "Maven", "Gradle"}[t]
+}
+
+// Status is how a test ended.
+type Status uint8
+
+// The statuses. A flaky test failed, and then passed when it was retried.
+const (
+	Passed Status = iota
+	Failed
+	Flaky
+	Skipped
+)
+
+func (s Status) String() string {
+	return [...]string{"passed", "failed", "flaky", "skipped"}[s]
+}
+
+// Test is the result of one test. Class and Name are as the run spells them, and two tests can
+// share both. Name is empty for a failure of the class as a whole.
+type Test struct {
+	Class, Name string
+	Status      Status
+	Duration    time.Duration
+	Run         *Run
+	// Failure is set for failed and flaky tests.
+	Failure *Failure
+}
+
+// Failure is why a test failed. Long texts have lost their middle.
+type Failure struct {
+	// Type is the exception's class, and Message its message without the class.
+	Type, Message string
+	Stack, Output string
+	// Chain holds the exception and then its causes, with "... n more" expanded. It is never empty.
+	Chain []Throwable
+}
+
+// Throwable is an exception with its frames, innermost first.
+type Throwable struct {
+	Type, Message string
+	Frames        []Frame
+}
+
+// Frame is a stack frame. Class is a binary name. File is empty and Line 0 where unknown.
+type Frame struct {
+	Class, Method, File string
+	Line                int
+}
