@@ -1,6 +1,7 @@
 package localizer
 
 import (
+	"context"
 	"fmt"
 	"hash/fnv"
 	"os"
@@ -84,7 +85,7 @@ func reportedFailure(t testrun.Test) Failure {
 
 func (j *job) readReports() *junit.Set {
 	paths, warnings := findReports(j.root, j.opts.Reports)
-	reports := j.reports.Load(paths)
+	reports, _ := j.reports.Load(context.Background(), paths)
 	j.reportWarnings = nil
 	for _, warning := range slices.Concat(warnings, reports.Warnings) {
 		j.reportWarnings = append(j.reportWarnings, strings.ReplaceAll(warning, j.root+string(filepath.Separator), ""))

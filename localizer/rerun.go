@@ -132,7 +132,9 @@ func (j *job) traceClasses(ctx context.Context, project *build.Project, classes 
 	defer cancel()
 	var rerun []testrun.Test
 	err = project.RerunReports(limited, t.option, names, func(reports []string) {
-		rerun = append(rerun, new(junit.Loader).Load(reports).Tests...)
+		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
+			rerun = append(rerun, set.Tests...)
+		}
 	})
 	if ctx.Err() != nil {
 		return ctx.Err()

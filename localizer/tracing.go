@@ -67,7 +67,7 @@ func removeAbandoned(parent string) {
 
 // keep adds a run's traces to the records and to the store, and returns how many there were.
 func (j *job) keep(t *tracing, rerun []testrun.Test) int {
-	traces, err := trace.Read(t.dir)
+	traces, err := trace.Read(context.Background(), t.dir)
 	if err != nil {
 		j.warn("The traces could not be read: %v", err)
 		return 0

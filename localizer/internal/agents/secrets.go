@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 )
 
 // shortestBareSecret keeps a value such as "a" from being masked inside every word.
@@ -23,7 +23,7 @@ func secretValues(source code.Source, failures []*evidence.Failure) *strings.Rep
 		}
 		for _, run := range f.Trace.Runs {
 			if values := recordedStrings(run); len(values) > 0 {
-				if declaration, _, _ := strings.Cut(source.Code(run.Element), "{"); llm.NamesSecret(declaration) {
+				if declaration, _, _ := strings.Cut(source.Code(run.Element), "{"); secret.NamesSecret(declaration) {
 					secrets = append(secrets, values...)
 				}
 			}
@@ -54,4 +54,4 @@ func recordedStrings(run *evidence.Run) []string {
 
 // mask hides secrets in what the program printed or passed around. It must come before any cut,
 // which could leave a secret without the name that gives it away.
-func (q *inquiry) mask(text string) string { return llm.Mask(q.secrets.Replace(text)) }
+func (q *inquiry) mask(text string) string { return secret.Mask(q.secrets.Replace(text)) }

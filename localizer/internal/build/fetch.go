@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // Fetch returns the path of a jar: from Maven's or Gradle's downloads if it is there, and else
@@ -23,13 +25,13 @@ func (p *Project) Fetch(ctx context.Context, group, artifact, version string) (s
 	}
 	defer func() { m.close(ctx.Err() == nil) }()
 	log := &output{}
-	if m.tool == Gradle {
+	if m.tool == testrun.Gradle {
 		err = m.runGradle(ctx, "fetch", gradleRequest{Artifact: coordinates}, append([]string{"agentflFetch"}, p.Args...), log)
 	} else {
 		err = m.fetchWithMaven(ctx, group, artifact, version, p.Args, log)
 	}
 	jar := log.found
-	if m.tool == Maven {
+	if m.tool == testrun.Maven {
 		jar = artifactPath(log.found, group, artifact, version, "jar")
 	}
 	switch {

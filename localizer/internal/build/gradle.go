@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 //go:embed gradle/*.gradle
@@ -52,8 +53,8 @@ func (m *mirror) testWithGradle(ctx context.Context, r request) (*output, error)
 	asked := gradleRequest{Option: r.option, Classes: map[string][]string{}, Tested: m.testedAt(r.classes)}
 	for _, class := range r.classes {
 		dir := ""
-		if m.copies(class.Report) {
-			dir = m.at(filepath.Dir(class.Report))
+		if class.Run != nil && m.copies(class.Run.Report) {
+			dir = m.at(filepath.Dir(class.Run.Report))
 		}
 		asked.Classes[dir] = append(asked.Classes[dir], class.Name)
 	}
@@ -62,24 +63,19 @@ func (m *mirror) testWithGradle(ctx context.Context, r request) (*output, error)
 }
 
 func (m *mirror) testedAt(classes []Class) int64 {
-	modified := func(path string) int64 {
-		if info, err := os.Stat(path); err == nil {
-			return info.ModTime().UnixMilli()
-		}
-		return 0
-	}
 	oldest := int64(math.MaxInt64)
 	for _, class := range classes {
-		if !m.copies(class.Report) || !strings.Contains(class.Report, "test-results") {
+		if class.Run == nil || class.Run.Tool != testrun.Gradle || !m.copies(class.Run.Report) {
 			return 0
 		}
-		oldest = min(oldest, modified(class.Report))
+		oldest = min(oldest, class.Run.Time.UnixMilli())
 	}
 	// Our own reports say nothing about the user's classes.
-	if len(classes) == 0 || oldest <= modified(filepath.Join(m.slot, publishedFile)) {
+	published, err := os.Stat(filepath.Join(m.slot, publishedFile))
+	if len(classes) == 0 || err == nil && oldest <= published.ModTime().UnixMilli() {
 		return 0
 	}
-	return oldest
+	return max(oldest, 0)
 }
 
 // runGradle runs one of our scripts in the copy. A daemon of the user's serves it if one is idle.

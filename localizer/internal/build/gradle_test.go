@@ -35,7 +35,7 @@ func checkGradle(l *ledger) {
 	classes := l.failed()
 	l.rerun(classes, accountTraces)
 	l.logHas(":core:compileJava SKIPPED", ":app:compileJava SKIPPED", ":app:compileTestJava SKIPPED")
-	passing := []Class{{"ledger.core.FeesTest", l.path("core/build/test-results/test/TEST-ledger.core.FeesTest.xml")}}
+	passing := []Class{{"ledger.core.FeesTest", runAt(l, l.path("core/build/test-results/test/TEST-ledger.core.FeesTest.xml"))}}
 	for range 2 {
 		l.rerun(passing, map[string]string{"isFreeForNothing": "passed fee[8]"})
 	}
@@ -51,7 +51,7 @@ func checkGradle(l *ledger) {
 	}
 
 	l.edit(feesSource, "cents / 5", "cents /")
-	mentions(l, l.Rerun(l.Context(), "", classes), "do not compile: core/src/main/java/ledger/core/Fees.java:8: error")
+	mentions(l, l.RerunReports(l.Context(), "", classes, ignoreReports), "do not compile: core/src/main/java/ledger/core/Fees.java:8: error")
 	l.edit(feesSource, "cents /;", "cents / 50;")
 	fixed := maps.Clone(accountTraces)
 	fixed["chargesFee"] = "passed fee[8]"
@@ -64,8 +64,8 @@ func TestGradleGroovy(t *testing.T) {
 	checkGradle(l)
 
 	l.build("integrationTest")
-	l.rerun([]Class{{"ledger.app.AccountIT", l.path("app/build/test-results/integrationTest/TEST-ledger.app.AccountIT.xml")}}, integrationTraces)
-	if err := l.Rerun(t.Context(), "", []Class{{Name: "ledger.GoneTest"}}); !errors.Is(err, ErrNoTests) {
+	l.rerun([]Class{{"ledger.app.AccountIT", runAt(t, l.path("app/build/test-results/integrationTest/TEST-ledger.app.AccountIT.xml"))}}, integrationTraces)
+	if err := l.RerunReports(t.Context(), "", []Class{{Name: "ledger.GoneTest"}}, ignoreReports); !errors.Is(err, ErrNoTests) {
 		t.Errorf("a class that is gone gives %v", err)
 	}
 	l.cancelHanging()
@@ -76,7 +76,7 @@ func TestGradleGroovy(t *testing.T) {
 		same(t, "the jar", filepath.Base(must(l.Fetch(t.Context(), "example", "tiny", "1"))), "tiny-1.jar")
 	})
 	l.edit("build.gradle", "5.14.4", "0.0.1")
-	mentions(t, l.Rerun(t.Context(), "", l.failed()), "junit-jupiter:0.0.1", "run your own build once")
+	mentions(t, l.RerunReports(t.Context(), "", l.failed(), ignoreReports), "junit-jupiter:0.0.1", "run your own build once")
 }
 
 func TestGradleKotlinWithNoDaemon(t *testing.T) {

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	switch os.Getenv("LEDGER_ROLE") {
 	case "rerun":
 		p, _ := Detect(root)
-		fmt.Println(p.Rerun(ctx, "", []Class{{Name: "ledger.app.WaitTest"}}))
+		fmt.Println(p.RerunReports(ctx, "", []Class{{Name: "ledger.app.WaitTest"}}, ignoreReports))
 	case "hold":
 		_, err := Hold(root)
 		fmt.Println(err)
@@ -147,7 +147,7 @@ func newLedger(t *testing.T, overlays ...string) *ledger {
 	t.Setenv("LEDGER_TEST", root)
 	t.Setenv("AGENTFL_CACHE_DIR", filepath.Join(base, "caché dir"))
 	l := &ledger{t, must(Detect(root)), "mvn"}
-	if l.Tool == Gradle {
+	if l.Tool == testrun.Gradle {
 		l.tool = "gradle"
 		// The home is kept, as Gradle takes long to fill it. The daemons are this test's alone.
 		t.Setenv("GRADLE_USER_HOME", filepath.Join(testenv.Tool(t, "gradle-9"), "..", "gradle-home"))
@@ -196,12 +196,27 @@ func (l *ledger) build(args ...string) string {
 	return string(out)
 }
 
-func (l *ledger) tests() []testrun.Test { return new(junit.Loader).Load(junit.Discover(l.Root)).Tests }
+func (l *ledger) tests() []testrun.Test {
+	return must(new(junit.Loader).Load(l.Context(), junit.Discover(l.Root))).Tests
+}
+
+func ignoreReports([]string) {}
+
+// runAt returns the run of the report at path, or of one that could be there.
+func runAt(t testing.TB, path string) *testrun.Run {
+	t.Helper()
+	if !holds(path, "") {
+		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		check(t, os.WriteFile(path, []byte(`<testsuite><testcase name="a"/></testsuite>`), 0o644))
+		defer os.Remove(path)
+	}
+	return must(new(junit.Loader).Load(t.Context(), []string{path})).Tests[0].Run
+}
 
 func (l *ledger) failed() (classes []Class) {
 	for _, test := range l.tests() {
 		if test.Status == testrun.Failed {
-			classes = append(classes, Class{test.Class, test.Run.Report})
+			classes = append(classes, Class{test.Class, test.Run})
 		}
 	}
 	return classes
@@ -234,7 +249,7 @@ func (l *ledger) tracer() (option, out string) {
 // traced says, for each test in the user's reports that has a trace, how it ended and what it ran of Fees.
 func (l *ledger) traced(out string) map[string]string {
 	l.Helper()
-	set := must(trace.Read(out))
+	set := must(trace.Read(l.Context(), out))
 	got := map[string]string{}
 	for _, match := range set.Match(l.tests()) {
 		if match == nil {
@@ -333,7 +348,7 @@ func (l *ledger) cancelHanging() {
 	l.harmless(func() {
 		ctx, cancel := context.WithCancel(l.Context())
 		done := make(chan error)
-		go func() { done <- l.Rerun(ctx, option, []Class{{Name: "ledger.app.WaitTest"}}) }()
+		go func() { done <- l.RerunReports(ctx, option, []Class{{Name: "ledger.app.WaitTest"}}, ignoreReports) }()
 		wait()
 		same(l, "Busy during our own run", Busy(l.Root), false)
 		cancel()
@@ -375,7 +390,7 @@ func (l *ledger) rerunBesideUser(classes []Class, args ...string) {
 	same(l, "Busy in the project, a module and elsewhere",
 		[]bool{Busy(l.Root), Busy(l.path("core")), Busy(l.TempDir())}, []bool{true, true, false})
 	pids := l.pids()
-	check(l, l.Rerun(l.Context(), "", classes))
+	check(l, l.RerunReports(l.Context(), "", classes, ignoreReports))
 	same(l, "the user's processes", l.pids(), pids)
 	cancel()
 	same(l, "the command's error", fmt.Sprint(<-done), context.Canceled.Error())

@@ -10,14 +10,16 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // launcher holds the names by which a tool is started.
 type launcher struct{ program, wrapper, windowsWrapper, properties string }
 
-var launchers = map[Tool]launcher{
-	Maven:  {"mvn", "mvnw", "mvnw.cmd", ".mvn/wrapper/maven-wrapper.properties"},
-	Gradle: {"gradle", "gradlew", "gradlew.bat", "gradle/wrapper/gradle-wrapper.properties"},
+var launchers = map[testrun.Tool]launcher{
+	testrun.Maven:  {"mvn", "mvnw", "mvnw.cmd", ".mvn/wrapper/maven-wrapper.properties"},
+	testrun.Gradle: {"gradle", "gradlew", "gradlew.bat", "gradle/wrapper/gradle-wrapper.properties"},
 }
 
 // wrapper returns the path of the build's wrapper script, or "" if it has none that can work.
@@ -28,13 +30,13 @@ func (u unit) wrapper() string {
 		name = l.windowsWrapper
 	}
 	dir := nearest(u.dir, name)
-	if dir == "" || !holds(dir, l.properties) || u.tool == Gradle && !holds(dir, "gradle/wrapper/gradle-wrapper.jar") {
+	if dir == "" || !holds(dir, l.properties) || u.tool == testrun.Gradle && !holds(dir, "gradle/wrapper/gradle-wrapper.jar") {
 		return ""
 	}
 	return filepath.Join(dir, name)
 }
 
-func (t Tool) installed() (string, error) {
+func installed(t testrun.Tool) (string, error) {
 	l := launchers[t]
 	path, err := exec.LookPath(l.program)
 	if err != nil {
@@ -50,7 +52,7 @@ func (m *mirror) run(ctx context.Context, args, env []string, log *output) error
 	}
 	var cmd *exec.Cmd
 	if wrapper := m.wrapper(); wrapper == "" || !within(m.top, wrapper) {
-		program, err := m.tool.installed()
+		program, err := installed(m.tool)
 		if err != nil {
 			return err
 		}
@@ -113,7 +115,7 @@ func (p *Project) ToolVersion(ctx context.Context) (string, error) {
 		}
 		return "(wrapper)", nil
 	}
-	program, err := p.Tool.installed()
+	program, err := installed(p.Tool)
 	if _, noJava := findJava(); err != nil || noJava != nil {
 		return "", err
 	}

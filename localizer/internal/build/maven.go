@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // needless are the switches of plugins that check, format, measure or publish. A formatter would
@@ -93,7 +95,7 @@ func (m *mirror) selectWithMaven(classes []Class, userArgs []string) []string {
 		} else {
 			unit = append(unit, mavenPattern(class))
 		}
-		module := m.moduleOf(class.Report)
+		module := m.moduleOf(class.Run)
 		allKnown = allKnown && module != "" && !strings.Contains(module, ",")
 		if !slices.Contains(modules, module) {
 			modules = append(modules, module)
@@ -109,7 +111,7 @@ func (m *mirror) selectWithMaven(classes []Class, userArgs []string) []string {
 	if allKnown && len(m.reactor.modules) > 1 && len(withoutModules(userArgs)) == len(userArgs) {
 		args = append(args, "--projects", strings.Join(modules, ","), "--also-make")
 	}
-	if slices.ContainsFunc(classes, func(c Class) bool { return c.Report != "" && !m.copies(c.Report) }) {
+	if slices.ContainsFunc(classes, func(c Class) bool { return c.Run != nil && !m.copies(c.Run.Report) }) {
 		// The pom may name a folder outside the project, which the copy would write to as well.
 		args = append(args, "-DdisableXmlReport=true", "-Dsurefire.useFile=false", "-Dfailsafe.useFile=false")
 	}
@@ -126,9 +128,9 @@ func mavenPattern(class Class) string {
 	return path + "," + path + "$*"
 }
 
-// moduleOf returns the relative path of the module that holds the report, or "".
-func (m *mirror) moduleOf(report string) string {
-	for dir := range upwards(filepath.Dir(report)) {
+// moduleOf returns the relative path of the module that made the run, or "".
+func (m *mirror) moduleOf(run *testrun.Run) string {
+	for dir := range upwards(home(run)) {
 		if m.reactor.has(dir) {
 			if dir == m.dir && len(m.reactor.modules) > 1 {
 				return "" // a parent's folder may gather the reports of its modules
@@ -159,10 +161,14 @@ func batches(classes []Class) [][]Class {
 	if runtime.GOOS == "windows" {
 		limit = 5_000
 	}
+	type place struct {
+		name string
+		task task
+	}
 	var all [][]Class
-	seen, size := map[Class]bool{}, limit
+	seen, size := map[place]bool{}, limit
 	for _, class := range classes {
-		key := Class{class.Name, filepath.Dir(class.Report)}
+		key := place{class.Name, taskOf(class.Run)}
 		if seen[key] {
 			continue
 		}

@@ -106,7 +106,7 @@ func TestMavenFromNothingToFixed(t *testing.T) {
 	l.edit(feesSource, "cents / 5", "cents / 50")
 	classes := l.failed()
 	for i := range 700 {
-		classes = append(classes, Class{fmt.Sprintf("ledger.%s.Gone%dTest", strings.Repeat("x", 90), i), classes[0].Report})
+		classes = append(classes, Class{fmt.Sprintf("ledger.%s.Gone%dTest", strings.Repeat("x", 90), i), classes[0].Run})
 	}
 	fixed := maps.Clone(accountTraces)
 	fixed["chargesFee"] = "passed fee[8]"
@@ -160,7 +160,7 @@ func TestMavenModuleAsWorkspace(t *testing.T) {
 	testenv.Slow(t)
 	l := newLedger(t, "maven")
 	l.harmless(func() {
-		check(t, must(Detect(l.path("core"))).Rerun(t.Context(), "", []Class{{Name: "ledger.core.FeesTest"}}))
+		check(t, must(Detect(l.path("core"))).RerunReports(t.Context(), "", []Class{{Name: "ledger.core.FeesTest"}}, ignoreReports))
 	})
 }
 
@@ -185,12 +185,12 @@ func TestMavenFailures(t *testing.T) {
 			if c.file != "" {
 				l.edit(c.file, c.old, c.new)
 			}
-			class := Class{"ledger.core.FeesTest", l.path("core/target/surefire-reports/TEST-x.xml")}
+			class := Class{"ledger.core.FeesTest", runAt(t, l.path("core/target/surefire-reports/TEST-x.xml"))}
 			if c.class != "" {
 				class.Name = c.class
 			}
 			l.harmless(func() {
-				err := l.Rerun(t.Context(), c.option, []Class{class})
+				err := l.RerunReports(t.Context(), c.option, []Class{class}, ignoreReports)
 				mentions(t, err, c.want...)
 				same(t, "is ErrNoTests", errors.Is(err, ErrNoTests), strings.Contains(err.Error(), "ran no test"))
 			})

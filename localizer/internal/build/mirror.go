@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // A slot in the cache holds one build's copy. The folder's name carries the layout's version.
@@ -103,7 +104,7 @@ var outsidePath = regexp.MustCompile(`["'](?:\$\{?\w+\}?/)?(\.\./[^"'$]+)["']`)
 // relative paths may reach.
 func (m *mirror) layOut() error {
 	dirs, around := []string{m.dir}, []string{nearest(m.dir, ".git")}
-	if m.tool == Maven {
+	if m.tool == testrun.Maven {
 		m.reactor = readReactor(m.dir)
 		if len(m.reactor.modules) == 0 {
 			return fmt.Errorf("%s has no pom.xml any more", m.dir)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // output is what matters in a build's output, in bounded memory.
@@ -119,7 +120,7 @@ func (m *mirror) explain(log *output, exit *exec.ExitError, logPath string) erro
 	var cause string
 	advice := "check that your own build runs, and pass any arguments that it needs as build arguments"
 	switch {
-	case m.tool == Gradle && exit == nil:
+	case m.tool == testrun.Gradle && exit == nil:
 		return nil
 	case len(log.problems) > 0 && len(log.compile) > 0:
 		cause, advice = "the sources do not compile: "+strings.Join(log.compile, "; "), "fix that and run the tests again"
@@ -139,7 +140,7 @@ func (m *mirror) explain(log *output, exit *exec.ExitError, logPath string) erro
 	return fmt.Errorf("%s failed: %s: %s (its output is in %s)", m.tool, strings.TrimRight(safe.Line(cause, 500), ".: "), advice, logPath)
 }
 
-func noTests(tool Tool, classes []Class, log *output) error {
+func noTests(tool testrun.Tool, classes []Class, log *output) error {
 	const advice = "if they need a profile or a property, pass it as a build argument"
 	switch {
 	case log.skipped:

@@ -5,39 +5,25 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // ErrNoBuild means that a folder holds no Maven or Gradle project.
 var ErrNoBuild = errors.New("no pom.xml, build.gradle or settings.gradle")
-
-// Tool is a build tool.
-type Tool uint8
-
-// The build tools.
-const (
-	Maven Tool = iota + 1
-	Gradle
-)
-
-func (t Tool) String() string {
-	if t == Gradle {
-		return "Gradle"
-	}
-	return "Maven"
-}
 
 // Project is a workspace that Maven or Gradle builds. Its methods may be called concurrently, and
 // from several processes; runs of one build wait for each other.
 type Project struct {
 	Root string
 	// Tool is that of the build in Root, or else of the first one below it.
-	Tool Tool
+	Tool testrun.Tool
 	// Args are the user's extra arguments.
 	Args []string
 
@@ -47,21 +33,30 @@ type Project struct {
 // unit is what one invocation of a tool builds. A workspace may hold several, unrelated.
 type unit struct {
 	dir  string
-	tool Tool
+	tool testrun.Tool
 }
 
 // Class is a test class to run.
 type Class struct {
 	// Name is the binary name. A nested class stands for its top-level class.
 	Name string
-	// Report is the absolute path of the class's report, which tells its module and task. If it is
-	// empty or lies elsewhere, every module is searched.
-	Report string
+	// Run is where the class ran before, which tells its module and task. If it is nil or lies
+	// elsewhere, every module is searched.
+	Run *testrun.Run
 }
 
 // Integration reports whether Failsafe runs the class.
-func (c Class) Integration() bool {
-	return slices.Contains(strings.Split(filepath.ToSlash(c.Report), "/"), "failsafe-reports")
+func (c Class) Integration() bool { return c.Run.Integration() }
+
+// home is the folder nearest to the run's module that is known, or "".
+func home(run *testrun.Run) string {
+	switch {
+	case run == nil:
+		return ""
+	case run.Module != "":
+		return run.Module
+	}
+	return filepath.Dir(run.Report)
 }
 
 var (
@@ -84,7 +79,7 @@ func Detect(root string) (*Project, error) {
 }
 
 func findUnits(dir string, depth int) []unit {
-	if tool := toolIn(dir); tool != 0 {
+	if tool := toolIn(dir); tool != testrun.UnknownTool {
 		return []unit{{dir, tool}}
 	}
 	if depth == 0 {
@@ -100,40 +95,38 @@ func findUnits(dir string, depth int) []unit {
 	return units
 }
 
-// toolIn returns the tool that builds dir, or 0. Of two, it takes the one in use.
-func toolIn(dir string) Tool {
+// toolIn returns the tool that builds dir, if any. Of two, it takes the one in use.
+func toolIn(dir string) testrun.Tool {
 	maven, gradle := holds(dir, "pom.xml"), holds(dir, gradleFiles...)
 	switch {
 	case gradle && (!maven || holds(dir, ".gradle") && !holds(dir, "target")):
-		return Gradle
+		return testrun.Gradle
 	case maven:
-		return Maven
+		return testrun.Maven
 	}
-	return 0
+	return testrun.UnknownTool
 }
 
-// owner returns the build that wrote the report.
-func (p *Project) owner(report string) unit {
-	if !within(p.Root, report) {
+// owner returns the build that made the run.
+func (p *Project) owner(run *testrun.Run) unit {
+	module := home(run)
+	if !within(p.Root, module) {
 		return p.units[0]
 	}
-	tool := Maven
-	if strings.Contains(filepath.ToSlash(report[len(p.Root):]), "/test-results/") {
-		tool = Gradle
-	}
+	tool := cmp.Or(run.Tool, testrun.Maven)
 	var dirs []string // with a build file, innermost first
-	for dir := range upwards(filepath.Dir(report)) {
-		if within(p.Root, dir) && (tool == Maven && holds(dir, "pom.xml") || tool == Gradle && holds(dir, gradleFiles...)) {
+	for dir := range upwards(module) {
+		if within(p.Root, dir) && (tool == testrun.Maven && holds(dir, "pom.xml") || tool == testrun.Gradle && holds(dir, gradleFiles...)) {
 			dirs = append(dirs, dir)
 		}
 	}
 	for i, dir := range slices.Backward(dirs) {
-		if tool == Maven && readReactor(dir).has(dirs[0]) ||
-			tool == Gradle && !slices.ContainsFunc(dirs[:i], func(d string) bool { return holds(d, gradleSettings...) }) {
+		if tool == testrun.Maven && readReactor(dir).has(dirs[0]) ||
+			tool == testrun.Gradle && !slices.ContainsFunc(dirs[:i], func(d string) bool { return holds(d, gradleSettings...) }) {
 			return unit{dir, tool}
 		}
 	}
-	if i := slices.IndexFunc(p.units, func(u unit) bool { return within(u.dir, report) }); i >= 0 {
+	if i := slices.IndexFunc(p.units, func(u unit) bool { return within(u.dir, module) }); i >= 0 {
 		return p.units[i]
 	}
 	return p.units[0]

@@ -30,7 +30,7 @@ func TestOwnerOfReport(t *testing.T) {
 		{[]string{"build.gradle", ""}, "downloads/TEST-A.xml", "Gradle ."},
 	} {
 		root := tree(t, c.files...)
-		u := must(Detect(root)).owner(filepath.Join(root, c.report))
+		u := must(Detect(root)).owner(runAt(t, filepath.Join(root, c.report)))
 		same(t, fmt.Sprint(c.files), fmt.Sprint(u.tool, " ", relativePath(root, u.dir)), c.want)
 	}
 	if _, err := Detect(tree(t, "src/test/resources/pom.xml", "")); !errors.Is(err, ErrNoBuild) {
@@ -47,7 +47,7 @@ func TestTopLevel(t *testing.T) {
 func TestNamesThatAreNoClasses(t *testing.T) {
 	p := must(Detect(tree(t, "pom.xml", "")))
 	t.Setenv("PATH", "")
-	if err := p.Rerun(t.Context(), "", []Class{{Name: "a & b"}, {Name: "*"}, {Name: ""}}); !errors.Is(err, ErrNoTests) {
+	if err := p.RerunReports(t.Context(), "", []Class{{Name: "a & b"}, {Name: "*"}, {Name: ""}}, ignoreReports); !errors.Is(err, ErrNoTests) {
 		t.Errorf("got %v, want ErrNoTests without a build", err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // ErrNoTests means that a build went well but ran no test.
@@ -26,34 +27,28 @@ type request struct {
 	args    []string
 }
 
-// Rerun runs the classes on the current sources with the option in their JVMs, and changes nothing
-// in the project. Failing tests are no error. When ctx ends, it ends every process that it started,
-// test JVMs first and politely, and returns ctx's error.
-func (p *Project) Rerun(ctx context.Context, jvmOption string, classes []Class) error {
-	return p.RerunReports(ctx, jvmOption, classes, func([]string) {})
-}
-
-// RerunReports is [Project.Rerun] that passes the run's own reports, whose stack traces are never
-// trimmed, to read: once for each build, even a failed one. The files last only until read returns.
+// RerunReports runs the classes on the current sources with the option in their JVMs, and changes
+// nothing in the project. Failing tests are no error. When ctx ends, it ends every process that it
+// started, test JVMs first and politely, and returns ctx's error.
+//
+// It passes the run's own reports, whose stack traces are never trimmed, to read: once for each
+// build, even a failed one. The files last only until read returns.
 func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []Class, read func(reports []string)) error {
 	var units []unit
-	groups, owners := map[unit][]Class{}, map[string]unit{}
+	groups, owners := map[unit][]Class{}, map[task]unit{}
 	for _, class := range classes {
 		if class.Name = topLevel(class.Name); !className.MatchString(class.Name) {
 			continue
 		}
-		dir := filepath.Dir(class.Report)
-		u, ok := owners[dir]
+		u, ok := owners[taskOf(class.Run)]
 		if !ok {
-			u = p.owner(class.Report)
-			owners[dir] = u
+			u = p.owner(class.Run)
+			owners[taskOf(class.Run)] = u
 		}
 		if groups[u] == nil {
 			units = append(units, u)
 		}
-		if class.Report != "" {
-			class.Report = filepath.Join(resolved(u.dir), relativePath(u.dir, class.Report))
-		}
+		class.Run = u.resolve(class.Run)
 		groups[u] = append(groups[u], class)
 	}
 	if len(units) == 0 && len(classes) > 0 {
@@ -70,6 +65,33 @@ func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// task is what the runs of one task in one module have in common.
+type task struct {
+	home, name string
+	tool       testrun.Tool
+}
+
+func taskOf(run *testrun.Run) task {
+	if run == nil {
+		return task{}
+	}
+	return task{home(run), run.Task, run.Tool}
+}
+
+// resolve spells the run's paths as the build's copy knows them: with no links up to the build's folder.
+func (u unit) resolve(run *testrun.Run) *testrun.Run {
+	if run == nil {
+		return nil
+	}
+	dir, spelled := resolved(u.dir), *run
+	for _, path := range []*string{&spelled.Module, &spelled.Report} {
+		if *path != "" {
+			*path = filepath.Join(dir, relativePath(u.dir, *path))
+		}
+	}
+	return &spelled
 }
 
 // RunAll compiles and runs all unit tests, with the option in their JVMs unless it is empty. Of all
@@ -105,7 +127,7 @@ func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) 
 	defer func() { m.close(ctx.Err() == nil) }()
 	before := m.reports()
 	var log *output
-	if u.tool == Maven {
+	if u.tool == testrun.Maven {
 		log, err = m.testWithMaven(ctx, r)
 	} else {
 		log, err = m.testWithGradle(ctx, r)
@@ -168,7 +190,7 @@ func (m *mirror) publish(reports []string) error {
 		}
 		written[path], written[filepath.Dir(path)] = true, true
 	}
-	if m.tool == Maven {
+	if m.tool == testrun.Maven {
 		return nil
 	}
 	// Gradle replaces all reports of a task.

@@ -39,7 +39,7 @@ func (s *Suite) classes(records store.Records) []*Class {
 		if t.Status != testrun.Failed && t.Status != testrun.Passed || t.Source == nil && !s.runnable(t) {
 			continue
 		}
-		place := build.Class{Name: t.Class, Report: t.Run.Report}
+		place := build.Class{Name: t.Class, Run: t.Run}
 		if t.Source != nil {
 			place.Name = t.Source.Name
 		}

@@ -3,6 +3,7 @@
 package junit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/ctxio"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
@@ -24,6 +26,7 @@ type Report struct {
 	// Incomplete is set if the file is empty, cut off or broken. Tests holds those that were whole.
 	Incomplete bool
 
+	run    *testrun.Run
 	format format
 }
 
@@ -41,21 +44,21 @@ const (
 // ErrNotReport means that a file is something other than a test report.
 var ErrNotReport = errors.New("not a test report")
 
-// Read reads the report at path. Errors and warnings name the file.
-func Read(path string) (*Report, error) {
-	path = absolute("", path)
+// read reads the report at an absolute path. Errors and warnings name the file.
+func read(ctx context.Context, path string, from origin) (*Report, error) {
 	file, info, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	report, err := parse(file, path)
+	report, err := parse(ctxio.Reader(ctx, file), path)
 	if err != nil {
 		return nil, err
 	}
 	report.Modified = info.ModTime()
-	if len(report.Tests) > 0 {
-		report.Tests[0].Run.Time = report.Modified
+	*report.run = testrun.Run{
+		Module: from.module, ModuleName: from.moduleName, Tool: from.tool, Task: from.task,
+		Time: report.Modified, Report: path,
 	}
 	return report, nil
 }

@@ -1,9 +1,11 @@
 package junit
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
@@ -27,13 +29,14 @@ type Loader struct {
 
 type loaded struct {
 	info   fs.FileInfo
+	from   origin
 	report *Report
 	err    error
 }
 
 // Load reads and merges the files at paths. It passes over those that are gone or are no reports,
-// and gives a warning for each that cannot be read.
-func (l *Loader) Load(paths []string) *Set {
+// and gives a warning for each that cannot be read. Its only error is ctx's.
+func (l *Loader) Load(ctx context.Context, paths []string) (*Set, error) {
 	set := &Set{}
 	files := make(map[string]loaded, len(paths))
 	sorted := make([]string, len(paths))
@@ -41,8 +44,16 @@ func (l *Loader) Load(paths []string) *Set {
 		sorted[i] = absolute("", path)
 	}
 	slices.Sort(sorted)
+	origins := map[string]origin{}
 	for _, path := range slices.Compact(sorted) {
-		file := l.read(path)
+		dir := filepath.Dir(path)
+		if _, known := origins[dir]; !known {
+			origins[dir] = originOf(dir)
+		}
+		file := l.read(ctx, path, origins[dir])
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		switch {
 		case file.err == nil:
 			set.Reports = append(set.Reports, file.report)
@@ -54,22 +65,22 @@ func (l *Loader) Load(paths []string) *Set {
 	}
 	l.files = files
 	set.Tests = merge(set.Reports)
-	return set
+	return set, nil
 }
 
-func (l *Loader) read(path string) loaded {
+func (l *Loader) read(ctx context.Context, path string, from origin) loaded {
 	info, err := os.Stat(path)
 	if err != nil {
 		return loaded{err: unreadable(path, err)}
 	}
-	if old := l.files[path]; old.info != nil && old.info.Size() == info.Size() && old.info.ModTime().Equal(info.ModTime()) {
+	if old := l.files[path]; old.info != nil && old.from == from && old.info.Size() == info.Size() && old.info.ModTime().Equal(info.ModTime()) {
 		return old
 	}
-	report, err := Read(path)
+	report, err := read(ctx, path, from)
 	var limit limitError
 	// A file that was locked or forbidden can become readable without changing.
 	if err != nil && !errors.Is(err, ErrNotReport) && !errors.As(err, &limit) {
 		info = nil
 	}
-	return loaded{info, report, err}
+	return loaded{info, from, report, err}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 var epoch = time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -32,6 +34,32 @@ func create(t testing.TB, root string, files ...file) (paths []string) {
 		paths = append(paths, path)
 	}
 	return paths
+}
+
+func load(t testing.TB, loader *Loader, paths []string) *Set {
+	t.Helper()
+	set, err := loader.Load(t.Context(), paths)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+func TestRunKnowsItsOrigin(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "test-results")
+	core := filepath.Join(root, "core")
+	create(t, root, file{path: "core/pom.xml"})
+	for path, want := range map[string]testrun.Run{
+		"core/target/surefire-reports/r.xml":   {Module: core, ModuleName: "core", Tool: testrun.Maven, Task: testrun.Surefire},
+		"core/target/failsafe-reports/a/r.xml": {Module: core, ModuleName: "core", Tool: testrun.Maven, Task: testrun.Failsafe},
+		"core/build/test-results/slow/r.xml":   {Module: core, ModuleName: "core", Tool: testrun.Gradle, Task: "slow"},
+		"core/downloads/r.xml":                 {Module: core, ModuleName: "core"},
+		"ci/app/target/surefire-reports/r.xml": {ModuleName: "app", Tool: testrun.Maven, Task: testrun.Surefire},
+	} {
+		paths := create(t, root, file{path, suite(passes("a")), 0})
+		want.Report, want.Time = paths[0], epoch
+		check(t, *load(t, new(Loader), paths).Tests[0].Run, want)
+	}
 }
 
 func TestMerge(t *testing.T) {
@@ -65,7 +93,7 @@ func TestMerge(t *testing.T) {
 		{"a later run in another format", []file{{"TEST-T.xml", fail, time.Hour}, {"testng-results.xml", testNG, 0}}, []string{"passed p.T#ng", "passed p.U#u"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			set := new(Loader).Load(create(t, t.TempDir(), c.files...))
+			set := load(t, new(Loader), create(t, t.TempDir(), c.files...))
 			check(t, summary(set.Tests), c.want)
 			check(t, set.Warnings, []string(nil))
 		})
@@ -76,13 +104,13 @@ func TestLoaderReadsOnlyWhatChanged(t *testing.T) {
 	root := t.TempDir()
 	paths := create(t, root, file{"a.xml", suite(passes("a")), 0}, file{"b.xml", suite(passes("b")), time.Hour}, file{"c.xml", suite(passes("c")), 0})
 	var loader Loader
-	before := loader.Load(append(paths, paths[0]))
+	before := load(t, &loader, append(paths, paths[0]))
 	check(t, len(before.Reports), 3)
 	create(t, root, file{"b.xml", suite(passes("B")), 0})
 	if err := os.Remove(paths[2]); err != nil {
 		t.Fatal(err)
 	}
-	after := loader.Load(paths)
+	after := load(t, &loader, paths)
 	check(t, summary(after.Tests), []string{"passed p.T#B", "passed p.T#a"})
 	check(t, after.Warnings, []string(nil))
 	if after.Reports[0] != before.Reports[0] {
@@ -92,7 +120,7 @@ func TestLoaderReadsOnlyWhatChanged(t *testing.T) {
 
 func TestRefusalCostsOneFile(t *testing.T) {
 	paths := create(t, t.TempDir(), file{"deep.xml", strings.Repeat("<testsuite>", 1000), 0}, file{"good.xml", suite(passes("a")), 0})
-	set := new(Loader).Load(paths)
+	set := load(t, new(Loader), paths)
 	check(t, summary(set.Tests), []string{"passed p.T#a"})
 	check(t, set.Warnings, []string{paths[0] + ": not read, because it has elements nested more than 200 deep; split the report or leave it out"})
 }

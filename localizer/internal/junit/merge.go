@@ -2,9 +2,7 @@ package junit
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -23,14 +21,8 @@ const (
 // merge joins reports, which are sorted by path, so that no test counts twice.
 func merge(reports []*Report) []testrun.Test {
 	byModule := map[string][]*Report{}
-	modules := map[string]string{}
 	for _, report := range reports {
-		dir := filepath.Dir(report.Path)
-		module, ok := modules[dir]
-		if !ok {
-			module = moduleOf(dir)
-			modules[dir] = module
-		}
+		module := report.run.ModuleKey()
 		byModule[module] = append(byModule[module], report)
 	}
 	var tests []testrun.Test
@@ -125,34 +117,4 @@ func outerClass(class string) string {
 		return class[:i]
 	}
 	return class
-}
-
-// shardName matches the folders that CI systems unpack a job's files into.
-var shardName = regexp.MustCompile(`(?i)shard|attempt|artifact|results|reports|(^|job|node|part|split|run)[-_ ]?\d+$`)
-
-// moduleOf names the module whose reports are in dir: by its path if it is on this machine, and by
-// its folder's name if only its output was downloaded.
-func moduleOf(dir string) string {
-	for {
-		parent := filepath.Dir(dir)
-		switch {
-		case hasBuildFile(dir):
-			return dir
-		case parent == dir:
-			return ""
-		case !isOutputName(filepath.Base(dir)):
-			dir = parent
-		case hasBuildFile(parent) || exists(filepath.Join(parent, "src")):
-			return parent
-		case shardName.MatchString(filepath.Base(parent)):
-			return ""
-		default:
-			return filepath.Base(parent)
-		}
-	}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -16,7 +16,6 @@ import (
 type parser struct {
 	scanner
 	report *Report
-	run    *testrun.Run
 	// The clips are reused from test to test.
 	trace, output clip
 	// names lets equal class and method names share their memory.
@@ -29,8 +28,7 @@ func newParser(r io.Reader, path string) *parser {
 	text, unknown := decode(r)
 	p := &parser{
 		scanner: scanner{input: input{r: text, buf: make([]byte, 32<<10)}, value: clip{limit: maxAttributeBytes}},
-		report:  &Report{Path: path},
-		run:     &testrun.Run{Report: path},
+		report:  &Report{Path: path, run: &testrun.Run{Report: path}},
 		trace:   clip{limit: maxTraceBytes},
 		output:  clip{limit: maxOutputBytes},
 		names:   map[string]string{},
@@ -70,7 +68,7 @@ func (p *parser) test(class, name string) testrun.Test {
 		p.fail(limitError(fmt.Sprintf("more than %d tests", maxTests)))
 	}
 	p.spend(len(name))
-	return testrun.Test{Class: p.intern(strings.TrimSpace(class)), Name: strings.TrimSpace(name), Run: p.run}
+	return testrun.Test{Class: p.intern(strings.TrimSpace(class)), Name: strings.TrimSpace(name), Run: p.report.run}
 }
 
 // keep returns the part of a text that a failure keeps.

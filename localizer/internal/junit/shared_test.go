@@ -50,7 +50,7 @@ func TestPublicReports(t *testing.T) {
 		name := cells[0]
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(dir, name)
-			report, err := Read(path)
+			report, err := read(t.Context(), path, origin{})
 			if name == "failsafe/failsafe-summary.xml" {
 				if !errors.Is(err, ErrNotReport) {
 					t.Fatalf("a summary lists no tests, but Read gave %v", err)
@@ -67,7 +67,7 @@ func TestPublicReports(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if got := count(new(Loader).Load([]string{path}).Tests); got != want {
+			if got := count(load(t, new(Loader), []string{path}).Tests); got != want {
 				t.Errorf("got %v, want %v %s", got, want, exception.reason)
 			}
 			if cut := name == "gradle/spock-cut-off.xml"; report.Incomplete != cut || cut != (len(report.Warnings) > 0) {

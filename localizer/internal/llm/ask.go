@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 )
 
 const (
@@ -108,7 +109,7 @@ func fit[T any](c *Client, q Question[T]) (Prompt[T], message, error) {
 		m := message{
 			name:         q.Name,
 			system:       q.System,
-			user:         c.redact(maskTokens(prompt.Text)) + "\n\n" + shape.instructions(),
+			user:         c.redact(secret.MaskTokens(prompt.Text)) + "\n\n" + shape.instructions(),
 			shape:        shape,
 			sample:       q.Sample,
 			answerTokens: shape.answerTokens(),

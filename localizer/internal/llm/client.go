@@ -14,6 +14,8 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 )
 
 // The limits that apply unless [Config] sets others.
@@ -171,10 +173,10 @@ func (c *Client) settle(reserved int, used Usage) {
 
 // redact removes the client's own credentials, which a server may echo.
 func (c *Client) redact(text string) string {
-	for _, secret := range append([]string{c.key}, c.endpoint.secrets()...) {
+	for _, credential := range append([]string{c.key}, c.endpoint.secrets()...) {
 		// Local servers take placeholders such as "ollama" or "none", which are also plain words.
-		if len(secret) >= 8 {
-			text = strings.ReplaceAll(text, secret, masked)
+		if len(credential) >= 8 {
+			text = strings.ReplaceAll(text, credential, secret.Masked)
 		}
 	}
 	return text

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 )
 
 // ServerError means that the server cannot be used. The client sends nothing after one.
@@ -86,7 +87,7 @@ func (c *Client) diagnose(err error) failure {
 }
 
 func (c *Client) diagnoseStatus(e *statusError) failure {
-	said := fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(safe.Line(c.redact(maskTokens(complaint(e.body))), 200), e.Error()))
+	said := fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(safe.Line(c.redact(secret.MaskTokens(complaint(e.body))), 200), e.Error()))
 	f := failure{wait: retryAfter(e.header), problem: "refused the request (" + said + "): check AGENTFL_MODEL and the server's log"}
 	switch {
 	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden:

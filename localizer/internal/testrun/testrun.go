@@ -2,20 +2,44 @@
 // were read.
 package testrun
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Run is one execution of a module's tests, as far as one source tells of it.
 // It is not changed once it has been handed out.
 type Run struct {
 	// Module is the absolute path of the module's folder, or "" if it is not on this machine.
 	Module string
-	Tool   Tool
-	// Task is what ran the tests: Maven's "surefire" or "failsafe", or a Gradle task. It may be "".
+	// ModuleName is the name of that folder. It can be known without it, as for output that was
+	// downloaded from a CI job.
+	ModuleName string
+	Tool       Tool
+	// Task is what ran the tests: [Surefire], [Failsafe] or a Gradle task. It may be "".
 	Task string
 	// Time is when the run ended.
 	Time time.Time
 	// Report is the absolute path of the file that holds the results.
 	Report string
+}
+
+// Maven's tasks.
+const (
+	Surefire = "surefire"
+	Failsafe = "failsafe"
+)
+
+// Integration reports whether the run is one of Failsafe's. A nil run is not.
+func (r *Run) Integration() bool { return r != nil && r.Tool == Maven && r.Task == Failsafe }
+
+// ModuleKey tells the run's module from others: by its path, or failing that by its name.
+// It is "" where neither is known, as for a nil run.
+func (r *Run) ModuleKey() string {
+	if r == nil {
+		return ""
+	}
+	return cmp.Or(r.Module, r.ModuleName)
 }
 
 // Tool is a build tool.

@@ -217,7 +217,7 @@ func awaitHang(t *testing.T, command *exec.Cmd, out string, saved bool) {
 	for saved {
 		select {
 		case <-poll:
-			if set, err := Read(out); err == nil && strings.Contains(summary(set), "spin") {
+			if set, err := Read(t.Context(), out); err == nil && strings.Contains(summary(set), "spin") {
 				return
 			}
 		case <-timeout:
@@ -276,7 +276,7 @@ public class BigTest {
 	} {
 		option, out := f.attach(t, jar, false)
 		pass(t, junitCore(t, 25, path, "app.BigTest", option))
-		set, err := Read(out)
+		set, err := Read(t.Context(), out)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
@@ -53,7 +52,7 @@ public class SumsTest %s {
 			if log, err := command.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, log)
 			}
-			set, err := Read(out)
+			set, err := Read(t.Context(), out)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -70,7 +69,7 @@ public class SumsTest %s {
 			if diff := cmp.Diff(want, append(got, set.Warnings...)); diff != "" {
 				t.Errorf("flips and warnings (-want +got):\n%s", diff)
 			}
-			reported := new(junit.Loader).Load(junit.Discover(f.dir)).Tests
+			reported := reportedTests(t, f.dir)
 			if len(reported) != 2 || slices.ContainsFunc(reported, func(r testrun.Test) bool { return r.Status != testrun.Failed }) {
 				t.Errorf("the replays changed the report: %+v", reported)
 			}

@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
@@ -77,7 +76,7 @@ func TestFrameworks(t *testing.T) {
 			if diff := cmp.Diff(strings.Split(f.want, "\n"), strings.Split(summary(set), "\n")); diff != "" {
 				t.Errorf("traces (-want +got):\n%s", diff)
 			}
-			checkMatches(t, set, new(junit.Loader).Load(junit.Discover(f.dir)).Tests)
+			checkMatches(t, set, reportedTests(t, f.dir))
 		})
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // quick makes a short-lived JVM start sooner. The verifier stays on.
@@ -138,7 +140,7 @@ func pass(t testing.TB, command *exec.Cmd) {
 
 func mustRead(t testing.TB, out string) *Set {
 	t.Helper()
-	set, err := Read(out)
+	set, err := Read(t.Context(), out)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -189,4 +191,13 @@ func find(t testing.TB, set *Set, test, method string) Run {
 	}
 	t.Fatalf("%s did not run %s", test, method)
 	return Run{}
+}
+
+func reportedTests(t *testing.T, dir string) []testrun.Test {
+	t.Helper()
+	set, err := new(junit.Loader).Load(t.Context(), junit.Discover(dir))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set.Tests
 }

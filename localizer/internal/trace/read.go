@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -21,7 +22,7 @@ const (
 
 // Read reads the files that the JVMs of a run wrote to the folder out. Of a file that is cut off
 // or damaged it keeps the records before that point.
-func Read(out string) (*Set, error) {
+func Read(ctx context.Context, out string) (*Set, error) {
 	entries, err := os.ReadDir(out)
 	if err != nil {
 		return nil, fmt.Errorf("reading traces: %w", err)
@@ -38,6 +39,9 @@ func Read(out string) (*Set, error) {
 			continue
 		}
 		r.read(path, data)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	return r.set(), nil
 }

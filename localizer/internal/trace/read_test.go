@@ -66,7 +66,7 @@ func TestRead(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			set, err := Read(filepath.Dir(write(t, filepath.Join(t.TempDir(), "1.trace"), test.data)))
+			set, err := Read(t.Context(), filepath.Dir(write(t, filepath.Join(t.TempDir(), "1.trace"), test.data)))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -76,7 +76,7 @@ func TestRead(t *testing.T) {
 			}
 		})
 	}
-	if _, err := Read(filepath.Join(t.TempDir(), "missing")); err == nil {
+	if _, err := Read(t.Context(), filepath.Join(t.TempDir(), "missing")); err == nil {
 		t.Error("a missing folder is no error")
 	}
 }

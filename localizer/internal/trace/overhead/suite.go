@@ -124,12 +124,16 @@ func (s *suite) run(mode string) (*result, error) {
 	}
 	r.cpu = user + system
 	paths, _ := junit.Expand(s.dir, []string{reports})
-	if r.tests = new(junit.Loader).Load(paths).Tests; len(r.tests) == 0 {
+	set, err := new(junit.Loader).Load(context.Background(), paths)
+	if err != nil {
+		return nil, err
+	}
+	if r.tests = set.Tests; len(r.tests) == 0 {
 		return nil, fmt.Errorf("no test ran in mode %s", mode)
 	}
 	if traced {
 		start := time.Now()
-		r.traces, err = trace.Read(traces)
+		r.traces, err = trace.Read(context.Background(), traces)
 		r.reading = time.Since(start)
 	}
 	return &r, err

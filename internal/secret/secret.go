@@ -1,11 +1,13 @@
-package llm
+// Package secret hides likely passwords, keys and tokens in text that leaves the machine.
+package secret
 
 import (
 	"regexp"
 	"strings"
 )
 
-const masked = "[masked]"
+// Masked stands where a secret was.
+const Masked = "[masked]"
 
 // A rule masks what follows its first group. It is tried only on text that holds one of its clues,
 // which is many times faster than the pattern.
@@ -44,15 +46,16 @@ var (
 
 // Mask hides likely secrets in what a program printed or passed around.
 func Mask(text string) string {
-	return apply(outputRules, maskTokens(text))
+	return apply(outputRules, MaskTokens(text))
 }
 
 // NamesSecret reports whether text, such as a method's declaration, speaks of a password or a key.
 func NamesSecret(text string) bool { return secretNameWords.MatchString(text) }
 
-func maskTokens(text string) string {
+// MaskTokens hides only what looks like a secret by its own form, and so suits source too.
+func MaskTokens(text string) string {
 	if strings.Contains(text, "://") {
-		text = urlPassword.ReplaceAllString(text, "${1}"+masked+"@")
+		text = urlPassword.ReplaceAllString(text, "${1}"+Masked+"@")
 	}
 	return apply(tokenRules, text)
 }
@@ -62,7 +65,7 @@ func apply(rules []rule, text string) string {
 	for _, rule := range rules {
 		for _, clue := range rule.clues {
 			if strings.Contains(lower, clue) {
-				text = rule.pattern.ReplaceAllString(text, "${1}"+masked)
+				text = rule.pattern.ReplaceAllString(text, "${1}"+Masked)
 				break
 			}
 		}
