@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"flag"
 	"io/fs"
 	"os"
@@ -37,8 +38,9 @@ type scenario struct {
 	*golden
 	// started is the time of each file that the project starts with. Equal times keep a source
 	// from looking newer than its report.
-	started time.Time
-	model   *fakemodel.Server
+	started         time.Time
+	model           *fakemodel.Server
+	requestsPrinted int
 }
 
 type scenarioKey struct{}
@@ -53,6 +55,7 @@ func runScripts(t *testing.T, dir, binary string, update bool, vars ...string) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no scripts in %s: %v", dir, err)
 	}
+	tracers := t.TempDir()
 	archives := map[string]string{}
 	for _, file := range files {
 		archives["script-"+scriptName(file)] = file
@@ -65,6 +68,9 @@ func runScripts(t *testing.T, dir, binary string, update bool, vars ...string) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(append(env.Vars, "AGENTFL="+binary), vars...)
 			isolate(env, t.TempDir())
+			if err := shareTracers(env, tracers); err != nil {
+				return err
+			}
 			g, err := openGolden(archives[filepath.Base(env.WorkDir)], update)
 			if err != nil {
 				return err
@@ -105,6 +111,16 @@ func isolate(env *testscript.Env, outside string) {
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
 	)
+}
+
+// shareTracers links both caches to one folder of tracer jars, since each takes seconds to build.
+func shareTracers(env *testscript.Env, tracers string) error {
+	for _, cache := range []string{env.Getenv("AGENTFL_CACHE_DIR"), env.Getenv("SERVER_CACHE_DIR")} {
+		if err := errors.Join(os.Mkdir(cache, 0o700), os.Symlink(tracers, filepath.Join(cache, "tracer"))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func setTimes(dir string, at time.Time) error {

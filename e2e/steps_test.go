@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -12,11 +13,14 @@ import (
 
 // steps are the commands that a script has besides those of testscript.
 var steps = map[string]func(ts *testscript.TestScript, negated bool, args []string){
-	"check":   step(check, 1, "check NAME [--FLAG VALUE]..."),
-	"commit":  step(commit, 0, "commit"),
-	"example": step(example, 1, "example NAME"),
-	"model":   step(model, 0, "model [FAULTY-METHOD]..."),
-	"replace": step(replace, 3, "replace FILE OLD NEW"),
+	"check":    step(check, 1, "check NAME [--FLAG VALUE]..."),
+	"commit":   step(commit, 0, "commit"),
+	"editor":   step(editorStep, 0, "editor [ANSWER]"),
+	"keeps":    step(keeps, 1, "keeps KIND"),
+	"requests": step(requests, 0, "requests"),
+	"example":  step(example, 1, "example NAME"),
+	"model":    step(model, 0, "model [FAULTY-METHOD]..."),
+	"replace":  step(replace, 3, "replace FILE OLD NEW"),
 }
 
 func step(run func(*testscript.TestScript, []string), minArgs int, usage string) func(*testscript.TestScript, bool, []string) {
@@ -64,6 +68,30 @@ func model(ts *testscript.TestScript, labels []string) {
 	scenarioOf(ts).model = server
 	ts.Setenv("AGENTFL_MODEL", "scripted")
 	ts.Setenv("AGENTFL_BASE_URL", server.URL)
+}
+
+// requests prints a line for each request that the scripted model got since the last such step.
+func requests(ts *testscript.TestScript, _ []string) {
+	s := scenarioOf(ts)
+	all := s.model.Requests()
+	printLines(ts, describeRequests(all[s.requestsPrinted:], false))
+	s.requestsPrinted = len(all)
+}
+
+// editorStep opens the project with the default settings, and gives the answer to any question.
+// It prints the messages and the result.
+func editorStep(ts *testscript.TestScript, answer []string) {
+	e := openEditor(ts, object{})
+	e.answer = strings.Join(answer, " ")
+	e.awaitResult()
+	e.close()
+	printLines(ts, append(e.messages, resultView(e))...)
+}
+
+// printLines gives the next step a stdout to match.
+func printLines(ts *testscript.TestScript, lines ...string) {
+	_, err := fmt.Fprint(ts.Stdout(), strings.Join(lines, "\n"))
+	ts.Check(err)
 }
 
 // requestsDuring returns what the scripted model was asked while work ran.
