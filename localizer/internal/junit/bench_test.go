@@ -51,7 +51,7 @@ func BenchmarkHugeReport(b *testing.B) {
 			}
 			b.SetBytes(size)
 			for b.Loop() {
-				report, err := read(b.Context(), path, origin{})
+				report, err := read(b.Context(), path, origin{}, newPool())
 				if err != nil || count(report.Tests) != (counts{c.tests, c.tests / c.failEvery}) {
 					b.Fatalf("misread: %v", err)
 				}

@@ -52,7 +52,7 @@ func sniff(path string) error {
 		return err
 	}
 	defer file.Close()
-	_, _, err = begin(file, path)
+	_, _, err = begin(file, path, newPool())
 	return err
 }
 

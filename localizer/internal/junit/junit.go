@@ -45,13 +45,13 @@ const (
 var ErrNotReport = errors.New("not a test report")
 
 // read reads the report at an absolute path. Errors and warnings name the file.
-func read(ctx context.Context, path string, from origin) (*Report, error) {
+func read(ctx context.Context, path string, from origin, shared *pool) (*Report, error) {
 	file, info, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	report, err := parse(ctxio.Reader(ctx, file), path)
+	report, err := parse(ctxio.Reader(ctx, file), path, shared)
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +96,8 @@ var readers = map[string]func(*parser, *element){
 }
 
 // begin reads up to the root element. It gives no element and no error if the file ends first.
-func begin(r io.Reader, path string) (*parser, *element, error) {
-	p := newParser(r, path)
+func begin(r io.Reader, path string, shared *pool) (*parser, *element, error) {
+	p := newParser(r, path, shared)
 	root := p.root()
 	switch {
 	case errors.Is(p.err, ErrNotReport):
@@ -108,8 +108,8 @@ func begin(r io.Reader, path string) (*parser, *element, error) {
 	return p, root, nil
 }
 
-func parse(r io.Reader, path string) (*Report, error) {
-	p, root, err := begin(r, path)
+func parse(r io.Reader, path string, shared *pool) (*Report, error) {
+	p, root, err := begin(r, path, shared)
 	if err != nil {
 		return nil, err
 	}

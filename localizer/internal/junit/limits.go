@@ -24,11 +24,15 @@ const (
 	maxChain        = 32
 )
 
-// Once a file has cost thriftAfterBytes, its further failures keep less.
+// What equals something kept before costs nothing. Once the rest has cost this much, further
+// failures keep less.
 const (
-	thriftAfterBytes = 12 << 20
-	thriftTextBytes  = 256
-	thriftFrames     = 16
+	// Of one file's messages and output.
+	clipTextsAfterBytes, clippedTextBytes = 12 << 20, 256
+	// Of the text of all files' stack traces. Their frames stay whole.
+	clipStacksAfterBytes, clippedStackBytes = 48 << 20, 1 << 10
+	// Of all that one file keeps.
+	clipFramesAfterBytes, clippedFrames = 192 << 20, 16
 )
 
 // limitError completes the sentence "The file has ...".

@@ -44,13 +44,13 @@ func (l *Loader) Load(ctx context.Context, paths []string) (*Set, error) {
 		sorted[i] = absolute("", path)
 	}
 	slices.Sort(sorted)
-	origins := map[string]origin{}
+	origins, shared := map[string]origin{}, newPool()
 	for _, path := range slices.Compact(sorted) {
 		dir := filepath.Dir(path)
 		if _, known := origins[dir]; !known {
 			origins[dir] = originOf(dir)
 		}
-		file := l.read(ctx, path, origins[dir])
+		file := l.read(ctx, path, origins[dir], shared)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -64,11 +64,13 @@ func (l *Loader) Load(ctx context.Context, paths []string) (*Set, error) {
 		files[path] = file
 	}
 	l.files = files
-	set.Tests = merge(set.Reports)
+	if set.Tests = merge(ctx, set.Reports); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	return set, nil
 }
 
-func (l *Loader) read(ctx context.Context, path string, from origin) loaded {
+func (l *Loader) read(ctx context.Context, path string, from origin, shared *pool) loaded {
 	info, err := os.Stat(path)
 	if err != nil {
 		return loaded{err: unreadable(path, err)}
@@ -76,7 +78,7 @@ func (l *Loader) read(ctx context.Context, path string, from origin) loaded {
 	if old := l.files[path]; old.info != nil && old.from == from && old.info.Size() == info.Size() && old.info.ModTime().Equal(info.ModTime()) {
 		return old
 	}
-	report, err := read(ctx, path, from)
+	report, err := read(ctx, path, from, shared)
 	var limit limitError
 	// A file that was locked or forbidden can become readable without changing.
 	if err != nil && !errors.Is(err, ErrNotReport) && !errors.As(err, &limit) {

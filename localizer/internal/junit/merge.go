@@ -2,6 +2,7 @@ package junit
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,8 +19,8 @@ const (
 	laterFormat = time.Minute
 )
 
-// merge joins reports, which are sorted by path, so that no test counts twice.
-func merge(reports []*Report) []testrun.Test {
+// merge joins reports, which are sorted by path, so that no test counts twice. It stops when ctx ends.
+func merge(ctx context.Context, reports []*Report) []testrun.Test {
 	byModule := map[string][]*Report{}
 	for _, report := range reports {
 		module := report.run.ModuleKey()
@@ -27,9 +28,12 @@ func merge(reports []*Report) []testrun.Test {
 	}
 	var tests []testrun.Test
 	for _, reports := range byModule {
-		tests = append(tests, mergeModule(reports)...)
+		tests = append(tests, mergeModule(ctx, reports)...)
 	}
 	slices.SortStableFunc(tests, func(a, b testrun.Test) int {
+		if ctx.Err() != nil {
+			return 0
+		}
 		if a.Class != b.Class {
 			return strings.Compare(a.Class, b.Class)
 		}
@@ -38,7 +42,7 @@ func merge(reports []*Report) []testrun.Test {
 	return tests
 }
 
-func mergeModule(reports []*Report) []testrun.Test {
+func mergeModule(ctx context.Context, reports []*Report) []testrun.Test {
 	type identity struct {
 		class, name string
 		// twin numbers the tests of one file that share class and name.
@@ -51,6 +55,9 @@ func mergeModule(reports []*Report) []testrun.Test {
 	for _, report := range reports {
 		twins := map[[2]string]int{}
 		for _, test := range report.Tests {
+			if ctx.Err() != nil {
+				return nil
+			}
 			if formats[outerClass(test.Class)] != report.format {
 				continue
 			}

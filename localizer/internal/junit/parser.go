@@ -1,13 +1,11 @@
 package junit
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
-	"unsafe"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
@@ -18,20 +16,20 @@ type parser struct {
 	report *Report
 	// The clips are reused from test to test.
 	trace, output clip
-	// names lets equal class and method names share their memory.
-	names map[string]string
-	// kept estimates the memory that the report holds, and tests counts its entries.
-	kept, tests int
+	pool          *pool
+	// kept estimates the memory that the report adds to the pool. keptText is its messages and output.
+	kept, keptText int
+	tests          int
 }
 
-func newParser(r io.Reader, path string) *parser {
+func newParser(r io.Reader, path string, shared *pool) *parser {
 	text, unknown := decode(r)
 	p := &parser{
 		scanner: scanner{input: input{r: text, buf: make([]byte, 32<<10)}, value: clip{limit: maxAttributeBytes}},
 		report:  &Report{Path: path, run: &testrun.Run{Report: path}},
 		trace:   clip{limit: maxTraceBytes},
 		output:  clip{limit: maxOutputBytes},
-		names:   map[string]string{},
+		pool:    shared,
 	}
 	if unknown != "" {
 		p.warn(fmt.Sprintf("the encoding %q is not known, so the report is read as UTF-8; have the build write UTF-8", unknown))
@@ -50,13 +48,12 @@ func (p *parser) spend(bytes int) {
 	}
 }
 
-func (p *parser) thrifty() bool { return p.kept > thriftAfterBytes }
-
+// intern returns the pool's copy of s.
 func (p *parser) intern(s string) string {
-	shared, ok := p.names[s]
+	shared, ok := p.pool.texts[s]
 	if !ok {
 		shared = strings.Clone(s)
-		p.names[shared] = shared
+		p.pool.texts[shared] = shared
 		p.spend(len(s))
 	}
 	return shared
@@ -69,66 +66,6 @@ func (p *parser) test(class, name string) testrun.Test {
 	}
 	p.spend(len(name))
 	return testrun.Test{Class: p.intern(strings.TrimSpace(class)), Name: strings.TrimSpace(name), Run: p.report.run}
-}
-
-// keep returns the part of a text that a failure keeps.
-func (p *parser) keep(s string, limit int) string {
-	if p.thrifty() {
-		limit = thriftTextBytes
-	}
-	s = shorten(s, limit)
-	p.spend(len(s))
-	return s
-}
-
-var rebreak = strings.NewReplacer("\tat ", "\n\tat ", ")\t... ", ")\n\t... ", ")Caused by: ", ")\nCaused by: ", " moreCaused by: ", " more\nCaused by: ")
-
-// failure builds a failure from whichever of its parts the report gives.
-func (p *parser) failure(class, message, trace string) *testrun.Failure {
-	class, message, trace = strings.TrimSpace(class), strings.TrimSpace(message), strings.TrimSpace(trace)
-	// A report that was reformatted may have lost the line breaks between frames.
-	if strings.Contains(trace, ")\tat ") {
-		trace = rebreak.Replace(trace)
-	}
-	// Some writers put the whole trace in the message.
-	if !hasFrame(trace) && hasFrame(message) {
-		trace, message = message, ""
-	}
-	chain := parseStack(trace, message)
-	first := &chain[0]
-	// Surefire 2 cuts the trace at a colon to get the type, and so may give more than a class.
-	if strings.ContainsAny(class, " \n") && first.Type != "" {
-		class = ""
-	}
-	first.Type = cmp.Or(class, first.Type)
-	// Gradle's message starts with the class.
-	if rest, ok := strings.CutPrefix(message, first.Type); ok && first.Type != "" && (rest == "" || rest[0] == ':') && first.Message != message {
-		message = strings.TrimPrefix(rest, ":")
-	}
-	first.Message = cmp.Or(message, first.Message)
-
-	for i, t := range chain {
-		if p.thrifty() {
-			t.Frames = t.Frames[:min(len(t.Frames), thriftFrames)]
-		}
-		frames := ends(t.Frames, maxFrames)
-		for j, f := range frames {
-			frames[j] = testrun.Frame{Class: p.intern(f.Class), Method: p.intern(f.Method), File: p.intern(f.File), Line: f.Line}
-		}
-		p.spend(len(frames)*int(unsafe.Sizeof(testrun.Frame{})) + int(unsafe.Sizeof(t)))
-		chain[i] = testrun.Throwable{Type: p.intern(t.Type), Message: p.keep(t.Message, maxMessageBytes), Frames: frames}
-	}
-	return &testrun.Failure{Type: first.Type, Message: first.Message, Stack: p.keep(trace, maxStackBytes), Chain: chain}
-}
-
-// ends returns a copy of s that has at most limit elements, taken from its start and its end.
-func ends[T any](s []T, limit int) []T {
-	if len(s) == 0 {
-		return nil
-	}
-	head := min(len(s), limit/2)
-	tail := max(head, len(s)-limit/2)
-	return append(append(make([]T, 0, head+len(s)-tail), s[:head]...), s[tail:]...)
 }
 
 var digitGrouping = strings.NewReplacer(",", "", ".", "", " ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "")

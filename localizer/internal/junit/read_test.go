@@ -24,7 +24,7 @@ import (
 
 func mustParse(t *testing.T, xml string) *Report {
 	t.Helper()
-	report, err := parse(strings.NewReader(xml), "r.xml")
+	report, err := parse(strings.NewReader(xml), "r.xml", newPool())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -176,7 +176,7 @@ func TestSpellingsReadAlike(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, err := parse(iotest.OneByteReader(strings.NewReader(data)), "r.xml")
+			got, err := parse(iotest.OneByteReader(strings.NewReader(data)), "r.xml", newPool())
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -216,7 +216,7 @@ func TestProblemsNameTheFileAndTheCause(t *testing.T) {
 		{xml: "<testsuite" + strings.Repeat(` a=""`, maxAttributes+1) + "/>", want: "more than 200 attributes", refused: true},
 		{xml: suite("<" + strings.Repeat("a", maxNameBytes+1)), want: "name longer than", refused: true},
 	} {
-		report, err := parse(strings.NewReader(c.xml), "r.xml")
+		report, err := parse(strings.NewReader(c.xml), "r.xml", newPool())
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = strings.Join(report.Warnings, "\n")
@@ -230,7 +230,7 @@ func TestProblemsNameTheFileAndTheCause(t *testing.T) {
 func TestBudgets(t *testing.T) {
 	long := suite(fails("a", "a"+strings.Repeat("(T.java:1)\n\tat p.T.a", 100)), passes("b"))
 	read := func(kept, tests int) *parser {
-		p, root, err := begin(strings.NewReader(long), "r.xml")
+		p, root, err := begin(strings.NewReader(long), "r.xml", newPool())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -239,14 +239,14 @@ func TestBudgets(t *testing.T) {
 		return p
 	}
 	check(t, len(read(0, 0).report.Tests[0].Failure.Chain[0].Frames), 101)
-	check(t, len(read(thriftAfterBytes, 0).report.Tests[0].Failure.Chain[0].Frames), thriftFrames)
+	check(t, len(read(clipFramesAfterBytes, 0).report.Tests[0].Failure.Chain[0].Frames), clippedFrames)
 	check(t, fmt.Sprint(read(maxKeptBytes, 0).err), "more than 256 MB of names and stack traces")
 	check(t, fmt.Sprint(read(0, maxTests-1).err), "more than 1000000 tests")
 }
 
 func TestReadErrorIsNotTakenForTheEnd(t *testing.T) {
 	failure := errors.New("input/output error")
-	_, err := parse(io.MultiReader(strings.NewReader("<testsuite>"), iotest.ErrReader(failure)), "r.xml")
+	_, err := parse(io.MultiReader(strings.NewReader("<testsuite>"), iotest.ErrReader(failure)), "r.xml", newPool())
 	if !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}
@@ -282,8 +282,8 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(form.xml))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		report, err := parse(strings.NewReader(string(data)), "r.xml")
-		slow, slowErr := parse(iotest.OneByteReader(strings.NewReader(string(data))), "r.xml")
+		report, err := parse(strings.NewReader(string(data)), "r.xml", newPool())
+		slow, slowErr := parse(iotest.OneByteReader(strings.NewReader(string(data))), "r.xml", newPool())
 		if fmt.Sprint(slowErr) != fmt.Sprint(err) || !reflect.DeepEqual(slow, report) {
 			t.Fatalf("read at once: %+v, %v\nbyte by byte: %+v, %v", report, err, slow, slowErr)
 		}

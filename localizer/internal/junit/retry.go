@@ -41,7 +41,7 @@ func foldRetries(tests []testrun.Test) []testrun.Test {
 // isRetry reports whether next, which has the name of first, is a further attempt at it.
 func isRetry(first, next testrun.Test, retried bool) bool {
 	// TestNG gives all rows of a data provider one name, and reports its retries as skipped.
-	if first.Status != testrun.Failed || next.Status == testrun.Skipped || strings.Contains(first.Failure.Stack, "org.testng.") {
+	if first.Status != testrun.Failed || next.Status == testrun.Skipped || ranUnderTestNG(first.Failure) {
 		return false
 	}
 	method := testMethod(first)
@@ -52,6 +52,13 @@ func isRetry(first, next testrun.Test, retried bool) bool {
 	name, _, _ = strings.Cut(name, "[")
 	isMethodName := strings.HasSuffix(first.Name, "()") || method != "" && method == name || method == "" && isClassName(name)
 	return isMethodName || retried && next.Status != testrun.Failed
+}
+
+func ranUnderTestNG(failure *testrun.Failure) bool {
+	const prefix = "org.testng."
+	return slices.ContainsFunc(failure.Chain, func(t testrun.Throwable) bool {
+		return strings.HasPrefix(t.Type, prefix) || slices.ContainsFunc(t.Frames, func(f testrun.Frame) bool { return strings.HasPrefix(f.Class, prefix) })
+	})
 }
 
 // testMethod returns the outermost method of the test's class in its stack trace, if there is one.

@@ -50,7 +50,7 @@ func TestPublicReports(t *testing.T) {
 		name := cells[0]
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(dir, name)
-			report, err := read(t.Context(), path, origin{})
+			report, err := read(t.Context(), path, origin{}, newPool())
 			if name == "failsafe/failsafe-summary.xml" {
 				if !errors.Is(err, ErrNotReport) {
 					t.Fatalf("a summary lists no tests, but Read gave %v", err)

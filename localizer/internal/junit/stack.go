@@ -24,9 +24,11 @@ var omittedFrames = regexp.MustCompile(`^\.\.\. ?(\d+) (more|common frames omitt
 
 // parseStack reads what Throwable.printStackTrace prints, and always gives at least one throwable.
 // message is the exception's message, if known: frames that it quotes are not the exception's own.
-func parseStack(trace, message string) []testrun.Throwable {
+// frameOf does the work of parseFrame.
+func parseStack(trace, message string, frameOf func(line string) (testrun.Frame, bool)) []testrun.Throwable {
 	head, rest := splitMessage(trace, message)
 	current := &thrown{header: head}
+	current.Frames = make([]testrun.Frame, 0, min(strings.Count(rest, "\n")+1, maxFrames))
 	all := []*thrown{current}
 	// path holds the latest throwable at each level of suppression.
 	path := []*thrown{current}
@@ -34,13 +36,13 @@ func parseStack(trace, message string) []testrun.Throwable {
 	for line := range strings.Lines(rest) {
 		line = strings.TrimRight(line, "\n")
 		text := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		cause, isCause := strings.CutPrefix(text, "Caused by: ")
-		hidden, isSuppressed := strings.CutPrefix(text, "Suppressed: ")
-		if frame, ok := parseFrame(text); ok {
+		if frame, ok := frameOf(text); ok {
 			current.Frames, inHeader = append(current.Frames, frame), false
 			continue
 		}
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		cause, isCause := strings.CutPrefix(text, "Caused by: ")
+		hidden, isSuppressed := strings.CutPrefix(text, "Suppressed: ")
 		switch match := omittedFrames.FindStringSubmatch(text); {
 		case match != nil:
 			current.inherit(match[1])

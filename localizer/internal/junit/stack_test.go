@@ -58,7 +58,7 @@ func spell(trace string) string {
 }
 
 func failureOf(trace, message string) *testrun.Failure {
-	return newParser(strings.NewReader(""), "r.xml").failure("", message, trace)
+	return newParser(strings.NewReader(""), "r.xml", newPool()).failure("", message, trace)
 }
 
 func TestTraces(t *testing.T) {

@@ -55,7 +55,7 @@ func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 		}
 	}
 	// Surefire marks its own retries. Shortened traces cannot tell a retry from another test.
-	if !surefire && !p.byTestNG && !p.thrifty() {
+	if !surefire && !p.byTestNG && !p.clipsFrames() {
 		own = foldRetries(own)
 	}
 	p.shareOutput(own, &output)

@@ -119,10 +119,13 @@ func (c *clip) String() string {
 	return clean(head) + elision + clean(tail)
 }
 
-// shorten returns a copy of s, without outer space and without its middle if it is over limit.
+// shorten returns s without outer space, and without its middle if it is over limit.
 func shorten(s string, limit int) string {
+	if s = strings.TrimSpace(s); len(s) <= limit {
+		return s
+	}
 	c := clip{limit: limit}
-	c.write([]byte(strings.TrimSpace(s)))
+	c.write([]byte(s))
 	return c.String()
 }
 

@@ -86,8 +86,11 @@ type Test struct {
 type Failure struct {
 	// Type is the exception's class, and Message its message without the class.
 	Type, Message string
-	Stack, Output string
+	// Stack is the stack trace as text, from its first frame or cause on.
+	Stack  string
+	Output string
 	// Chain holds the exception and then its causes, with "... n more" expanded. It is never empty.
+	// Equal chains, and equal lists of frames, share their memory: do not write.
 	Chain []Throwable
 }
 
