@@ -94,7 +94,7 @@ func TestGradleVersions(t *testing.T) {
 	for _, c := range [][3]string{{"gradle-7", "jdk-8", "groovy"}, {"gradle-7", "jdk-17", "kotlin"}, {"gradle-9", "jdk-25", "kotlin"}} {
 		t.Run(strings.Join(c[:], " "), func(t *testing.T) {
 			l := newLedger(t, c[2])
-			_, err := agentJar() // with the machine's own JDK
+			_, err := tracerJar() // with the machine's own JDK
 			check(t, err)
 			useJDK(t, c[1])
 			bin := t.TempDir()

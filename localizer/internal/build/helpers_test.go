@@ -227,14 +227,14 @@ func (l *ledger) lastLog() string {
 	return readText(logs[0])
 }
 
-var agentJar = sync.OnceValues(func() ([]byte, error) {
+var tracerJar = sync.OnceValues(func() ([]byte, error) {
 	return trace.Build(context.Background(), (&Project{}).Fetch)
 })
 
-// tracer returns the agent's option, and the folder for its traces.
+// tracer returns the tracer's option, and the folder for its traces.
 func (l *ledger) tracer() (option, out string) {
 	l.Helper()
-	data, err := agentJar()
+	data, err := tracerJar()
 	check(l, err)
 	dir := l.TempDir()
 	write(l, dir, "agent.jar", string(data))
@@ -251,7 +251,7 @@ func (l *ledger) traced(out string) map[string]string {
 	l.Helper()
 	set := must(trace.Read(l.Context(), out))
 	got := map[string]string{}
-	for _, match := range set.Match(l.tests()) {
+	for _, match := range must(set.Match(l.Context(), l.tests())) {
 		if match == nil {
 			continue
 		}

@@ -49,7 +49,7 @@ func TestMavenSetups(t *testing.T) {
 				overlays = append(overlays, c.overlay)
 			}
 			l := newLedger(t, overlays...)
-			_, err := agentJar() // with the machine's own JDK
+			_, err := tracerJar() // with the machine's own JDK
 			check(t, err)
 			useJDK(t, c.jdk)
 			for i := 0; i < len(c.edits); i += 2 {

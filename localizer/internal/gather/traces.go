@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"context"
 	"encoding/binary"
 	"slices"
 
@@ -46,7 +47,8 @@ func (s *Suite) match(traces *trace.Set) []*trace.Trace {
 	for i, t := range s.Tests {
 		reported[i] = t.Test
 	}
-	return traces.Match(reported)
+	matches, _ := traces.Match(context.Background(), reported)
+	return matches
 }
 
 // fullerStack returns the frames of the test's failure on the re-run, if its own report has fewer.

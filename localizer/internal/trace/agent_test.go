@@ -21,7 +21,7 @@ func TestAgent(t *testing.T) {
 	for _, jdk := range []int{8, 17, 25} {
 		t.Run(fmt.Sprint("jdk", jdk), func(t *testing.T) {
 			t.Parallel()
-			f, jar := unpack(t, "app", "code"), agentJar(t)
+			f, jar := unpack(t, "app", "code"), tracerJar(t)
 			path := f.compile(t, jdk)
 			for _, detail := range []bool{false, true} {
 				option, out := f.attach(t, jar, detail)
@@ -111,7 +111,7 @@ func checkValues(t *testing.T, set *Set) {
 
 func TestHardCases(t *testing.T) {
 	t.Parallel()
-	f, jar := unpack(t, "app", "code"), agentJar(t)
+	f, jar := unpack(t, "app", "code"), tracerJar(t)
 	path := f.compile(t, 17)
 
 	for _, detail := range []bool{false, true} {
@@ -235,7 +235,7 @@ func TestNamedModule(t *testing.T) {
 	if log, err := javac.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, log)
 	}
-	option, out := f.attach(t, agentJar(t), true)
+	option, out := f.attach(t, tracerJar(t), true)
 	_ = exec.Command(jdkTool(t, 17, "java"), option, "-p", classes+string(os.PathListSeparator)+libraries,
 		"--add-modules", "app", "-m", "junit/org.junit.runner.JUnitCore", "app.ValuesTest").Run()
 	checkValues(t, mustRead(t, out))
@@ -265,7 +265,7 @@ public class BigTest {
 	const hidden = "Classes were not traced, because their class loader hides the tracer: app.Steps."
 	path := f.compile(t, 25)
 	for jar, want := range map[string][]string{
-		agentJar(t): {
+		tracerJar(t): {
 			"BigTest.big passed: a\nBigTest.hidden passed:\n", hidden,
 			"Methods were not traced, because probes would make them too large for the JVM: app.BigTest.big.",
 		},
@@ -295,7 +295,7 @@ func TestOldClassFile(t *testing.T) {
   static int limit = 3;
   @org.junit.Test public void old() { try { for (int i = 0; i < limit; i++) {} } finally { limit = 0; } }
 }`))}
-	option, out := f.attach(t, agentJar(t), true)
+	option, out := f.attach(t, tracerJar(t), true)
 	pass(t, junitCore(t, 25, f.compile(t, 8, "-g:none", "-source", "5", "-target", "5"), "OldTest", option))
 	if run := find(t, mustRead(t, out), "old", "old"); len(run.Lines) != 0 || run.Method.SourceFile != "" {
 		t.Errorf("got %+v of %+v", run, run.Method)

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -12,15 +13,19 @@ import (
 const keptCalls = 3
 
 // set turns scopes into traces.
-func (r *reader) set() *Set {
+func (r *reader) set(ctx context.Context) (*Set, error) {
 	methods := slices.SortedFunc(maps.Values(r.methods), func(a, b *method) int { return compareMethods(&a.Method, &b.Method) })
 	for i, m := range methods {
 		m.rank = i
 	}
 	set := &Set{Warnings: append(r.warnings, r.untracedWarnings()...)}
-	a := assembler{runs: make([]Run, len(methods)), initialized: map[*scope]bool{}}
+	a := assembler{runs: make([]Run, len(methods)), initialized: map[*scope]bool{}, shared: map[uint64][]Run{}}
 	for _, j := range r.jvms {
+		j.linkInitializers()
 		for _, s := range j.opened {
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 			stuck := s.outcome == Unfinished && s.openChildren == 0
 			if s.kind == testScope || s.class != "" && (s.outcome == Failed || stuck) {
 				s.trace = &Trace{
@@ -42,11 +47,22 @@ func (r *reader) set() *Set {
 			}
 		}
 		for _, s := range j.scopes { // Match needs only their names.
-			s.covers, s.has, s.setUp, s.initializers, s.details = nil, nil, nil, nil, nil
+			s.covers, s.has, s.lastAdded, s.setUp, s.initializers, s.details = nil, nil, nil, nil, nil, nil
 		}
 	}
 	set.All = a.take()
-	return set
+	return set, ctx.Err()
+}
+
+// linkInitializers looks up once what each cover depends on, and not for every test that has it.
+func (j *jvm) linkInitializers() {
+	for _, s := range j.sites {
+		for _, c := range s.covers {
+			for _, class := range c.uses {
+				c.initializers = append(c.initializers, j.initializers[class]...)
+			}
+		}
+	}
 }
 
 func compareMethods(a, b *Method) int {
@@ -60,6 +76,9 @@ type assembler struct {
 	touched      []int
 	initializers []*scope
 	initialized  map[*scope]bool
+	// shared holds the runs of earlier traces, by hash.
+	shared map[uint64][]Run
+	merged []Run
 }
 
 // trace merges a scope, its set-up, and the static initializers that they depend on. An
@@ -70,9 +89,7 @@ func (a *assembler) trace(j *jvm, s *scope) []Run {
 	addAll := func(state scopeState, initOnly bool) {
 		for _, c := range state.covers {
 			a.add(c, initOnly)
-			for _, class := range c.uses {
-				a.need(j.initializers[class])
-			}
+			a.need(c.initializers)
 		}
 		a.need(state.initializers)
 	}
@@ -84,9 +101,9 @@ func (a *assembler) trace(j *jvm, s *scope) []Run {
 	for i := 0; i < len(a.initializers); i++ {
 		addAll(scopeState{a.initializers[i].covers, a.initializers[i].initializers}, true)
 	}
-	for m, detail := range s.details {
-		if run := &a.runs[m.rank]; run.Method != nil {
-			run.Detail = detail
+	for _, d := range s.details {
+		if run := &a.runs[d.method.rank]; run.Method != nil {
+			run.Detail = mergeDetails(run.Detail, d.detail)
 		}
 	}
 	return a.take()
@@ -112,18 +129,44 @@ func (a *assembler) add(c *cover, initOnly bool) {
 	run.Lines = union(run.Lines, c.lines)
 }
 
+// take returns the merged runs, in the slice of an earlier trace if that has the same.
 func (a *assembler) take() []Run {
 	slices.Sort(a.touched)
-	runs := make([]Run, len(a.touched))
-	for i, rank := range a.touched {
-		runs[i], a.runs[rank] = a.runs[rank], Run{}
+	a.merged = a.merged[:0]
+	const prime = 1099511628211 // FNV's, here for whole numbers
+	var hash uint64
+	detailed := false
+	for _, rank := range a.touched {
+		run := a.runs[rank]
+		a.merged, a.runs[rank] = append(a.merged, run), Run{}
+		detailed = detailed || run.Detail != nil
+		if hash = (hash + uint64(rank) + 1) * prime; run.InitOnly {
+			hash = ^hash
+		}
+		for _, line := range run.Lines {
+			hash = (hash ^ uint64(line)) * prime
+		}
 	}
 	a.touched = a.touched[:0]
+	if earlier := a.shared[hash]; slices.EqualFunc(earlier, a.merged, sameRun) {
+		return earlier
+	}
+	runs := slices.Clip(slices.Clone(a.merged))
+	if !detailed {
+		a.shared[hash] = runs
+	}
 	return runs
+}
+
+func sameRun(a, b Run) bool {
+	return a.Method == b.Method && a.InitOnly == b.InitOnly && a.Detail == b.Detail && slices.Equal(a.Lines, b.Lines)
 }
 
 // union changes neither of its sorted arguments.
 func union(a, b []int32) []int32 {
+	if slices.Equal(a, b) {
+		return a
+	}
 	for _, line := range b {
 		if _, found := slices.BinarySearch(a, line); !found {
 			both := slices.Concat(a, b)

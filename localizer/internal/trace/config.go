@@ -16,7 +16,7 @@ type Config struct {
 	Jar, Out string
 	// Classes are the binary names of the top-level classes to trace.
 	Classes []string
-	// Detail adds counts, order, callers and values for failed tests.
+	// Detail adds counts, order, callers and values for failed tests, as far as their quota goes.
 	Detail bool
 	// Experiment may be nil.
 	Experiment *Experiment
@@ -43,7 +43,7 @@ const manifest = "Manifest-Version: 1.0\r\n" +
 	"Boot-Class-Path: classes.jar\r\n" +
 	"Can-Retransform-Classes: true\r\n\r\n"
 
-// Option writes what the agent needs under Out, and returns the JVM option that attaches it, as
+// Option writes what the tracer needs under Out, and returns the JVM option that attaches it, as
 // one unquoted argument. A JVM that runs no tests writes nothing. Out must outlast the start of
 // every JVM that gets the option.
 func (c Config) Option() (string, error) {
@@ -52,7 +52,7 @@ func (c Config) Option() (string, error) {
 		return "", err
 	}
 	if strings.Contains(out, "=") {
-		return "", fmt.Errorf("the JVM cannot load an agent from %s, which holds '=': set AGENTFL_CACHE_DIR to another folder", out)
+		return "", fmt.Errorf("the JVM cannot load the tracer from %s, which holds '=': set AGENTFL_CACHE_DIR to another folder", out)
 	}
 	classes, err := os.ReadFile(c.Jar)
 	if err != nil {
@@ -77,7 +77,7 @@ func (c Config) Option() (string, error) {
 func (c Config) encode() []byte {
 	var text []byte
 	if c.Detail {
-		text = append(text, "detail\n"...)
+		text = fmt.Appendf(text, "detail %d %d %d\n", detailOfAnyClass, detailOfEachClass, detailInAll)
 	}
 	for _, class := range c.Classes {
 		text = fmt.Appendf(text, "class %s\n", internalName(class))

@@ -41,7 +41,7 @@ public class SumsTest %s {
 }`, test.extends, test.annotation, test.parameter))
 			out := t.TempDir()
 			option, err := Config{
-				Jar: agentJar(t), Out: out, Classes: []string{"app.Sums", "app.SumsTest"}, Detail: test.build == "junit4",
+				Jar: tracerJar(t), Out: out, Classes: []string{"app.Sums", "app.SumsTest"}, Detail: test.build == "junit4",
 				Experiment: &Experiment{Targets: []Target{{"app.Sums", 11, 20}, {"app.Sums", 7, 10}}, Budget: 10 * time.Minute},
 			}.Option()
 			if err != nil {

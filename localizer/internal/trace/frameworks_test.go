@@ -57,7 +57,7 @@ func TestFrameworks(t *testing.T) {
 			}
 			t.Parallel()
 			f := unpack(t, "app", test.fixture)
-			option, out := f.attach(t, agentJar(t), test.detail)
+			option, out := f.attach(t, tracerJar(t), test.detail)
 			var command *exec.Cmd
 			if test.gradle != "" {
 				command = gradle(t, f.dir, test.build, test.gradle, option)
@@ -106,14 +106,14 @@ test { %s; ignoreFailures = true; jvmArgs %q, %q }
 
 func checkMatches(t *testing.T, set *Set, tests []testrun.Test) {
 	t.Helper()
-	matches := set.Match(tests)
+	matches := mustMatch(t, set, tests)
 	for i, test := range tests {
 		trace := matches[i]
 		switch {
 		case trace == nil && test.Status == testrun.Skipped:
 		case trace == nil:
 			t.Errorf("%s / %q of %s has no trace", test.Class, test.Name, test.Run.Report)
-		case !agrees(test.Status, trace.Outcome):
+		case !slices.Contains(outcomesLike(test.Status), trace.Outcome):
 			t.Errorf("%s / %q is %v, but its trace %s is %v", test.Class, test.Name, test.Status, trace.Display, trace.Outcome)
 		case test.Failure != nil:
 			if step, ok := strings.CutPrefix(test.Failure.Message, "took "); ok && !slices.Contains(steps(trace), step) {

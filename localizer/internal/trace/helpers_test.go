@@ -46,8 +46,8 @@ var built struct {
 	err error
 }
 
-// agentJar builds the agent once for all tests.
-func agentJar(t testing.TB) string {
+// tracerJar builds the tracer once for all tests.
+func tracerJar(t testing.TB) string {
 	t.Helper()
 	fetch := fetchFrom(t, "asm")
 	built.Do(func() { built.jar, built.err = Build(context.Background(), fetch) })
@@ -100,7 +100,7 @@ func unpack(t testing.TB, archives ...string) *fixture {
 	return f
 }
 
-// attach returns the agent's option, and the folder of the traces.
+// attach returns the tracer's option, and the folder of the traces.
 func (f *fixture) attach(t testing.TB, jar string, detail bool) (option, out string) {
 	t.Helper()
 	out = filepath.Join(t.TempDir(), "traces")
@@ -200,4 +200,13 @@ func reportedTests(t *testing.T, dir string) []testrun.Test {
 		t.Fatal(err)
 	}
 	return set.Tests
+}
+
+func mustMatch(t testing.TB, set *Set, tests []testrun.Test) []*Trace {
+	t.Helper()
+	matches, err := set.Match(t.Context(), tests)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return matches
 }

@@ -23,19 +23,19 @@ import (
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
-// ASMVersion is the release of org.ow2.asm:asm that the agent is built with.
+// ASMVersion is the release of org.ow2.asm:asm that the tracer is built with.
 const ASMVersion = "9.9.1"
 
 //go:embed agent/*.java
 var sources embed.FS
 
-// ErrNoJDK means that the agent has to be compiled and there is no compiler.
+// ErrNoJDK means that the tracer has to be compiled and there is no compiler.
 var ErrNoJDK = errors.New("no JDK found to build the tracer with: install one, and set JAVA_HOME or put javac on PATH")
 
 // Fetch returns the path of a jar from a Maven repository.
 type Fetch func(ctx context.Context, group, artifact, version string) (jar string, err error)
 
-// Jar returns the path of the agent's jar in the cache. A packaged build carries it; any other
+// Jar returns the path of the tracer's jar in the cache. A packaged build carries it; any other
 // builds it on first use.
 func Jar(ctx context.Context, fetch Fetch) (string, error) {
 	dir, err := cache.Dir()
@@ -84,7 +84,7 @@ func fingerprint() string {
 	return fmt.Sprintf("agent-%x", hash.Sum(nil)[:8])
 }
 
-// Build compiles the agent for Java 8 and returns its jar, which holds ASM under another name.
+// Build compiles the tracer for Java 8 and returns its jar, which holds ASM under another name.
 func Build(ctx context.Context, fetch Fetch) ([]byte, error) {
 	javac, err := findJavac()
 	if err != nil {
@@ -99,7 +99,7 @@ func Build(ctx context.Context, fetch Fetch) ([]byte, error) {
 		return nil, fmt.Errorf("%s is damaged (%w): delete it and try again", asmPath, err)
 	}
 	defer asm.Close()
-	work, err := os.MkdirTemp("", "agentfl-agent-")
+	work, err := os.MkdirTemp("", "agentfl-tracer-")
 	if err != nil {
 		return nil, err
 	}

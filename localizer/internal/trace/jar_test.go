@@ -60,7 +60,7 @@ func TestJar(t *testing.T) {
 }
 
 func TestPackagedJarNeedsNoTools(t *testing.T) {
-	jar, err := os.ReadFile(agentJar(t))
+	jar, err := os.ReadFile(tracerJar(t))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,9 @@
 package trace
 
 import (
+	"cmp"
+	"context"
+	"iter"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -11,8 +14,8 @@ import (
 
 // Match gives for each of tests its trace, or nil. No two tests get one trace, except that
 // failures of a class's set-up share that set-up's. Pass all the tests that are known: where
-// several have one name, that is what tells them apart.
-func (s *Set) Match(tests []testrun.Test) []*Trace {
+// several have one name, that is what tells them apart. The only error is ctx's.
+func (s *Set) Match(ctx context.Context, tests []testrun.Test) ([]*Trace, error) {
 	m := matcher{tests: tests, matches: make([]*Trace, len(tests)), taken: map[*Trace]bool{}}
 	byClass := map[string][]int{}
 	var classes []string
@@ -35,10 +38,12 @@ func (s *Set) Match(tests []testrun.Test) []*Trace {
 			if bare, _, suffixed := strings.Cut(class, "("); found == nil && suffixed {
 				found = traces[bare] // Surefire's reportNameSuffix
 			}
-			m.matchClass(byClass[class], found)
+			if m.matchClass(ctx, byClass[class], found); ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 		}
 	}
-	return m.matches
+	return m.matches, ctx.Err()
 }
 
 func (s *Set) byClass() map[string][]*Trace {
@@ -95,28 +100,28 @@ type matcher struct {
 }
 
 // matchClass matches the tests of one class, given by index, module by module.
-func (m *matcher) matchClass(tests []int, traces []*Trace) {
-	byFolder := map[string][]int{}
-	var folders []string
+func (m *matcher) matchClass(ctx context.Context, tests []int, traces []*Trace) {
+	byModule := map[string][]int{}
+	var modules []string
 	for _, i := range tests {
-		folder := ""
-		if run := m.tests[i].Run; run != nil {
-			folder = filepath.Dir(run.Report)
+		module := m.tests[i].Run.ModuleKey()
+		if byModule[module] == nil {
+			modules = append(modules, module)
 		}
-		if byFolder[folder] == nil {
-			folders = append(folders, folder)
-		}
-		byFolder[folder] = append(byFolder[folder], i)
+		byModule[module] = append(byModule[module], i)
 	}
-	for _, folder := range folders {
-		own := traces
-		if len(folders) > 1 {
-			own = slices.DeleteFunc(slices.Clone(traces), func(t *Trace) bool {
-				origin := t.origin()
-				return slices.ContainsFunc(folders, func(other string) bool { return shared(other, origin) > shared(folder, origin) })
-			})
+	own, homes := map[string][]*Trace{}, map[string][]string{}
+	for _, t := range traces {
+		origin := t.origin()
+		if homes[origin] == nil {
+			homes[origin] = likeliestModules(modules, origin)
 		}
-		m.matchModule(byFolder[folder], own)
+		for _, module := range homes[origin] {
+			own[module] = append(own[module], t)
+		}
+	}
+	for _, module := range modules {
+		m.matchModule(ctx, byModule[module], own[module])
 	}
 }
 
@@ -129,50 +134,82 @@ func (t *Trace) origin() string {
 	return t.Runs[i].Method.Origin
 }
 
-// shared counts the steps from one folder to the next that two paths have in common. Their roots
-// may differ, since tests can run in a copy of the project.
-func shared(a, b string) int {
-	b = filepath.ToSlash(b) + "/"
-	names := strings.Split(filepath.ToSlash(a), "/")
-	n := 0
-	for i := 1; i < len(names); i++ {
-		if strings.Contains(b, "/"+names[i-1]+"/"+names[i]+"/") {
-			n++
+// likeliestModules returns the modules that a class folder fits best: all, if it tells nothing.
+func likeliestModules(modules []string, origin string) (likeliest []string) {
+	best := 0
+	for _, module := range modules {
+		switch n := sharedEnd(module, origin); {
+		case n > best:
+			best, likeliest = n, []string{module}
+		case n == best:
+			likeliest = append(likeliest, module)
 		}
+	}
+	return likeliest
+}
+
+// sharedEnd counts the last folders of module that lie on the way to origin. The first ones may
+// differ, since tests can run in a copy of the project.
+func sharedEnd(module, origin string) int {
+	origin = filepath.ToSlash(origin) + "/"
+	end, n := "/", 0
+	for _, name := range slices.Backward(strings.Split(filepath.ToSlash(module), "/")) {
+		if end = "/" + name + end; name == "" || !strings.Contains(origin, end) {
+			break
+		}
+		n++
 	}
 	return n
 }
 
-func (m *matcher) matchModule(tests []int, traces []*Trace) {
+func (m *matcher) matchModule(ctx context.Context, tests []int, traces []*Trace) {
 	// Failures choose first, since their stacks say which method they are.
-	slices.SortStableFunc(tests, func(a, b int) int { return priority(m.tests[b]) - priority(m.tests[a]) })
+	slices.SortFunc(tests, func(a, b int) int { return cmp.Or(priority(m.tests[b])-priority(m.tests[a]), a-b) })
+	unmatched := slices.Clone(tests)
 	for _, way := range spellings {
-		tests = slices.DeleteFunc(slices.Clone(tests), func(i int) bool { return m.matches[i] != nil })
-		if len(tests) == 0 {
+		unmatched = slices.DeleteFunc(unmatched, func(i int) bool { return m.matches[i] != nil })
+		if len(unmatched) == 0 {
 			return
 		}
-		byName := map[string][]*Trace{}
-		for _, t := range traces {
-			if !t.SetUp && !m.taken[t] {
-				for _, name := range way.ofTrace(t.names()) {
-					byName[name] = append(byName[name], t)
+		m.matchSpelling(ctx, way, unmatched, traces)
+	}
+	setUps := newSetUps(traces)
+	for _, i := range unmatched {
+		if m.matches[i] == nil && m.tests[i].Status == testrun.Failed && ctx.Err() == nil {
+			m.matches[i] = setUps.of(m.tests[i])
+		}
+	}
+}
+
+func (m *matcher) matchSpelling(ctx context.Context, way spelling, tests []int, traces []*Trace) {
+	byName := map[string][]*Trace{}
+	for _, t := range traces {
+		if !t.SetUp && !m.taken[t] && ctx.Err() == nil {
+			for _, name := range way.ofTrace(t.names()) {
+				if same := byName[name]; name != "" && (same == nil || same[len(same)-1] != t) {
+					byName[name] = append(same, t)
 				}
 			}
 		}
-		delete(byName, "")
-		for _, i := range tests {
-			name := way.ofReport(m.tests[i].Name)
-			for len(byName[name]) > 0 && m.taken[byName[name][0]] {
-				byName[name] = byName[name][1:]
-			}
-			if best := m.best(m.tests[i], byName[name]); best != nil {
-				m.matches[i], m.taken[best] = best, true
-			}
-		}
 	}
+	indexed := map[string]*namesakes{}
 	for _, i := range tests {
-		if m.matches[i] == nil && m.tests[i].Status == testrun.Failed {
-			m.matches[i] = failedSetUp(m.tests[i], traces)
+		if ctx.Err() != nil {
+			return
+		}
+		name := way.ofReport(m.tests[i].Name)
+		if byName[name] == nil {
+			continue
+		}
+		choice := indexed[name]
+		if choice == nil {
+			choice = newNamesakes(byName[name], m.taken)
+		}
+		if len(byName[name]) > 1 { // Most names are used once, and are not worth keeping.
+			indexed[name] = choice
+		}
+		if best := choice.best(m.tests[i]); best != nil {
+			m.matches[i], m.taken[best] = best, true
 		}
 	}
 }
@@ -181,68 +218,25 @@ func priority(test testrun.Test) int {
 	return [...]int{testrun.Failed: 2, testrun.Flaky: 1, testrun.Passed: 1, testrun.Skipped: 0}[test.Status]
 }
 
-// best picks, among traces of the test's name, the first that fits it most.
-func (m *matcher) best(test testrun.Test, traces []*Trace) *Trace {
-	var best *Trace
-	bestScore := -1
-	for _, t := range traces {
-		if m.taken[t] || !fitsRow(test.Name, t.names()) {
-			continue
+// methodsOnStack yields the methods in a failure's stacks. A lambda stands for its method too.
+func methodsOnStack(test testrun.Test) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if test.Failure == nil {
+			return
 		}
-		score := 0
-		if onStack(test, t.Method) {
-			score += 2
-		}
-		if agrees(test.Status, t.Outcome) {
-			score++
-		}
-		if score > bestScore {
-			best, bestScore = t, score
-		}
-		if score > 0 && test.Failure == nil {
-			break
-		}
-	}
-	return best
-}
-
-func agrees(status testrun.Status, outcome Outcome) bool {
-	switch status {
-	case testrun.Failed:
-		return outcome == Failed || outcome == Unfinished
-	case testrun.Skipped:
-		return outcome == Skipped
-	default:
-		return outcome == Passed
-	}
-}
-
-func onStack(test testrun.Test, method string) bool {
-	if test.Failure == nil {
-		return false
-	}
-	for _, throwable := range test.Failure.Chain {
-		for _, frame := range throwable.Frames {
-			if frame.Method == method || strings.HasPrefix(frame.Method, "lambda$"+method+"$") {
-				return true
+		for _, throwable := range test.Failure.Chain {
+			for _, frame := range throwable.Frames {
+				if !yield(frame.Method) {
+					return
+				}
+				// The method's own name may hold a $.
+				rest, isLambda := strings.CutPrefix(frame.Method, "lambda$")
+				for end := 0; isLambda && end < len(rest); end++ {
+					if rest[end] == '$' && !yield(rest[:end]) {
+						return
+					}
+				}
 			}
 		}
 	}
-	return false
-}
-
-// failedSetUp finds the set-up that a failure stands for: the method that it names, such as a
-// failed argument provider's test or TestNG's @BeforeClass, or else the class's.
-func failedSetUp(test testrun.Test, traces []*Trace) *Trace {
-	var class *Trace
-	for _, t := range traces {
-		switch {
-		case !t.SetUp:
-		case t.Method != "" && (t.Method == identifier(test.Name) || t.Display == test.Name || onStack(test, t.Method)):
-			return t
-		case class == nil && (t.Method == "" || test.Name == "" || test.Name == "initializationError"):
-			class = t
-		}
-	}
-	return class
 }

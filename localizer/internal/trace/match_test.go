@@ -49,15 +49,20 @@ func TestMatch(t *testing.T) {
 		{"TestNG's rows", []*Trace{testNG("m[1, \x00]"), testNG("m[11, \x00]"), testNG("m[2, \x00]")},
 			[]testrun.Test{passed("m[11, x](0)"), passed("m[2](2, x)"), passed("m[3, x]")}, []int{1, 2, -1}},
 		{"one class in two modules", []*Trace{loadedFrom("/cache/copy/p/web/target/test-classes")},
-			[]testrun.Test{{Class: "a.T", Name: "m", Run: &testrun.Run{Report: "/p/web/api/target/r/T.xml"}}, {Class: "a.T", Name: "m", Run: &testrun.Run{Report: "/p/web/target/r/T.xml"}}},
+			[]testrun.Test{{Class: "a.T", Name: "m", Run: &testrun.Run{Module: "/p/web/api"}}, {Class: "a.T", Name: "m", Run: &testrun.Run{Module: "/p/web"}}},
 			[]int{-1, 0}},
+		{"a module known only by name", []*Trace{loadedFrom("/p/api/target/test-classes"), loadedFrom("/p/web/target/test-classes")},
+			[]testrun.Test{{Class: "a.T", Name: "m", Run: &testrun.Run{ModuleName: "web"}}, {Class: "a.T", Name: "m", Run: &testrun.Run{ModuleName: "api"}}},
+			[]int{1, 0}},
+		{"a twin that fails in a lambda", []*Trace{jupiter("m", "", "[1] a", Failed), jupiter("n$x", "", "[1] a", Failed)},
+			[]testrun.Test{failed("[1] a", "lambda$n$x$0"), failed("[1] a", "other")}, []int{1, 0}},
 		{"failed set-up", []*Trace{{Class: "a.T", SetUp: true, Outcome: Failed}},
 			[]testrun.Test{failed("", "x"), failed("initializationError", "x"), failed("classMethod", "x"), passed("m")}, []int{0, 0, 0, -1}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			var got []int
-			for _, trace := range (&Set{Traces: test.traces}).Match(test.tests) {
+			for _, trace := range mustMatch(t, &Set{Traces: test.traces}, test.tests) {
 				got = append(got, slices.Index(test.traces, trace))
 			}
 			if !slices.Equal(got, test.want) {

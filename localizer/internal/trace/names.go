@@ -47,7 +47,7 @@ var spellings = []spelling{
 	}},
 	// Arguments may print differently from run to run, but their number in the list stays.
 	{numbered, func(s *scope) []string { return []string{numbered(s.legacy), numbered(s.display)} }},
-	// TestNG's rows are spelled in many ways: fitsRow tells them apart.
+	// TestNG's rows are spelled in many ways: row.fits tells them apart.
 	{identifier, func(s *scope) []string {
 		if s.display == s.method || s.isTestNG() {
 			return []string{s.method}
@@ -67,8 +67,13 @@ var (
 
 // plain drops the parts of a name that tools, or two runs, spell differently.
 func plain(name string) string {
-	name = parameterTypes.ReplaceAllString(name, "$1")
-	name = escape.ReplaceAllString(identityHash.ReplaceAllString(name, ""), "")
+	// Looking for a mark is many times faster than a pattern.
+	if strings.ContainsAny(name, "({") {
+		name = parameterTypes.ReplaceAllString(name, "$1")
+	}
+	if strings.ContainsAny(name, `@$&\`) {
+		name = escape.ReplaceAllString(identityHash.ReplaceAllString(name, ""), "")
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '?' || r == unicode.ReplacementChar || r > 0xFFFF || unicode.IsSpace(r) || !unicode.IsGraphic(r) {
 			return -1
@@ -102,30 +107,4 @@ func identifier(name string) string {
 // isTestNG relies on only TestNG's tests having both a legacy name and no container.
 func (s *scope) isTestNG() bool {
 	return s.parent == nil && s.legacy != ""
-}
-
-// fitsRow tells whether a name can be that of a data provider's row, whose legacy name is
-// "add[1, a]" with a NUL for each value that only the user's toString could spell.
-func fitsRow(name string, s *scope) bool {
-	if !s.isTestNG() || !strings.HasSuffix(s.legacy, "]") || !strings.HasPrefix(name, s.method+"[") {
-		return true
-	}
-	known := strings.TrimSuffix(strings.TrimPrefix(s.legacy, s.method+"["), "]")
-	name = plain(name[len(s.method):])
-	for _, brackets := range []string{"[]", "()"} {
-		if containsInOrder(name, strings.Split(brackets[:1]+known+brackets[1:], "\x00")) {
-			return true
-		}
-	}
-	return false
-}
-
-func containsInOrder(text string, parts []string) bool {
-	for _, part := range parts {
-		var found bool
-		if _, text, found = strings.Cut(text, plain(" "+part)); !found {
-			return false
-		}
-	}
-	return true
 }

@@ -4,7 +4,7 @@ package trace
 
 import _ "embed" // for the jar
 
-// packaged is the agent's jar, which scripts/package-agent writes.
+// packaged is the tracer's jar, which scripts/package-agent writes.
 //
 //go:embed agent.jar
 var packaged []byte

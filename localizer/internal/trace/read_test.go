@@ -30,27 +30,43 @@ func record(kind byte, fields ...any) []byte {
 // sample has every kind of record: a class with two tests, of which the second triggers nothing but
 // uses the class that the first initialized.
 var sample = slices.Concat([]byte(header),
-	record('M', 1, "app.Steps", "a", "()V", "Steps.java", "file:/p/my%20classes/", 3, 12, 10, 11, 1, 2, "app.Table"),
-	record('M', 2, "app.Steps", "init", "()V", "Steps.java", "jar:file:/p/x.jar!/", 1, 20, 0),
-	record('O', 1, setUpScope, 0, "app.T", "", "T", "app.T", 0),
-	record('O', 2, testScope, 1, "app.T", "one", "one()", "one()", 1, 1),
-	record('O', 3, initializerScope, 2, "app.Table", "", "", "", 0),
-	record('R', 1, 3, 1, 2, byte(1)),
-	record('R', 1, 2, 1, 1, byte(0b011)),
-	record('D', 2, 1, 1, 1, 5, 5, 1, 2, 1, 1, "7", "8", "", 6),
-	record('C', 2, int(Failed)),
-	record('F', 2, 1, 10, int(Last), 1),
-	record('W', "Left out", "app.X"),
-	record('O', 4, testScope, 1, "app.T", "two", "two()", "two()", 1, 1),
-	record('R', 1, 4, 1, 1, byte(0b100)),
-	record('C', 4, int(Passed)),
-	record('C', 1, int(Passed)),
+	record(methodRecord, 1, "app.Steps", "a", "()V", "Steps.java", "file:/p/my%20classes/", 3, 12, 10, 11, 1, 2, "app.Table"),
+	record(methodRecord, 2, "app.Steps", "init", "()V", "Steps.java", "jar:file:/p/x.jar!/", 1, 20, 0),
+	record(openRecord, 1, setUpScope, 0, "app.T", "", "T", "app.T", 0),
+	record(openRecord, 2, testScope, 1, "app.T", "one", "one()", "one()", 1, 1),
+	record(openRecord, 3, initializerScope, 2, "app.Table", "", "", "", 0),
+	record(runsRecord, 1, 3, 1, 2, byte(1)),
+	record(runsRecord, 1, 2, 1, 1, byte(0b011)),
+	record(detailRecord, 2, 1, 1, 1, 5, 5, 1, 2, 1, 1, "7", "8", "", 6),
+	record(closeRecord, 2, int(Failed)),
+	record(flipRecord, 2, 1, 10, int(Last), 1),
+	record(warningRecord, "Left out", "app.X"),
+	record(openRecord, 4, testScope, 1, "app.T", "two", "two()", "two()", 1, 1),
+	record(runsRecord, 1, 4, 1, 1, byte(0b100)),
+	record(closeRecord, 4, int(Passed)),
+	record(closeRecord, 1, int(Passed)),
 )
+
+// readBytes reads a file for each JVM.
+func readBytes(t testing.TB, files ...[]byte) *Set {
+	t.Helper()
+	r := newReader()
+	for _, data := range files {
+		if err := r.read(t.Context(), "1.trace", bytes.NewReader(data), int64(len(data))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	set, err := r.set(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
 
 func TestRead(t *testing.T) {
 	const one, two = "T.one failed: a init(init)\n", "T.two passed: a init(init)\n"
-	secondTest := bytes.Index(sample, record('O', 4, testScope, 1, "app.T", "two", "two()", "two()", 1, 1))
-	closed := slices.Concat(sample[:secondTest], record('C', 1, int(Passed)))
+	secondTest := bytes.Index(sample, record(openRecord, 4, testScope, 1, "app.T", "two", "two()", "two()", 1, 1))
+	closed := slices.Concat(sample[:secondTest], record(closeRecord, 1, int(Passed)))
 	tests := []struct {
 		name             string
 		data             []byte
@@ -58,7 +74,7 @@ func TestRead(t *testing.T) {
 	}{
 		{"whole", sample, one + two, "Left out: app.X."},
 		{"cut off", sample[:len(sample)-10], one + "T.two unfinished: a init(init)\n", "1.trace is cut off"},
-		{"unknown method", slices.Concat(closed, record('R', 0, 1, 9, byte(1))), one, "1.trace is damaged at byte"},
+		{"unknown method", slices.Concat(closed, record(runsRecord, 0, 1, 9, byte(1))), one, "1.trace is damaged at byte"},
 		{"unknown record", slices.Concat(closed, record('?')), one, "1.trace is damaged at byte"},
 		{"other version", []byte(magic + "2\n"), "", "another version"},
 		{"other file", []byte("<xml>"), "", "1.trace is not a trace file"},
@@ -82,10 +98,7 @@ func TestRead(t *testing.T) {
 }
 
 func TestReadJoinsJVMs(t *testing.T) {
-	r := newReader()
-	r.read("1", sample)
-	r.read("2", sample)
-	set := r.set()
+	set := readBytes(t, sample, sample)
 	first, second := set.Traces[0].Runs, set.Traces[2].Runs
 	if first[0].Method != second[0].Method || len(set.All) != 2 || !slices.Equal(set.All[0].Lines, []int32{10, 11, 12}) {
 		t.Errorf("methods are not shared: %+v", set.All)
@@ -105,9 +118,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(sample, "two()[1] x")
 	f.Fuzz(func(t *testing.T, data []byte, name string) {
-		r := newReader()
-		r.read("fuzz", data)
-		set := r.set()
+		set := readBytes(t, data)
 		for _, trace := range set.Traces {
 			for i, run := range trace.Runs {
 				if !slices.IsSorted(run.Lines) || i > 0 && compareMethods(trace.Runs[i-1].Method, run.Method) >= 0 {
@@ -120,6 +131,6 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("a flip without its test: %+v", flip)
 			}
 		}
-		set.Match([]testrun.Test{{Class: "app.T", Name: name, Status: testrun.Failed}, {Class: "T", Name: name, Run: &testrun.Run{Report: "/a/b"}}})
+		mustMatch(t, set, []testrun.Test{{Class: "app.T", Name: name, Status: testrun.Failed}, {Class: "T", Name: name, Run: &testrun.Run{Module: "/a/b"}}})
 	})
 }

@@ -1,4 +1,4 @@
-// Package trace holds the JVM agent that records what each test runs, and reads its records.
+// Package trace holds the tracer, a Java agent that records what each test runs, and reads its records.
 package trace
 
 import "github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -19,7 +19,8 @@ type Run struct {
 	// InitOnly is set if the method ran only under a static initializer.
 	InitOnly bool
 	// Detail is nil unless the test failed or never ended under Config.Detail. Even then it is nil
-	// for an initializer that an earlier test triggered, and for pool threads of parallel tests.
+	// for an initializer that an earlier test triggered, for pool threads of parallel tests, and
+	// for failures past the quota.
 	Detail *Detail
 }
 
@@ -57,7 +58,8 @@ type Trace struct {
 	Outcome                Outcome
 	// SetUp marks the trace of no test but of set-up that failed or never ended, such as a class's.
 	SetUp bool
-	// Runs are sorted by class, name and descriptor.
+	// Runs are sorted by class, name and descriptor. Traces that ran the same lines and have no
+	// Detail share one slice: do not write.
 	Runs []Run
 
 	scope *scope
@@ -87,7 +89,8 @@ type Flip struct {
 type Set struct {
 	// Traces are in the order in which they began, JVM by JVM.
 	Traces []*Trace
-	// All is everything that ran, also outside tests, as in class-level tear-down.
+	// All is everything that ran, also outside tests, as in class-level tear-down. The benchmark
+	// of overhead holds it against JaCoCo.
 	All []Run
 	// Flips lists every flip that Config.Experiment tried to the end.
 	Flips    []Flip

@@ -2,5 +2,5 @@
 
 package trace
 
-// packaged is nil in a plain go build, where Jar compiles the agent instead.
+// packaged is nil in a plain go build, where Jar compiles the tracer instead.
 var packaged []byte

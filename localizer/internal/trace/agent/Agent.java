@@ -8,12 +8,15 @@ import java.io.InputStreamReader;
 import java.lang.instrument.Instrumentation;
 
 /**
- * The entry point. The whole agent is on the boot class path, where every class loader and module
+ * The entry point. The whole tracer is on the boot class path, where every class loader and module
  * can reach it. It never prints, and uses no lambdas, which would slow the JVM's start.
  */
 public final class Agent {
   static File folder;
-  static boolean detail;
+
+  /** Null in lines mode. */
+  static DetailQuota detail;
+
   static boolean experiments;
 
   private Agent() {}
@@ -40,7 +43,7 @@ public final class Agent {
     if (words[0].equals("class")) {
       Transformer.CLASSES.add(words[1]);
     } else if (words[0].equals("detail")) {
-      detail = true;
+      detail = new DetailQuota(Integer.parseInt(words[1]), Integer.parseInt(words[2]), Integer.parseInt(words[3]));
     } else if (words[0].equals("budget")) {
       Experiments.budget = Long.parseLong(words[1]);
     } else if (words[0].equals("target")) {

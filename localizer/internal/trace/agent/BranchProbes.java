@@ -6,7 +6,7 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** For experiments: lets the agent decide the targets' conditional jumps, and stop any loop. */
+/** For experiments: lets the tracer decide the targets' conditional jumps, and stop any loop. */
 final class BranchProbes extends MethodVisitor {
   private final Site site;
   private final Set<Label> seen = new HashSet<>();

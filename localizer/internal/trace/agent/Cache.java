@@ -17,7 +17,7 @@ final class Cache {
   /** Guarded by Scopes.SHARED, so that it never holds an array that has been pruned. */
   private static final Half OTHERS = new Half(SIZE);
 
-  private static Lane ownerLane;
+  private static ThreadState ownerState;
   private static volatile boolean sharing = true;
 
   private static final class Half {
@@ -46,14 +46,14 @@ final class Cache {
 
   private Cache() {}
 
-  static Lane lane() {
+  static ThreadState threadState() {
     Thread thread = Thread.currentThread();
-    return owner == thread ? ownerLane : Lane.of(thread);
+    return owner == thread ? ownerState : ThreadState.of(thread);
   }
 
   /** Returns the array that this thread writes a method's probes to. */
   static byte[] miss(int id) {
-    Scope scope = lane().scope();
+    Scope scope = threadState().scope();
     if (owner == Thread.currentThread()) {
       return OWNED.put(id, scope.hits.get(id).lines);
     }
@@ -72,13 +72,13 @@ final class Cache {
   }
 
   /** Called by a thread, under Log.LOCK, when its scope has changed. */
-  static void switched(Lane lane) {
+  static void switched(ThreadState state) {
     Thread thread = Thread.currentThread();
     if (owner == null || owner == thread) {
       OWNED.clear();
-      ownerLane = lane;
-      owner = lane.top == null ? null : thread;
-    } else if (lane.top != null) {
+      ownerState = state;
+      owner = state.top == null ? null : thread;
+    } else if (state.top != null) {
       stopSharing();
     }
   }

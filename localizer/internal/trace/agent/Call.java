@@ -2,7 +2,7 @@ package agentfl.agent;
 
 /** A call in progress: one level of a thread's shadow stack. */
 final class Call {
-  private final Lane lane;
+  private final ThreadState state;
   private final Call caller;
   private Call callee;
   private int id = -1;
@@ -14,14 +14,14 @@ final class Call {
 
   Values values = new Values();
 
-  Call(Lane lane, Call caller) {
-    this.lane = lane;
+  Call(ThreadState state, Call caller) {
+    this.state = state;
     this.caller = caller;
   }
 
   Call callee() {
     if (callee == null) {
-      callee = new Call(lane, this);
+      callee = new Call(state, this);
     }
     return callee;
   }
@@ -37,7 +37,7 @@ final class Call {
   }
 
   void end(char kind, long bits) {
-    lane.call = caller; // This also drops callees whose end was missed.
+    state.call = caller; // This also drops callees whose end was missed.
     if (usage != null) {
       values.result.set(kind, bits);
       usage.ended(this, false);
@@ -45,7 +45,7 @@ final class Call {
   }
 
   void end(Object result, boolean threw) {
-    lane.call = caller;
+    state.call = caller;
     if (usage != null) {
       values.result.set(result);
       usage.ended(this, threw);

@@ -125,7 +125,7 @@ final class ClassProbes extends ClassVisitor {
     if (name.equals("<clinit>")) {
       out = new HookProbes.Initializer(out, frames, site.id);
     }
-    if (Agent.detail) {
+    if (Agent.detail != null) {
       out = new CallProbes(out, frames, site, (access & Opcodes.ACC_STATIC) != 0, maxLocals[index]);
     }
     if (Agent.experiments) {

@@ -76,18 +76,18 @@ enum Hook {
   }
 
   /** Handles a call. An around hook returns the scope that it entered, if any. */
-  Scope fire(Lane lane, Object self, Object[] arguments) throws ReflectiveOperationException {
+  Scope fire(ThreadState state, Object self, Object[] arguments) throws ReflectiveOperationException {
     if (compareTo(JUNIT4_START) < 0) {
-      return JUnitPlatform.on(this, lane, self, arguments);
+      return JUnitPlatform.on(this, state, self, arguments);
     }
     if (compareTo(JUNIT3_START) < 0) {
-      return JUnit4.on(this, lane, self, arguments[0]);
+      return JUnit4.on(this, state, self, arguments[0]);
     }
     if (compareTo(TESTNG_TEST) < 0) {
-      return JUnit3.on(this, lane, self, arguments[0]);
+      return JUnit3.on(this, state, self, arguments[0]);
     }
     if (compareTo(JUNIT4_RUN_START) < 0) {
-      return TestNg.on(this, lane, self, arguments);
+      return TestNg.on(this, state, self, arguments);
     }
     if (Agent.experiments) {
       Experiments.runs(compareTo(JUNIT4_RUN_END) < 0 ? 1 : -1);

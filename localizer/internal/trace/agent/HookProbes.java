@@ -7,7 +7,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Makes a framework's class report to the agent, so that no listener need be on the class path. */
+/** Makes a framework's class report to the tracer, so that no listener need be on the class path. */
 final class HookProbes extends ClassVisitor {
   private String owner;
   private boolean frames;

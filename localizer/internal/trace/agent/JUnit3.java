@@ -4,25 +4,25 @@ package agentfl.agent;
 final class JUnit3 {
   private JUnit3() {}
 
-  static Scope on(Hook hook, Lane lane, Object self, Object argument) throws ReflectiveOperationException {
+  static Scope on(Hook hook, ThreadState state, Object self, Object argument) throws ReflectiveOperationException {
     if (hook == Hook.JUNIT3_INSTANCE) {
-      return Scopes.prepare(lane, ((Class<?>) argument).getName());
+      return Scopes.prepare(state, ((Class<?>) argument).getName());
     }
     if (hook == Hook.JUNIT3_SETUP) {
-      return lane.inTest() ? null : openSetup(lane, self);
+      return state.inTest() ? null : openSetup(state, self);
     }
     if (hook == Hook.JUNIT3_START) {
-      if (!lane.inTest()) {
+      if (!state.inTest()) {
         Scope scope = JUnit4.test(argument.getClass().getName(), name(argument));
         scope.key = argument;
         scope.replay = Agent.experiments ? new Replay(hook, self, argument.getClass(), scope.display) : null;
-        Scopes.open(lane, scope, lane.top);
+        Scopes.open(state, scope, state.top);
       }
       return null;
     }
-    Scope scope = Scopes.find(lane, argument);
+    Scope scope = Scopes.find(state, argument);
     if (scope != null && hook == Hook.JUNIT3_FINISH) {
-      Scopes.close(lane, scope);
+      Scopes.close(state, scope);
     } else if (scope != null) {
       scope.outcome = Scope.FAILED;
     }
@@ -30,10 +30,10 @@ final class JUnit3 {
   }
 
   /** A TestSetup is reported under the name of the suite that it wraps, by default a class's. */
-  private static Scope openSetup(Lane lane, Object setup) throws ReflectiveOperationException {
+  private static Scope openSetup(ThreadState state, Object setup) throws ReflectiveOperationException {
     Scope scope = new Scope(Scope.SET_UP, name(Reflect.get(setup, "getTest")), "");
     scope.key = setup;
-    return Scopes.open(lane, scope, lane.top);
+    return Scopes.open(state, scope, state.top);
   }
 
   private static String name(Object test) throws ReflectiveOperationException {

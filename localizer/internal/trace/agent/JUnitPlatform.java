@@ -6,21 +6,21 @@ import java.util.Optional;
 final class JUnitPlatform {
   private JUnitPlatform() {}
 
-  static Scope on(Hook hook, Lane lane, Object self, Object[] arguments) throws ReflectiveOperationException {
+  static Scope on(Hook hook, ThreadState state, Object self, Object[] arguments) throws ReflectiveOperationException {
     if (hook == Hook.PLATFORM_START) {
       countRun(arguments[0], 1);
-      start(lane, self, arguments[0]);
+      start(state, self, arguments[0]);
     } else if (hook == Hook.PLATFORM_FINISH) {
-      finish(lane, arguments[0], arguments[1]);
+      finish(state, arguments[0], arguments[1]);
       countRun(arguments[0], -1);
     } else {
       // Jupiter makes the instance before it announces the test. That work, which may start a
       // Spring context just once, counts for the whole class.
-      Scope scope = parent(lane, self);
+      Scope scope = parent(state, self);
       while (scope != null && !scope.method.isEmpty()) {
         scope = scope.parent;
       }
-      return scope == null ? null : Scopes.borrow(lane, scope);
+      return scope == null ? null : Scopes.borrow(state, scope);
     }
     return null;
   }
@@ -35,15 +35,15 @@ final class JUnitPlatform {
     return ((Optional<?>) Reflect.get(descriptor, getter)).orElse(null);
   }
 
-  private static Scope parent(Lane lane, Object descriptor) throws ReflectiveOperationException {
+  private static Scope parent(ThreadState state, Object descriptor) throws ReflectiveOperationException {
     Object parent = optional(descriptor, "getParent");
-    return parent == null ? null : Scopes.find(lane, parent);
+    return parent == null ? null : Scopes.find(state, parent);
   }
 
-  private static void start(Lane lane, Object launcher, Object descriptor) throws ReflectiveOperationException {
-    Scope parent = parent(lane, descriptor);
+  private static void start(ThreadState state, Object launcher, Object descriptor) throws ReflectiveOperationException {
+    Scope parent = parent(state, descriptor);
     boolean root = parent == null && Reflect.is(descriptor, "isRoot");
-    if (root ? lane.inTest() : parent == null) {
+    if (root ? state.inTest() : parent == null) {
       return; // Part of a launch that a test has made, or of an engine that is left alone.
     }
     boolean test = Reflect.is(descriptor, "isTest");
@@ -71,15 +71,15 @@ final class JUnitPlatform {
     if (Agent.experiments && test) {
       scope.replay = new Replay(Hook.PLATFORM_START, launcher, Reflect.text(descriptor, "getUniqueId"), null);
     }
-    Scopes.open(lane, scope, parent);
+    Scopes.open(state, scope, parent);
   }
 
-  private static void finish(Lane lane, Object descriptor, Object result) throws ReflectiveOperationException {
-    Scope scope = Scopes.find(lane, descriptor);
+  private static void finish(ThreadState state, Object descriptor, Object result) throws ReflectiveOperationException {
+    Scope scope = Scopes.find(state, descriptor);
     if (scope != null) {
       String status = Reflect.text(result, "getStatus");
       scope.outcome = status.equals("FAILED") ? Scope.FAILED : status.equals("ABORTED") ? Scope.SKIPPED : Scope.PASSED;
-      Scopes.close(lane, scope);
+      Scopes.close(state, scope);
     }
   }
 }

@@ -59,7 +59,7 @@ final class LineProbes extends MethodVisitor {
   @Override
   public void visitCode() {
     mv.visitCode();
-    if (!Agent.detail) { // Else CallProbes has set the local.
+    if (Agent.detail == null) { // Else CallProbes has set the local.
       Code.push(mv, site.id);
       Code.call(mv, site.id < Cache.SIZE ? "enter" : "find", "(I)[B");
       mv.visitVarInsn(Opcodes.ASTORE, local);
@@ -176,7 +176,7 @@ final class LineProbes extends MethodVisitor {
       }
     }
     newLocals[n++] = "[B";
-    if (Agent.detail) {
+    if (Agent.detail != null) {
       newLocals[n++] = CallProbes.CALL;
     }
     Object[] newStack = new Object[stackCount];
@@ -287,6 +287,6 @@ final class LineProbes extends MethodVisitor {
   @Override
   public void visitMaxs(int maxStack, int maxLocals) {
     site.lines = Arrays.copyOf(lines, count);
-    mv.visitMaxs(maxStack + 3, local + (Agent.detail ? 2 : 1));
+    mv.visitMaxs(maxStack + 3, local + (Agent.detail != null ? 2 : 1));
   }
 }

@@ -17,6 +17,16 @@ final class Log {
   static final Object LOCK = new Object();
 
   private static final String HEADER = "agentfl-trace 1\n";
+
+  // The types of record, as format.go has them.
+  private static final char METHOD_RECORD = 'M';
+  private static final char OPEN_RECORD = 'O';
+  private static final char RUNS_RECORD = 'R';
+  private static final char DETAIL_RECORD = 'D';
+  private static final char CLOSE_RECORD = 'C';
+  private static final char FLIP_RECORD = 'F';
+  private static final char WARNING_RECORD = 'W';
+
   private static final int MAX_TEXT = 4000;
 
   /** The most that is held back while there is no file. */
@@ -69,7 +79,7 @@ final class Log {
   /** Notes that something was left out. The reader groups subjects by reason. */
   static void warn(String reason, String subject) {
     synchronized (LOCK) {
-      begin('W');
+      begin(WARNING_RECORD);
       text(reason);
       text(subject.replace('/', '.'));
       end();
@@ -77,7 +87,7 @@ final class Log {
   }
 
   static void open(Scope scope) {
-    begin('O');
+    begin(OPEN_RECORD);
     number(scope.id);
     number(scope.kind);
     number(scope.parent == null ? 0 : scope.parent.id);
@@ -90,7 +100,7 @@ final class Log {
   }
 
   static void close(Scope scope) {
-    begin('C');
+    begin(CLOSE_RECORD);
     number(scope.id);
     number(scope.outcome);
     end();
@@ -99,7 +109,7 @@ final class Log {
   static void flip(Scope test, Branch branch, int when, boolean passed) {
     synchronized (LOCK) {
       define(branch.site);
-      begin('F');
+      begin(FLIP_RECORD);
       number(test.id);
       number(branch.site);
       number(branch.line);
@@ -122,7 +132,7 @@ final class Log {
     for (Hits.Entry entry : entries) {
       define(entry.id);
     }
-    begin('R');
+    begin(RUNS_RECORD);
     ids(scopes);
     number(entries.size());
     for (Hits.Entry entry : entries) {
@@ -148,7 +158,7 @@ final class Log {
     if (site.logged) {
       return;
     }
-    begin('M');
+    begin(METHOD_RECORD);
     number(id);
     text(site.owner.replace('/', '.'));
     text(site.name);
@@ -168,8 +178,11 @@ final class Log {
     site.logged = true;
   }
 
-  /** Logs how a scope, its set-up and their static initializers used each method. */
+  /** Logs how a scope, its set-up and their static initializers used each method, if the quota allows. */
   static void details(Scope scope) {
+    if (Agent.detail == null || !Agent.detail.take(scope.className)) {
+      return;
+    }
     List<Scope> scopes = new ArrayList<>(scope.setUp);
     scopes.add(scope);
     List<Hits.Entry> entries = new ArrayList<>();
@@ -180,7 +193,7 @@ final class Log {
     for (Hits.Entry entry : entries) {
       define(entry.id);
     }
-    begin('D');
+    begin(DETAIL_RECORD);
     number(scope.id);
     number(entries.size());
     for (Hits.Entry entry : entries) {

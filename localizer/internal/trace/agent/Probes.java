@@ -2,7 +2,7 @@ package agentfl.agent;
 
 import jdk.internal.vm.annotation.DontInline;
 
-/** Everything that instrumented code calls. No failure of the agent's may leave it. */
+/** Everything that instrumented code calls. No failure of the tracer's may leave it. */
 public final class Probes {
   static {
     Scopes.warmUp();
@@ -27,13 +27,13 @@ public final class Probes {
   @DontInline
   public static void fire(Object self, Object[] arguments, int ordinal) {
     Hook hook = Hook.ALL[ordinal];
-    Lane lane = Lane.current();
+    ThreadState state = ThreadState.current();
     Scope scope = null;
     try {
       Trial trial = Agent.experiments ? Trial.current : null;
-      if (!lane.replaying) {
-        lane.dropEnded();
-        scope = hook.fire(lane, self, arguments);
+      if (!state.replaying) {
+        state.dropEnded();
+        scope = hook.fire(state, self, arguments);
       } else if (trial != null && hook == Hook.JUNIT4_ASSUMPTION) {
         trial.skipped = true; // JUnit 4's result counts it as a success.
       }
@@ -41,25 +41,25 @@ public final class Probes {
       Log.warn("Tests may lack traces, because the tracer does not know this version of their framework (" + e + ")", hook.name());
     }
     if (hook.around) {
-      lane.arounds.add(scope);
-    } else if (Agent.experiments && !lane.replaying) {
+      state.arounds.add(scope);
+    } else if (Agent.experiments && !state.replaying) {
       Experiments.runIfIdle();
     }
   }
 
   @DontInline
   public static void initialize(int id) {
-    Lane lane = Lane.current();
-    lane.arounds.add(Scopes.initialize(lane, Site.get(id).owner));
+    ThreadState state = ThreadState.current();
+    state.arounds.add(Scopes.initialize(state, Site.get(id).owner));
   }
 
   /** Ends a static initializer or an around hook. */
   @DontInline
   public static void leave(Throwable thrown) {
-    Lane lane = Lane.current();
-    Scope scope = lane.arounds.isEmpty() ? null : lane.arounds.remove(lane.arounds.size() - 1);
+    ThreadState state = ThreadState.current();
+    Scope scope = state.arounds.isEmpty() ? null : state.arounds.remove(state.arounds.size() - 1);
     if (scope != null) {
-      Scopes.leave(lane, scope, thrown != null);
+      Scopes.leave(state, scope, thrown != null);
       if (Agent.experiments && scope.kind != Scope.INITIALIZER) {
         Experiments.runIfIdle();
       }
@@ -87,7 +87,7 @@ public final class Probes {
 
   @DontInline
   public static Object call(int id) {
-    return Cache.lane().call(id);
+    return Cache.threadState().call(id);
   }
 
   public static byte[] lines(Object call) {

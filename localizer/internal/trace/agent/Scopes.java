@@ -31,7 +31,7 @@ final class Scopes {
 
   /** A class whose first use comes as the stack overflows would stay broken, so use them now. */
   static void warmUp() {
-    Cache.lane();
+    Cache.threadState();
     new Value().set(new ArrayList<String>());
     new Values().next();
     new Usage().entered(-1);
@@ -39,9 +39,9 @@ final class Scopes {
   }
 
   /** Returns the open scope with this key, or null. */
-  static Scope find(Lane lane, Object key) {
-    if (lane.top != null && lane.top.has(key)) {
-      return lane.top;
+  static Scope find(ThreadState state, Object key) {
+    if (state.top != null && state.top.has(key)) {
+      return state.top;
     }
     synchronized (Log.LOCK) {
       for (int i = OPEN.size() - 1; i >= 0; i--) {
@@ -65,7 +65,7 @@ final class Scopes {
     }
   }
 
-  static Scope open(Lane lane, Scope scope, Scope parent) {
+  static Scope open(ThreadState state, Scope scope, Scope parent) {
     synchronized (Log.LOCK) {
       Log.start();
       drainShared();
@@ -82,8 +82,8 @@ final class Scopes {
       if (scope.kind == Scope.TEST) {
         addPrepared(scope, scope.className + '#' + scope.method);
         addPrepared(scope, "");
-        scope.setUp.addAll(lane.before);
-        lane.before.clear();
+        scope.setUp.addAll(state.before);
+        state.before.clear();
         for (Scope other : OPEN) {
           if (!parallel && other.kind == Scope.TEST && other != parent) {
             parallel = true;
@@ -97,7 +97,7 @@ final class Scopes {
       scope.open = true;
       OPEN.add(scope);
       findOnly();
-      lane.push(scope);
+      state.push(scope);
       Log.open(scope);
       Log.flush();
       return scope;
@@ -125,32 +125,32 @@ final class Scopes {
   }
 
   /** Opens the set-up in which a framework makes ready the tests of a class. */
-  static Scope prepare(Lane lane, String className) {
-    if (lane.inTest() || lane.top != null && lane.top.className.equals(className)) {
+  static Scope prepare(ThreadState state, String className) {
+    if (state.inTest() || state.top != null && state.top.className.equals(className)) {
       return null;
     }
     synchronized (Log.LOCK) {
       List<Scope> prepared = PREPARED.get(className);
       if (prepared != null) {
         Scope earlier = prepared.get(prepared.size() - 1);
-        return borrow(lane, earlier);
+        return borrow(state, earlier);
       }
-      return prepares(className, open(lane, new Scope(Scope.SET_UP, className, ""), null));
+      return prepares(className, open(state, new Scope(Scope.SET_UP, className, ""), null));
     }
   }
 
   /** Lets a thread work for a scope that it did not open, until it leaves. */
-  static Scope borrow(Lane lane, Scope scope) {
+  static Scope borrow(ThreadState state, Scope scope) {
     synchronized (Log.LOCK) {
       scope.borrowed++;
-      lane.push(scope);
+      state.push(scope);
       return scope;
     }
   }
 
-  static Scope initialize(Lane lane, String className) {
+  static Scope initialize(ThreadState state, String className) {
     Scope scope = new Scope(Scope.INITIALIZER, className.replace('/', '.'), "");
-    Scope trigger = lane.scope();
+    Scope trigger = state.scope();
     synchronized (Log.LOCK) {
       scope.id = ++lastId;
       scope.parent = trigger == null ? only : trigger;
@@ -158,29 +158,29 @@ final class Scopes {
         scope.parent.initializers.add(scope);
       }
       Log.open(scope);
-      lane.push(scope);
+      state.push(scope);
       return scope;
     }
   }
 
-  static void leave(Lane lane, Scope scope, boolean threw) {
+  static void leave(ThreadState state, Scope scope, boolean threw) {
     synchronized (Log.LOCK) {
       if (scope.kind == Scope.INITIALIZER || scope.borrowed > 0) {
         scope.borrowed = Math.max(0, scope.borrowed - 1);
-        lane.pop(scope);
+        state.pop(scope);
         Log.runs(scope);
         return;
       }
       if (threw) {
         scope.outcome = Scope.FAILED;
       }
-      close(lane, scope);
+      close(state, scope);
     }
   }
 
-  static void close(Lane lane, Scope scope) {
+  static void close(ThreadState state, Scope scope) {
     synchronized (Log.LOCK) {
-      lane.pop(scope);
+      state.pop(scope);
       if (!scope.open) {
         return;
       }
@@ -193,7 +193,7 @@ final class Scopes {
       }
       findOnly();
       Log.runs(scope);
-      if (Agent.detail && scope.outcome == Scope.FAILED) {
+      if (scope.outcome == Scope.FAILED) {
         Log.details(scope);
       }
       if (Agent.experiments && scope.outcome == Scope.FAILED) {
@@ -214,7 +214,7 @@ final class Scopes {
       drainShared();
       for (Scope scope : OPEN) {
         saveRuns(scope);
-        if (Agent.detail && exiting && scope.openChildren == 0) {
+        if (exiting && scope.openChildren == 0) {
           Log.details(scope);
         }
       }
@@ -230,7 +230,7 @@ final class Scopes {
   }
 
   private static void drainShared() {
-    Lane.forgetRecent();
+    ThreadState.forgetRecent();
     synchronized (SHARED) {
       Cache.reset(!parallel);
       if (++drains % PRUNE_EVERY == 0) {

@@ -9,19 +9,19 @@ final class TestNg {
 
   private TestNg() {}
 
-  static Scope on(Hook hook, Lane lane, Object self, Object[] arguments) throws ReflectiveOperationException {
+  static Scope on(Hook hook, ThreadState state, Object self, Object[] arguments) throws ReflectiveOperationException {
     if (hook == Hook.TESTNG_TEST && (Integer) Reflect.get(arguments[0], "getStatus") != STARTED
         || hook == Hook.TESTNG_CONFIGURED) {
-      finish(lane, arguments[0]);
-    } else if (lane.inTest()) {
+      finish(state, arguments[0]);
+    } else if (state.inTest()) {
       return null;
     } else if (hook == Hook.TESTNG_INSTANCE) {
-      return Scopes.prepare(lane, ((Class<?>) Reflect.get(self, "getRealClass")).getName());
+      return Scopes.prepare(state, ((Class<?>) Reflect.get(self, "getRealClass")).getName());
     } else if (hook == Hook.TESTNG_DATA) {
       Scope scope = scope(Scope.SET_UP, arguments[2]);
-      return Scopes.prepares(scope.className + '#' + scope.method, Scopes.open(lane, scope, null));
-    } else if (Scopes.find(lane, arguments[0]) == null) {
-      start(lane, arguments[0], hook == Hook.TESTNG_TEST);
+      return Scopes.prepares(scope.className + '#' + scope.method, Scopes.open(state, scope, null));
+    } else if (Scopes.find(state, arguments[0]) == null) {
+      start(state, arguments[0], hook == Hook.TESTNG_TEST);
     }
     return null;
   }
@@ -35,7 +35,7 @@ final class TestNg {
     return (Class<?>) Reflect.get(testClass == null ? method : testClass, "getRealClass");
   }
 
-  private static void start(Lane lane, Object result, boolean test) throws ReflectiveOperationException {
+  private static void start(ThreadState state, Object result, boolean test) throws ReflectiveOperationException {
     Object method = Reflect.get(result, "getMethod");
     Scope scope = scope(test ? Scope.TEST : Scope.SET_UP, method);
     scope.key = result;
@@ -44,12 +44,12 @@ final class TestNg {
       scope.legacy = scope.method + parameters((Object[]) Reflect.get(result, "getParameters"));
       scope.replay = Agent.experiments ? new Replay(Hook.TESTNG_TEST, method, type(method), scope.method) : null;
     }
-    Scopes.open(lane, scope, null);
+    Scopes.open(state, scope, null);
     if (test) {
       return;
     }
     if (Reflect.is(method, "isBeforeMethodConfiguration")) {
-      lane.before.add(scope);
+      state.before.add(scope);
     } else if (Reflect.is(method, "isBeforeClassConfiguration") || Reflect.is(method, "isBeforeGroupsConfiguration")) {
       Scopes.prepares(scope.className, scope);
     } else if (Reflect.is(method, "isBeforeSuiteConfiguration") || Reflect.is(method, "isBeforeTestConfiguration")) {
@@ -76,17 +76,17 @@ final class TestNg {
     return text.append(']').toString();
   }
 
-  private static void finish(Lane lane, Object result) throws ReflectiveOperationException {
-    Scope scope = Scopes.find(lane, result);
-    if (scope == null && lane.top != null && lane.top.key != null) {
+  private static void finish(ThreadState state, Object result) throws ReflectiveOperationException {
+    Scope scope = Scopes.find(state, result);
+    if (scope == null && state.top != null && state.top.key != null) {
       // Some versions announce the end with a copy of the result.
       Scope ended = scope(Scope.TEST, Reflect.get(result, "getMethod"));
-      scope = lane.top.method.equals(ended.method) && lane.top.className.equals(ended.className) ? lane.top : null;
+      scope = state.top.method.equals(ended.method) && state.top.className.equals(ended.className) ? state.top : null;
     }
     if (scope != null) {
       int status = (Integer) Reflect.get(result, "getStatus");
       scope.outcome = status == SUCCESS ? Scope.PASSED : status == SKIP ? Scope.SKIPPED : Scope.FAILED;
-      Scopes.close(lane, scope);
+      Scopes.close(state, scope);
     }
   }
 }

@@ -61,7 +61,7 @@ final class Trial extends Thread {
 
   @Override
   public void run() {
-    Lane.current().replaying = true;
+    ThreadState.current().replaying = true;
     try {
       succeeded = replay.passes();
     } catch (ReflectiveOperationException | RuntimeException | Error e) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/xml"
 	"fmt"
 	"maps"
@@ -27,7 +28,7 @@ func problem(what string, items []string) error {
 // checkMatches wants for each executed test a trace with the same outcome.
 func checkMatches(mode string, r *result, show bool) error {
 	start := time.Now()
-	matches := r.traces.Match(r.tests)
+	matches, _ := r.traces.Match(context.Background(), r.tests) // It fails only if cancelled.
 	missing := slices.Clone(r.traces.Warnings)
 	executed, matched := 0, 0
 	for i, test := range r.tests {

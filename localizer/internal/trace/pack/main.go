@@ -1,4 +1,4 @@
-// Command pack writes the JVM agent's jar, for packaged builds to embed.
+// Command pack writes the tracer's jar, for packaged builds to embed.
 package main
 
 import (

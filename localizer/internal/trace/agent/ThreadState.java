@@ -6,27 +6,27 @@ import java.util.List;
 import java.util.concurrent.ForkJoinWorkerThread;
 
 /** One thread's state, which decides whose work the thread is doing. Only that thread uses it. */
-final class Lane {
+final class ThreadState {
   /** Threads that frameworks start to run one test under a time limit, and abandon if it hangs. */
   private static final String[] TIME_LIMITED = {"Time-limited test", "junit-timeout-thread", "TestNG-method"};
 
-  private static final ThreadLocal<Lane> LANES =
-      new InheritableThreadLocal<Lane>() {
+  private static final ThreadLocal<ThreadState> STATES =
+      new InheritableThreadLocal<ThreadState>() {
         @Override
-        protected Lane initialValue() {
-          return new Lane(null);
+        protected ThreadState initialValue() {
+          return new ThreadState(null);
         }
 
         @Override
-        protected Lane childValue(Lane parent) {
-          Lane child = new Lane(parent.top == null ? parent.creator : parent.top);
+        protected ThreadState childValue(ThreadState parent) {
+          ThreadState child = new ThreadState(parent.top == null ? parent.creator : parent.top);
           child.replaying = parent.replaying;
           return child;
         }
       };
 
-  /** Lanes that were busy lately. Until the JIT is done, a ThreadLocal costs a native call. */
-  private static final Lane[] RECENT = new Lane[16];
+  /** States that were busy lately. Until the JIT is done, a ThreadLocal costs a native call. */
+  private static final ThreadState[] RECENT = new ThreadState[16];
 
   private Thread thread;
 
@@ -53,29 +53,29 @@ final class Lane {
   private boolean placed;
   private boolean bound;
 
-  private Lane(Scope creator) {
+  private ThreadState(Scope creator) {
     this.creator = creator;
   }
 
-  static Lane current() {
-    return LANES.get();
+  static ThreadState current() {
+    return STATES.get();
   }
 
   /** The same, for the path that every traced call takes. A lost race costs only a look-up. */
-  static Lane of(Thread current) {
+  static ThreadState of(Thread current) {
     for (int i = 0; i < RECENT.length; i++) {
-      Lane lane = RECENT[i];
-      if (lane == null) {
-        lane = LANES.get();
-        lane.thread = current;
-        RECENT[i] = lane;
-        return lane;
+      ThreadState state = RECENT[i];
+      if (state == null) {
+        state = STATES.get();
+        state.thread = current;
+        RECENT[i] = state;
+        return state;
       }
-      if (lane.thread == current) {
-        return lane;
+      if (state.thread == current) {
+        return state;
       }
     }
-    return LANES.get();
+    return STATES.get();
   }
 
   /** Makes room for new threads, and lets ended ones be collected. */

@@ -1,0 +1,318 @@
+package trace
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+)
+
+// method is a Method with its place in the order of all, once that is known.
+type method struct {
+	Method
+	rank int
+}
+
+// jvm is the content of one file.
+type jvm struct {
+	sites        map[int64]*site
+	scopes       map[int64]*scope
+	opened       []*scope
+	flips        []flip
+	initializers map[string][]*scope
+	// coverLists are by their bytes in the file. Tests that ran the same lines repeat those bytes.
+	coverLists map[string][]*cover
+}
+
+func newJVM() *jvm {
+	return &jvm{
+		sites: map[int64]*site{}, scopes: map[int64]*scope{},
+		initializers: map[string][]*scope{}, coverLists: map[string][]*cover{},
+	}
+}
+
+// site is a method as one JVM numbered its probes.
+type site struct {
+	method *method
+	lines  []int32
+	uses   []use
+	covers map[string]*cover // by probe bits
+}
+
+type use struct {
+	probe int64
+	class string
+}
+
+// cover is a set of lines of one method. Tests mostly repeat each other, so covers are shared.
+type cover struct {
+	method       *method
+	lines        []int32
+	uses         []string // classes whose static initializers these lines depend on
+	initializers []*scope // of those classes, once the whole file is read
+}
+
+type scope struct {
+	kind                           int64
+	parent                         *scope
+	class, method, display, legacy string
+	outcome                        Outcome
+	openChildren                   int
+	covers                         []*cover // only ever appended to
+	has                            map[*cover]bool
+	lastAdded                      **cover // the start of a shared list
+	initializers                   []*scope
+	setUp                          []scopeState
+	details                        []methodDetail
+	trace                          *Trace
+}
+
+type methodDetail struct {
+	method *method
+	detail *Detail
+}
+
+// scopeState is what a set-up had run by the time that a test began.
+type scopeState struct {
+	covers       []*cover
+	initializers []*scope
+}
+
+func (r *reader) record(j *jvm, kind byte, d *decoder) {
+	switch kind {
+	case warningRecord:
+		if reason, subject := d.text(), d.text(); !d.bad {
+			r.untraced[reason] = append(r.untraced[reason], subject)
+		}
+	case methodRecord:
+		r.define(j, d)
+	case openRecord:
+		j.open(d)
+	case runsRecord:
+		j.runs(d)
+	case detailRecord:
+		r.details(j, d)
+	case flipRecord:
+		j.flip(d)
+	case closeRecord:
+		j.close(d)
+	default:
+		d.fail()
+	}
+}
+
+func (r *reader) define(j *jvm, d *decoder) {
+	id := d.number()
+	m := Method{Class: d.text(), Name: d.text(), Descriptor: d.text(), SourceFile: d.text(), Origin: originPath(d.text())}
+	s := &site{lines: make([]int32, d.count()), covers: map[string]*cover{}}
+	for i := range s.lines {
+		s.lines[i] = int32(d.number() & 0xFFFF)
+	}
+	for range d.count() {
+		s.uses = append(s.uses, use{d.number(), d.text()})
+	}
+	if d.bad {
+		return
+	}
+	if r.methods[m] == nil {
+		r.methods[m] = &method{Method: m}
+	}
+	s.method = r.methods[m]
+	j.sites[id] = s
+}
+
+// originPath turns the URL of a class folder or jar into a path.
+func originPath(location string) string {
+	location, _, _ = strings.Cut(strings.TrimPrefix(location, "jar:"), "!/")
+	path, ok := strings.CutPrefix(location, "file:")
+	if !ok {
+		return ""
+	}
+	if decoded, err := url.PathUnescape(path); err == nil {
+		path = decoded
+	}
+	if local := strings.TrimLeft(path, "/"); filepath.VolumeName(local) != "" {
+		path = local
+	}
+	return filepath.Clean(path)
+}
+
+func (j *jvm) open(d *decoder) {
+	id := d.number()
+	s := &scope{
+		kind: d.number(), parent: j.scopes[d.number()],
+		class: d.text(), method: d.text(), display: d.text(), legacy: d.text(), outcome: Unfinished,
+	}
+	for _, setUp := range j.scopeList(d) {
+		s.setUp = append(s.setUp, scopeState{setUp.covers, setUp.initializers})
+	}
+	if d.bad {
+		return
+	}
+	j.scopes[id] = s
+	if s.kind == initializerScope {
+		j.initializers[s.class] = append(j.initializers[s.class], s)
+		if s.parent != nil {
+			s.parent.initializers = append(s.parent.initializers, s)
+		}
+		return
+	}
+	j.opened = append(j.opened, s)
+	if s.parent != nil {
+		s.parent.openChildren++
+	}
+}
+
+func (j *jvm) close(d *decoder) {
+	s, outcome := j.scopes[d.number()], d.number()
+	if s == nil || d.bad || outcome > int64(Skipped) {
+		d.fail()
+		return
+	}
+	s.outcome = Outcome(outcome)
+	if s.parent != nil {
+		s.parent.openChildren--
+	}
+}
+
+// flip is a Flip whose Test has yet to be made.
+type flip struct {
+	Flip
+	test *scope
+}
+
+func (j *jvm) flip(d *decoder) {
+	test, site, line, when, passed := j.scopes[d.number()], j.sites[d.number()], d.number(), d.number(), d.number()
+	if test == nil || test.kind != testScope || site == nil || when > int64(Last) || d.bad {
+		d.fail()
+		return
+	}
+	j.flips = append(j.flips, flip{Flip{Method: &site.method.Method, Line: int32(line & 0xFFFF), When: When(when), Passed: passed == 1}, test})
+}
+
+func (j *jvm) scopeList(d *decoder) []*scope {
+	var scopes []*scope
+	for range d.count() {
+		if s := j.scopes[d.number()]; s != nil {
+			scopes = append(scopes, s)
+		}
+	}
+	return scopes
+}
+
+func (j *jvm) runs(d *decoder) {
+	scopes, covers := j.scopeList(d), j.coverList(d)
+	for _, s := range scopes {
+		if !d.bad {
+			s.add(covers)
+		}
+	}
+}
+
+func (j *jvm) coverList(d *decoder) []*cover {
+	encoded := d.data
+	if covers, known := j.coverLists[string(encoded)]; known {
+		return covers
+	}
+	covers := make([]*cover, d.count())
+	for i := range covers {
+		s := j.sites[d.number()]
+		if s == nil {
+			d.fail()
+			return nil
+		}
+		bits := d.bytes((len(s.lines) + 7) / 8)
+		if d.bad {
+			return nil
+		}
+		covers[i] = s.cover(bits)
+	}
+	j.coverLists[string(encoded)] = covers
+	return covers
+}
+
+func (s *site) cover(bits []byte) *cover {
+	if c := s.covers[string(bits)]; c != nil {
+		return c
+	}
+	isSet := func(probe int64) bool { return probe < int64(len(s.lines)) && bits[probe/8]>>(probe%8)&1 != 0 }
+	c := &cover{method: s.method, uses: []string{s.method.Class}}
+	for probe, line := range s.lines {
+		if line != 0 && isSet(int64(probe)) {
+			c.lines = append(c.lines, line)
+		}
+	}
+	slices.Sort(c.lines)
+	c.lines = slices.Clip(slices.Compact(c.lines))
+	for _, u := range s.uses {
+		if isSet(u.probe) {
+			c.uses = append(c.uses, u.class)
+		}
+	}
+	slices.Sort(c.uses)
+	c.uses = slices.Compact(c.uses)
+	s.covers[string(bits)] = c
+	return c
+}
+
+// add notes covers. Set-up repeats itself before each test, and must not grow with them.
+func (s *scope) add(covers []*cover) {
+	if s.covers == nil {
+		s.covers = slices.Clip(covers)
+		return
+	}
+	if len(covers) == 0 || s.lastAdded == &covers[0] {
+		return
+	}
+	s.lastAdded = &covers[0]
+	if s.has == nil {
+		s.has = map[*cover]bool{}
+		for _, c := range s.covers {
+			s.has[c] = true
+		}
+	}
+	for _, c := range covers {
+		if !s.has[c] {
+			s.has[c] = true
+			s.covers = append(s.covers, c)
+		}
+	}
+}
+
+func (r *reader) details(j *jvm, d *decoder) {
+	s := j.scopes[d.number()]
+	// A test that ends while its JVM exits has two records.
+	if s == nil || s.details == nil && !r.quota.take(s.class) {
+		return
+	}
+	details := make([]methodDetail, 0, d.count())
+	for range cap(details) {
+		if site, detail := j.sites[d.number()], j.detail(d); site != nil && detail.Count > 0 {
+			details = append(details, methodDetail{site.method, detail})
+		}
+	}
+	if !d.bad {
+		s.details = details
+	}
+}
+
+func (j *jvm) detail(d *decoder) *Detail {
+	detail := &Detail{Count: d.number(), First: d.number(), Last: d.number()}
+	for range d.count() {
+		if caller := j.sites[d.number()]; caller != nil {
+			detail.Callers = append(detail.Callers, &caller.method.Method)
+		}
+	}
+	calls := d.count()
+	detail.Calls = slices.Grow(detail.Calls, min(calls, keptCalls))
+	for range calls {
+		var arguments []string
+		for range d.count() {
+			arguments = append(arguments, d.text())
+		}
+		detail.Calls = append(detail.Calls, evidence.Call{Arguments: arguments, Returned: d.text(), Threw: d.text(), End: d.number()})
+	}
+	return detail
+}
