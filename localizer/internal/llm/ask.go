@@ -44,7 +44,7 @@ type Prompt[T any] struct {
 // [ErrBudget], a [*ServerError], or else one that concerns this question alone.
 func Ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
 	answer, err := ask(ctx, c, q)
-	if errors.Is(err, errOverflow) {
+	if _, overflowed := errors.AsType[*OverflowError](err); overflowed {
 		// The client now knows a smaller context.
 		return ask(ctx, c, q)
 	}
@@ -60,9 +60,9 @@ func ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
 	if err != nil {
 		return none, err
 	}
-	key := cacheKey(c.endpoint.String(), c.model, m)
+	key := cacheKey(c.completer.Server(), c.completer.Model(), m)
 	if text, ok := c.answers.get(key); ok && !q.fresh {
-		if answer, err := parse(text, m.shape, prompt.Check); err == nil {
+		if answer, err := parse(text, m.Shape, prompt.Check); err == nil {
 			return answer, nil
 		}
 	}
@@ -71,19 +71,19 @@ func ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
 		if err != nil {
 			return none, err
 		}
-		answer, err := parse(r.text, m.shape, prompt.Check)
+		answer, err := parse(r.Text, m.Shape, prompt.Check)
 		switch {
 		case err == nil:
 			if !q.fresh {
-				c.answers.put(key, r.text)
+				c.answers.put(key, r.Text)
 			}
 			return answer, nil
-		case r.refused:
+		case r.Refused:
 			err = errors.New("the model refused to answer")
-			m.user += "\n\nThe author of this code asks for help with a failing test, nothing more."
-		case r.cutOff:
+			m.User += "\n\nThe author of this code asks for help with a failing test, nothing more."
+		case r.CutOff:
 			err = errors.New("the answer was cut off")
-			m.answerTokens = max(m.answerTokens, min(2*m.answerTokens, c.ContextTokens()-m.promptTokens-repairTokens))
+			m.AnswerTokens = max(m.AnswerTokens, min(2*m.AnswerTokens, c.ContextTokens()-m.PromptTokens-repairTokens))
 		default:
 			err = errors.New(safe.Line(err.Error(), 160))
 		}
@@ -91,13 +91,13 @@ func ask[T any](ctx context.Context, c *Client, q Question[T]) (T, error) {
 		if repaired {
 			return none, err
 		}
-		m.user += fmt.Sprintf("\n\nYour last reply could not be used: %v. Reply again, briefly, with only the JSON object.", err)
-		m.promptTokens += repairTokens
+		m.User += fmt.Sprintf("\n\nYour last reply could not be used: %v. Reply again, briefly, with only the JSON object.", err)
+		m.PromptTokens += repairTokens
 	}
 }
 
 // fit builds the prompt in less and less room until it fits the context with its answer.
-func fit[T any](c *Client, q Question[T]) (Prompt[T], message, error) {
+func fit[T any](c *Client, q Question[T]) (Prompt[T], Request, error) {
 	limit := c.ContextTokens()
 	if q.ContextTokens > 0 {
 		limit = min(limit, q.ContextTokens)
@@ -106,17 +106,17 @@ func fit[T any](c *Client, q Question[T]) (Prompt[T], message, error) {
 	for try := 0; room > 0 && try < 12; try++ {
 		prompt := q.Build(room)
 		shape := Object(prompt.Fields...)
-		m := message{
-			name:         q.Name,
-			system:       q.System,
-			user:         c.redact(secret.MaskTokens(prompt.Text)) + "\n\n" + shape.instructions(),
-			shape:        shape,
-			sample:       q.Sample,
-			answerTokens: shape.answerTokens(),
+		m := Request{
+			Task:         q.Name,
+			System:       q.System,
+			User:         c.completer.Redact(secret.MaskTokens(prompt.Text)) + "\n\n" + shape.instructions(),
+			Shape:        shape,
+			Sample:       q.Sample,
+			AnswerTokens: shape.answerTokens(),
 		}
 		// Some servers put the schema into the prompt.
-		m.promptTokens = Tokens(m.system) + Tokens(m.user) + Tokens(shape.schema(true)) + templateTokens
-		excess := m.promptTokens + m.answerTokens + repairTokens - limit
+		m.PromptTokens = Tokens(m.System) + Tokens(m.User) + Tokens(shape.schema(true)) + templateTokens
+		excess := m.PromptTokens + m.AnswerTokens + repairTokens - limit
 		if excess <= 0 {
 			return prompt, m, nil
 		}
@@ -124,5 +124,5 @@ func fit[T any](c *Client, q Question[T]) (Prompt[T], message, error) {
 		used := min(room, Tokens(prompt.Text))
 		room = max(used-excess-used/20, used/2)
 	}
-	return Prompt[T]{}, message{}, errOverflow
+	return Prompt[T]{}, Request{}, &OverflowError{}
 }

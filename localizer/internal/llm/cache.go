@@ -39,8 +39,8 @@ func openCache() *answerCache {
 	return &answerCache{dir: filepath.Join(dir, cacheFolder), limit: maxCacheBytes}
 }
 
-func cacheKey(server, model string, m message) string {
-	sum := sha256.Sum256([]byte(encode([]any{server, model, m.system, m.user, m.shape.schema(true), m.sample})))
+func cacheKey(server, model string, m Request) string {
+	sum := sha256.Sum256([]byte(encode([]any{server, model, m.System, m.User, m.Shape.schema(true), m.Sample})))
 	return hex.EncodeToString(sum[:20])
 }
 

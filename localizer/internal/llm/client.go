@@ -1,5 +1,5 @@
-// Package llm asks an OpenAI-compatible server questions and returns checked, typed answers.
-// It owns retries, repairs, the token budget, the cache of answers and the masking of secrets.
+// Package llm asks a model questions and returns checked, typed answers. A [Client] owns repairs,
+// the token budget and the cache of answers. Its [Completer] reaches the model.
 package llm
 
 import (
@@ -8,14 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
-	"time"
 
-	openai "github.com/sashabaranov/go-openai"
 	"golang.org/x/sync/semaphore"
-
-	"github.com/agentfl/agentfl-lsp/internal/secret"
 )
 
 // The limits that apply unless [Config] sets others.
@@ -27,10 +22,6 @@ const (
 const (
 	minContextTokens = 4000
 	maxInFlight      = 8
-
-	remoteTimeout = 2 * time.Minute
-	// A server on this machine may work on a CPU, one request at a time.
-	localTimeout = 15 * time.Minute
 )
 
 // ErrBudget means that a question was not sent, because its cost would pass the token budget.
@@ -38,7 +29,9 @@ var ErrBudget = errors.New("the token budget is spent")
 
 // Config says which model to ask, and within what limits. A limit of 0 gives the default.
 type Config struct {
-	Model, BaseURL, APIKey     string
+	Model, BaseURL, APIKey string
+	// Completer, if set, answers in place of the OpenAI-compatible server that those three name.
+	Completer                  Completer
 	ContextTokens, TokenBudget int
 	// Transcript, if set, receives each request and response as a line of JSON.
 	Transcript io.Writer
@@ -52,60 +45,42 @@ type Usage struct {
 // Client serves one localization: its budget, and a failure of its server, last as long as it does.
 // It is safe for concurrent use.
 type Client struct {
-	model, key string
+	completer  Completer
 	budget     int
-	endpoint   endpoint
-	api        *openai.Client
 	answers    *answerCache
 	transcript *transcript
 	inFlight   *semaphore.Weighted
-	timeout    time.Duration
-	sleep      func(context.Context, time.Duration) error
 
 	mu            sync.Mutex // guards the rest
 	contextTokens int
 	usage         Usage
 	reserved      int
-	dialect       dialect
 	down          error
 }
 
 // New checks the configuration. It sends nothing.
 func New(config Config) (*Client, error) {
-	model, key := strings.TrimSpace(config.Model), strings.TrimSpace(config.APIKey)
 	switch {
-	case model == "":
-		return nil, errors.New("no model is named: set AGENTFL_MODEL")
-	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return nil, errors.New("the API key holds a line break or a character that no key has: check AGENTFL_API_KEY")
 	case config.ContextTokens != 0 && config.ContextTokens < minContextTokens:
 		return nil, fmt.Errorf("a context of %d tokens is too small: the agents need %d or more", config.ContextTokens, minContextTokens)
 	case config.TokenBudget < 0:
 		return nil, fmt.Errorf("the token budget is %d: give a positive number, or 0 for the default", config.TokenBudget)
 	}
-	endpoint, err := parseEndpoint(config.BaseURL, key)
-	if err != nil {
-		return nil, err
-	}
 	c := &Client{
-		model:         model,
-		key:           key,
+		completer:     config.Completer,
 		budget:        cmp.Or(config.TokenBudget, DefaultTokenBudget),
 		contextTokens: cmp.Or(config.ContextTokens, DefaultContextTokens),
-		endpoint:      endpoint,
-		answers:       openCache(),
+		transcript:    &transcript{out: config.Transcript},
 		inFlight:      semaphore.NewWeighted(maxInFlight),
-		timeout:       remoteTimeout,
-		sleep:         sleep,
 	}
-	if endpoint.local() {
-		c.timeout = localTimeout
+	if c.completer == nil {
+		server, err := newOpenAI(config, c.transcript)
+		if err != nil {
+			return nil, err
+		}
+		c.completer = server
 	}
-	c.transcript = &transcript{out: config.Transcript, redact: c.redact}
-	options := openai.DefaultConfig(key)
-	options.BaseURL = endpoint.String()
-	options.HTTPClient = transport{endpoint, key, c.transcript}
-	c.api = openai.NewClientWithConfig(options)
+	c.answers, c.transcript.redact = openCache(), c.completer.Redact
 	return c, nil
 }
 
@@ -127,7 +102,7 @@ func (c *Client) ContextTokens() int {
 }
 
 // Server returns the server's address, without credentials.
-func (c *Client) Server() string { return c.endpoint.String() }
+func (c *Client) Server() string { return c.completer.Server() }
 
 // TranscriptErr returns the error, if any, that cut the transcript short.
 func (c *Client) TranscriptErr() error { return c.transcript.failure() }
@@ -148,45 +123,45 @@ func (c *Client) Check(ctx context.Context) error {
 	return err
 }
 
-// reserve sets tokens aside for a request, until settle.
-func (c *Client) reserve(tokens int) error {
+// reserve is the client's [Budget].
+func (c *Client) reserve(tokens int) (settle func(Usage), err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.down != nil {
-		return c.down
+		return nil, c.down
 	}
 	if c.usage.PromptTokens+c.usage.CompletionTokens+c.reserved+tokens > c.budget {
-		return ErrBudget
+		return nil, ErrBudget
 	}
 	c.reserved += tokens
-	return nil
+	return func(used Usage) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.reserved -= tokens
+		c.usage.Requests += used.Requests
+		c.usage.PromptTokens += used.PromptTokens
+		c.usage.CompletionTokens += used.CompletionTokens
+	}, nil
 }
 
-func (c *Client) settle(reserved int, used Usage) {
+// shrink lowers the context after a request of this size overflowed it. stated may be 0.
+func (c *Client) shrink(size, stated int) {
+	fits := size / 2
+	if stated > 0 {
+		// If the request should have fitted, the model's tokens are smaller than estimated.
+		fits = min(stated*9/10, size*3/4)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.reserved -= reserved
-	c.usage.Requests += used.Requests
-	c.usage.PromptTokens += used.PromptTokens
-	c.usage.CompletionTokens += used.CompletionTokens
+	c.contextTokens = min(c.contextTokens, max(fits, minContextTokens/2))
 }
 
-// redact removes the client's own credentials, which a server may echo.
-func (c *Client) redact(text string) string {
-	for _, credential := range append([]string{c.key}, c.endpoint.secrets()...) {
-		// Local servers take placeholders such as "ollama" or "none", which are also plain words.
-		if len(credential) >= 8 {
-			text = strings.ReplaceAll(text, credential, secret.Masked)
-		}
+// giveUp stops all further requests, and returns the first reason for that.
+func (c *Client) giveUp(reason *ServerError) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.down == nil {
+		c.down = reason
 	}
-	return text
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return c.down
 }

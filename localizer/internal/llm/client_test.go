@@ -91,7 +91,7 @@ func (s *script) client(t *testing.T, config Config) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.sleep = func(_ context.Context, d time.Duration) error {
+	c.completer.(*openAI).sleep = func(_ context.Context, d time.Duration) error {
 		s.pauses = append(s.pauses, d)
 		return nil
 	}
@@ -191,7 +191,7 @@ func TestBackOff(t *testing.T) {
 func TestTimeOutsAreRetried(t *testing.T) {
 	s := serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	c := s.client(t, Config{})
-	c.timeout = 5 * time.Millisecond
+	c.completer.(*openAI).timeout = 5 * time.Millisecond
 	_, err := Ask(t.Context(), c, question("q"))
 	checkText(t, fmt.Sprint(err, len(s.pauses)), "gave no answer in 5ms", "model 4")
 }

@@ -19,11 +19,6 @@ import (
 	"github.com/agentfl/agentfl-lsp/internal/secret"
 )
 
-// ServerError means that the server cannot be used. The client sends nothing after one.
-type ServerError struct{ message string }
-
-func (e *ServerError) Error() string { return e.message }
-
 // remedy is what may help after a failed request.
 type remedy uint8
 
@@ -56,7 +51,7 @@ var (
 	noModelWords   = regexp.MustCompile(`(?i)model_not_found|invalid model|unknown model`)
 )
 
-func (c *Client) diagnose(err error) failure {
+func (c *openAI) diagnose(err error) failure {
 	var (
 		status      *statusError
 		network     *net.OpError
@@ -86,8 +81,8 @@ func (c *Client) diagnose(err error) failure {
 	return f
 }
 
-func (c *Client) diagnoseStatus(e *statusError) failure {
-	said := fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(safe.Line(c.redact(secret.MaskTokens(complaint(e.body))), 200), e.Error()))
+func (c *openAI) diagnoseStatus(e *statusError) failure {
+	said := fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(safe.Line(c.Redact(secret.MaskTokens(complaint(e.body))), 200), e.Error()))
 	f := failure{wait: retryAfter(e.header), problem: "refused the request (" + said + "): check AGENTFL_MODEL and the server's log"}
 	switch {
 	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden:
