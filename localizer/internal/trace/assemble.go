@@ -79,6 +79,8 @@ type assembler struct {
 	// shared holds the runs of earlier traces, by hash.
 	shared map[uint64][]Run
 	merged []Run
+	// spare is what keep has left of its last block.
+	spare []Run
 }
 
 // trace merges a scope, its set-up, and the static initializers that they depend on. An
@@ -151,11 +153,26 @@ func (a *assembler) take() []Run {
 	if earlier := a.shared[hash]; slices.EqualFunc(earlier, a.merged, sameRun) {
 		return earlier
 	}
-	runs := slices.Clip(slices.Clone(a.merged))
+	runs := a.keep(a.merged)
 	if !detailed {
 		a.shared[hash] = runs
 	}
 	return runs
+}
+
+// keep copies runs into a large block. The allocator would round each slice up by as much as an eighth.
+func (a *assembler) keep(runs []Run) []Run {
+	const blockRuns = 1 << 14
+	n := len(runs)
+	if n > blockRuns/16 {
+		return slices.Clip(slices.Clone(runs))
+	}
+	if n > len(a.spare) {
+		a.spare = make([]Run, blockRuns)
+	}
+	kept := append(a.spare[:0:n], runs...)
+	a.spare = a.spare[n:]
+	return kept
 }
 
 func sameRun(a, b Run) bool {

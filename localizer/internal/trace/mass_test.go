@@ -107,7 +107,7 @@ func TestDetailQuotaSpansJVMs(t *testing.T) {
 			got[i/10]++
 		}
 	}
-	if want := slices.Concat(slices.Repeat([]int{10}, 20), slices.Repeat([]int{3}, 66), []int{2}, make([]int, 13)); !slices.Equal(got, want) {
+	if want := slices.Concat(slices.Repeat([]int{10}, 20), slices.Repeat([]int{3}, 33), []int{1}, make([]int, 46)); !slices.Equal(got, want) {
 		t.Errorf("failures with detail, by class: got %v, want %v", got, want)
 	}
 }

@@ -6,7 +6,7 @@ package trace
 const (
 	detailOfAnyClass  = 200
 	detailOfEachClass = 3
-	detailInAll       = 400
+	detailInAll       = 300
 )
 
 type detailQuota struct {
