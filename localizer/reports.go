@@ -108,9 +108,9 @@ func (j *job) noReports() error {
 
 func findReports(root string, patterns []string) (paths, warnings []string) {
 	if len(patterns) > 0 {
-		return junit.Expand(root, patterns)
+		return junit.Expand(context.Background(), root, patterns)
 	}
-	return junit.Discover(root), nil
+	return junit.Discover(context.Background(), root), nil
 }
 
 // reportStamp changes whenever a report is written or removed. It is 0 if there is none.

@@ -81,7 +81,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signal) err
 		_ = cmd.Wait()
 		close(done)
 	}()
-	cancelled := ctx.Done()
+	ended := ctx.Done()
 	var stop <-chan time.Time
 	for {
 		select {
@@ -89,11 +89,11 @@ func supervise(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signal) err
 			return nil
 		case s := <-signals:
 			passOn(cmd.Process, s)
-			cancelled, stop = nil, nil
-		case <-cancelled:
-			cancelled, stop = nil, time.After(50*time.Millisecond)
+			ended, stop = nil, nil
+		case <-ended:
+			ended, stop = nil, time.After(50*time.Millisecond)
 		case <-stop:
-			endTree(&process.Process{Pid: int32(cmd.Process.Pid)})
+			endTree(ctx, &process.Process{Pid: int32(cmd.Process.Pid)})
 			<-done
 			return ctx.Err()
 		}
@@ -101,7 +101,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signal) err
 }
 
 // endTree ends a process and those below it, but for a Gradle daemon, which is the user's to keep.
-func endTree(top *process.Process) {
+func endTree(ctx context.Context, top *process.Process) {
 	children := map[int32][]*process.Process{}
 	for _, p := range processes() {
 		if parent, err := p.Ppid(); err == nil && !slices.Contains(arguments(p), "org.gradle.launcher.daemon.bootstrap.GradleDaemon") {
@@ -116,7 +116,7 @@ func endTree(top *process.Process) {
 	for _, p := range slices.Backward(tree) {
 		_ = p.Terminate()
 	}
-	if !waitFor(func() bool { return !slices.ContainsFunc(tree, alive) }) {
+	if !waitFor(ctx, func() bool { return !slices.ContainsFunc(tree, alive) }) {
 		for _, p := range tree {
 			_ = p.Kill()
 		}

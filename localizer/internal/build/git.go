@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,7 +17,7 @@ var elsewhere = regexp.MustCompile(`(?im)^\s*(worktree|hooksPath|fsmonitor)\s*=.
 
 // copyGit gives the copy a repository of its own that borrows the user's objects. Plugins can read
 // the commit and tags, but cannot stage files or install hooks in the user's repository.
-func copyGit(from, to string) error {
+func copyGit(ctx context.Context, from, to string) error {
 	own := filepath.Join(from, ".git")
 	if pointer, ok := strings.CutPrefix(readText(own), "gitdir:"); ok {
 		own = relativeTo(from, pointer)
@@ -36,8 +37,11 @@ func copyGit(from, to string) error {
 			if err == nil && !entry.IsDir() {
 				files[name] = readText(common, name)
 			}
-			return nil
+			return ctx.Err()
 		})
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	repository := filepath.Join(to, ".git")
 	if err := os.MkdirAll(filepath.Join(repository, "refs"), 0o755); err != nil {
@@ -50,6 +54,9 @@ func copyGit(from, to string) error {
 		return nil
 	})
 	for name, content := range files {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if path := filepath.Join(repository, name); content != "" && content != readText(path) {
 			if err := cache.WriteFile(path, []byte(content)); err != nil {
 				return err

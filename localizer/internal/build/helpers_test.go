@@ -197,7 +197,7 @@ func (l *ledger) build(args ...string) string {
 }
 
 func (l *ledger) tests() []testrun.Test {
-	return must(new(junit.Loader).Load(l.Context(), junit.Discover(l.Root))).Tests
+	return must(new(junit.Loader).Load(l.Context(), junit.Discover(l.Context(), l.Root))).Tests
 }
 
 func ignoreReports([]string) {}
@@ -340,18 +340,18 @@ func (l *ledger) hang() (wait func()) {
 	}
 }
 
-// cancelHanging checks that a cancelled re-run leaves a trace and nothing else.
+// cancelHanging checks that a re-run that is out of time leaves a trace and nothing else.
 func (l *ledger) cancelHanging() {
 	l.Helper()
 	option, out := l.tracer()
 	wait := l.hang()
 	l.harmless(func() {
-		ctx, cancel := context.WithCancel(l.Context())
+		ctx, cancel := context.WithCancelCause(l.Context())
 		done := make(chan error)
 		go func() { done <- l.RerunReports(ctx, option, []Class{{Name: "ledger.app.WaitTest"}}, ignoreReports) }()
 		wait()
 		same(l, "Busy during our own run", Busy(l.Root), false)
-		cancel()
+		cancel(context.DeadlineExceeded)
 		same(l, "the error", fmt.Sprint(<-done), context.Canceled.Error())
 	})
 	if got := l.traced(out)["waits"]; !strings.HasPrefix(got, "unfinished") || !strings.Contains(got, "fee[8]") {

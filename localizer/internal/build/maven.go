@@ -11,9 +11,9 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
-// needless are the switches of plugins that check, format, measure or publish. A formatter would
+// skipSwitches turn off the plugins that check, format, measure or publish. A formatter would
 // change only the copy, but its lines would no longer be the user's.
-var needless = []string{
+var skipSwitches = []string{
 	"jacoco.skip", "checkstyle.skip", "pmd.skip", "cpd.skip", "spotbugs.skip", "enforcer.skip", "rat.skip",
 	"animal.sniffer.skip", "forbiddenapis.skip", "modernizer.skip", "japicmp.skip", "revapi.skip",
 	"spotless.skip", "spotless.check.skip", "spotless.apply.skip", "formatter.skip", "fmt.skip", "impsort.skip",
@@ -30,7 +30,7 @@ func (m *mirror) testWithMaven(ctx context.Context, r request) (*output, error) 
 		"-Dmaven.build.cache.enabled=false", "-Ddevelocity.cache.local.enabled=false",
 		"-Ddevelocity.cache.remote.enabled=false", "-Dscan=false",
 	}
-	for _, name := range needless {
+	for _, name := range skipSwitches {
 		args = append(args, "-D"+name+"=true")
 	}
 	var env []string

@@ -66,7 +66,7 @@ func openMirror(ctx context.Context, u unit) (*mirror, error) {
 		}
 		return nil, fmt.Errorf("cannot copy the project to %s: %w: make room there, or set AGENTFL_CACHE_DIR", m.slot, err)
 	}
-	dropUnused(filepath.Dir(m.slot))
+	dropUnused(ctx, filepath.Dir(m.slot))
 	return m, nil
 }
 
@@ -164,7 +164,7 @@ func (m *mirror) update(ctx context.Context) error {
 		}
 	}
 	for _, dir := range top.repositories() {
-		if err := copyGit(dir, m.at(dir)); err != nil {
+		if err := copyGit(ctx, dir, m.at(dir)); err != nil {
 			return err
 		}
 	}
@@ -172,7 +172,7 @@ func (m *mirror) update(ctx context.Context) error {
 }
 
 // dropUnused frees the room of copies that nobody has opened for long.
-func dropUnused(slots string) {
+func dropUnused(ctx context.Context, slots string) {
 	entries, _ := os.ReadDir(slots)
 	for _, entry := range entries {
 		slot := filepath.Join(slots, entry.Name())
@@ -182,7 +182,10 @@ func dropUnused(slots string) {
 		lock := flock.New(filepath.Join(slot, lockFile))
 		if ok, _ := lock.TryLock(); ok {
 			for _, name := range []string{stampFile, copyDir, originFile} {
-				_ = os.RemoveAll(filepath.Join(slot, name))
+				// While the origin is there, a later call goes on with the slot.
+				if ctx.Err() == nil {
+					_ = removeAll(ctx, filepath.Join(slot, name))
+				}
 			}
 			_ = lock.Unlock()
 		}

@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,7 +12,17 @@ import (
 )
 
 // grace is how long a process has to end by itself: a test JVM writes its trace meanwhile.
-const grace = 3 * time.Second
+// A cancelled run has shortGrace, since nobody wants its traces and someone is waiting.
+const (
+	grace      = 3 * time.Second
+	shortGrace = 250 * time.Millisecond
+)
+
+// cancelled reports whether ctx has ended other than by its deadline. Of a run that is out of
+// time, the traces and reports are still of use.
+func cancelled(ctx context.Context) bool {
+	return ctx.Err() != nil && !errors.Is(context.Cause(ctx), context.DeadlineExceeded)
+}
 
 // runLogged runs cmd and, however that ends, leaves none of the processes that it started. Output
 // goes to a file, since a pipe would stay open in a daemon.
@@ -33,9 +44,9 @@ func runLogged(ctx context.Context, cmd *exec.Cmd, logPath string, log *output) 
 	go func() { done <- cmd.Wait() }()
 	select {
 	case err = <-done:
-		family.end()
+		family.end(ctx)
 	case <-ctx.Done():
-		family.end()
+		family.end(ctx)
 		<-done
 		return ctx.Err()
 	}
@@ -52,9 +63,9 @@ func environ(cmd *exec.Cmd) []string {
 }
 
 // waitFor reports whether the condition came true within the grace period.
-func waitFor(condition func() bool) bool {
-	for deadline := time.Now().Add(grace); !condition(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
+func waitFor(ctx context.Context, condition func() bool) bool {
+	for start := time.Now(); !condition(); time.Sleep(20 * time.Millisecond) {
+		if waited := time.Since(start); waited > grace || waited > shortGrace && cancelled(ctx) {
 			return false
 		}
 	}

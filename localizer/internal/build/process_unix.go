@@ -3,6 +3,7 @@
 package build
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -67,11 +68,11 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 
 // end returns when the family is gone. Test JVMs go first, since a build tool that is told to stop
 // kills them before they have written their traces.
-func (f *family) end() {
+func (f *family) end(ctx context.Context) {
 	members := f.members()
 	tests := slices.DeleteFunc(slices.Clone(members), func(p *process.Process) bool { return !isTestJVM(arguments(p)) })
-	if !signalAndWait(tests, syscall.SIGTERM) {
-		signalAndWait(tests, syscall.SIGKILL)
+	if !signalAndWait(ctx, tests, syscall.SIGTERM) {
+		signalAndWait(ctx, tests, syscall.SIGKILL)
 	}
 	if len(tests) > 0 {
 		members = f.members()
@@ -79,7 +80,7 @@ func (f *family) end() {
 	// Members may start others until they are gone.
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGKILL} {
 		if len(members) > 0 {
-			signalAndWait(members, signal)
+			signalAndWait(ctx, members, signal)
 			members = f.members()
 		}
 	}
@@ -101,11 +102,11 @@ func (f *family) members() []*process.Process {
 	})
 }
 
-func signalAndWait(all []*process.Process, signal syscall.Signal) bool {
+func signalAndWait(ctx context.Context, all []*process.Process, signal syscall.Signal) bool {
 	for _, p := range all {
 		_ = syscall.Kill(int(p.Pid), signal)
 	}
-	return waitFor(func() bool { return !slices.ContainsFunc(all, alive) })
+	return waitFor(ctx, func() bool { return !slices.ContainsFunc(all, alive) })
 }
 
 func alive(p *process.Process) bool {

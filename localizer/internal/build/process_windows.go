@@ -1,6 +1,7 @@
 package build
 
 import (
+	"context"
 	"os/exec"
 	"syscall"
 	"unsafe"
@@ -26,7 +27,7 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 		err = cmd.Start()
 	}
 	if err != nil {
-		f.end()
+		f.close()
 		return nil, err
 	}
 	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(cmd.Process.Pid))
@@ -37,11 +38,13 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 	if err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-		f.end()
+		f.close()
 		return nil, err
 	}
 	return f, nil
 }
 
 // end kills the family. Windows has no polite way to end a process without a console.
-func (f *family) end() { _ = windows.CloseHandle(f.job) }
+func (f *family) end(context.Context) { f.close() }
+
+func (f *family) close() { _ = windows.CloseHandle(f.job) }

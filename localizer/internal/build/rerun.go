@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -32,12 +31,12 @@ type request struct {
 // started, test JVMs first and politely, and returns ctx's error.
 //
 // It passes the run's own reports, whose stack traces are never trimmed, to read: once for each
-// build, even a failed one. The files last only until read returns.
+// build, even a failed one or one out of time. The files last only until read returns.
 func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []Class, read func(reports []string)) error {
 	var units []unit
 	groups, owners := map[unit][]Class{}, map[task]unit{}
 	for _, class := range classes {
-		if class.Name = topLevel(class.Name); !className.MatchString(class.Name) {
+		if class.Name = topLevel(class.Name); !selectable(class.Name) {
 			continue
 		}
 		u, ok := owners[taskOf(class.Run)]
@@ -125,7 +124,7 @@ func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) 
 		return err
 	}
 	defer func() { m.close(ctx.Err() == nil) }()
-	before := m.reports()
+	before := m.reports(ctx)
 	var log *output
 	if u.tool == testrun.Maven {
 		log, err = m.testWithMaven(ctx, r)
@@ -133,10 +132,13 @@ func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) 
 		log, err = m.testWithGradle(ctx, r)
 	}
 	var reports []string
-	for path, modified := range m.reports() {
+	for path, modified := range m.reports(ctx) {
 		if !modified.Equal(before[path]) {
 			reports = append(reports, path)
 		}
+	}
+	if cancelled(ctx) {
+		return ctx.Err()
 	}
 	slices.Sort(reports)
 	if err == nil && !log.ranTests && !slices.ContainsFunc(reports, hasTests) {
@@ -145,10 +147,13 @@ func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) 
 	return errors.Join(err, done(m, reports))
 }
 
-// reports returns the test reports in the copy, with their times.
-func (m *mirror) reports() map[string]time.Time {
+// reports returns the test reports in the copy, with their times. It stops if ctx is cancelled.
+func (m *mirror) reports(ctx context.Context) map[string]time.Time {
 	found := map[string]time.Time{}
 	_ = filepath.WalkDir(m.at(m.top), func(path string, entry fs.DirEntry, err error) error {
+		if cancelled(ctx) {
+			return fs.SkipAll
+		}
 		if err != nil {
 			return nil
 		}
@@ -205,8 +210,11 @@ func (m *mirror) publish(reports []string) error {
 	return cache.WriteFile(filepath.Join(m.slot, publishedFile), nil)
 }
 
-// className keeps a report's text from acting as a pattern or, on Windows, a shell command.
-var className = regexp.MustCompile(`^[\pL\pN\pM_$][\pL\pN\pM_$.-]*$`)
+// selectable keeps a report's text from acting as an option, a pattern or, on Windows, a shell
+// command. The classes of other JVM languages can have hyphens.
+func selectable(class string) bool {
+	return testrun.IsClassName(strings.ReplaceAll(class, "-", "")) && class[0] != '-' && class[0] != '.'
+}
 
 // topLevel returns the binary name of the outermost class. A leading $ is part of a name.
 func topLevel(name string) string {

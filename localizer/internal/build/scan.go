@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // largeFile is the size from which data is linked, not copied.
@@ -57,6 +59,9 @@ func (m *mirror) scanDir(ctx context.Context, dir *node, inOutput bool, above []
 	copied, output := m.copies(dir.path), isOutput(dir.path)
 	entries, _ := os.ReadDir(dir.path)
 	for _, entry := range entries {
+		if ctx.Err() != nil {
+			return
+		}
 		name := entry.Name()
 		n := &node{path: filepath.Join(dir.path, name)}
 		dir.git = dir.git || name == ".git"
@@ -102,7 +107,7 @@ func (m *mirror) linkTarget(n *node, above []fs.FileInfo) string {
 	case !n.info.IsDir() || within(target, m.top) || within(target, m.cache),
 		slices.ContainsFunc(above, func(info fs.FileInfo) bool { return os.SameFile(info, n.info) }):
 		return target
-	case isOutput(n.path) || toolIn(n.path) != 0 || holds(n.path, "src"),
+	case isOutput(n.path) || toolIn(n.path) != testrun.UnknownTool || holds(n.path, "src"),
 		slices.Contains(strings.Split(filepath.ToSlash(n.path[len(m.top):]), "/"), "src"):
 		return ""
 	}

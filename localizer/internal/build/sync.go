@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/ctxio"
 )
 
 // sync makes the copy equal to what scan found. Times are kept, so that the build tool compiles in
@@ -22,7 +25,7 @@ func (m *mirror) sync(ctx context.Context, top *node) error {
 	var err error
 	top.walk(func(n *node) {
 		if err == nil && n.link == "" && n.info.IsDir() {
-			dirs, err = append(dirs, n), makeDir(m.at(n.path))
+			dirs, err = append(dirs, n), makeDir(ctx, m.at(n.path))
 		}
 	})
 	if err != nil {
@@ -37,7 +40,10 @@ func (m *mirror) sync(ctx context.Context, top *node) error {
 }
 
 // makeDir replaces whatever else is at path: through an old link, files would reach the user's.
-func makeDir(path string) error {
+func makeDir(ctx context.Context, path string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if info, err := os.Lstat(path); err == nil {
 		if info.IsDir() {
 			return nil
@@ -50,6 +56,9 @@ func makeDir(path string) error {
 }
 
 func (m *mirror) syncDir(ctx context.Context, dir *node) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(m.at(dir.path))
 	if err != nil {
 		return err
@@ -63,14 +72,14 @@ func (m *mirror) syncDir(ctx context.Context, dir *node) error {
 			return err
 		}
 		name := filepath.Base(n.path)
-		if err := m.syncEntry(n, old[name]); err != nil {
+		if err := m.syncEntry(ctx, n, old[name]); err != nil {
 			return err
 		}
 		delete(old, name)
 	}
 	for name := range old {
 		if !slices.Contains(private, name) {
-			if err := os.RemoveAll(filepath.Join(m.at(dir.path), name)); err != nil {
+			if err := removeAll(ctx, filepath.Join(m.at(dir.path), name)); err != nil {
 				return err
 			}
 		}
@@ -78,7 +87,7 @@ func (m *mirror) syncDir(ctx context.Context, dir *node) error {
 	return os.Chtimes(m.at(dir.path), time.Time{}, dir.info.ModTime())
 }
 
-func (m *mirror) syncEntry(n *node, old fs.DirEntry) error {
+func (m *mirror) syncEntry(ctx context.Context, n *node, old fs.DirEntry) error {
 	if n.link == "" && n.info.IsDir() {
 		return nil
 	}
@@ -92,7 +101,7 @@ func (m *mirror) syncEntry(n *node, old fs.DirEntry) error {
 			info.Size() == n.info.Size() && info.ModTime().Equal(n.info.ModTime()) {
 			return nil
 		}
-		if err := os.RemoveAll(path); err != nil {
+		if err := removeAll(ctx, path); err != nil {
 			return err
 		}
 	}
@@ -119,18 +128,32 @@ func (m *mirror) syncEntry(n *node, old fs.DirEntry) error {
 		}
 		content = strings.NewReader(list.String())
 	}
-	return writeLike(path, content, n.info)
+	return writeLike(ctx, path, content, n.info)
 }
 
-// writeLike creates a file with the permissions and time of another.
-func writeLike(path string, content io.Reader, like fs.FileInfo) error {
+// writeLike creates a file with the permissions and time of another. One that is cut short keeps
+// its own time, and so is copied again.
+func writeLike(ctx context.Context, path string, content io.Reader, like fs.FileInfo) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, like.Mode().Perm())
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, content)
+	err = ctxio.Copy(ctx, file, content)
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	return os.Chtimes(path, time.Time{}, like.ModTime())
+}
+
+// removeAll is [os.RemoveAll] that stops when ctx ends. It follows no link.
+func removeAll(ctx context.Context, path string) error {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		entries, _ := os.ReadDir(path)
+		for _, entry := range entries {
+			if err := cmp.Or(ctx.Err(), removeAll(ctx, filepath.Join(path, entry.Name()))); err != nil {
+				return err
+			}
+		}
+	}
+	return os.RemoveAll(path)
 }

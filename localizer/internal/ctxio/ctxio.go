@@ -1,8 +1,9 @@
-// Package ctxio makes long reads end with their context.
+// Package ctxio makes long reads and copies end with their context.
 package ctxio
 
 import (
 	"context"
+	"errors"
 	"io"
 )
 
@@ -19,4 +20,19 @@ func (r reader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	return r.r.Read(p)
+}
+
+const pieceBytes = 4 << 20
+
+// Copy is [io.Copy] that stops when ctx ends. Between files the kernel still does the work, which
+// it could not through [Reader].
+func Copy(ctx context.Context, to io.Writer, from io.Reader) error {
+	for ctx.Err() == nil {
+		if _, err := io.CopyN(to, from, pieceBytes); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/dirwalk"
 )
 
 // stamp tells whether a file has changed, without reading it.
@@ -30,9 +32,6 @@ type walker struct {
 	root     string
 	files    []found
 	warnings []string
-	// seen holds real paths. links holds those still to follow, relative to root.
-	seen  map[string]bool
-	links []string
 }
 
 func walk(ctx context.Context, root string) ([]found, []string, error) {
@@ -43,12 +42,8 @@ func walk(ctx context.Context, root string) ([]found, []string, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read the workspace %s: %w", root, cause(err))
 	}
-	w := &walker{root: resolved, seen: map[string]bool{}}
-	w.folder(ctx, "", resolved)
-	// Links come last, so that a file has its own path where it can.
-	for i := 0; i < len(w.links); i++ {
-		w.follow(ctx, w.links[i])
-	}
+	w := &walker{root: resolved}
+	dirwalk.Walk(ctx, resolved, w.folder)
 	slices.SortFunc(w.files, func(a, b found) int { return strings.Compare(a.path, b.path) })
 	return w.files, w.warnings, ctx.Err()
 }
@@ -61,28 +56,23 @@ func cause(err error) error {
 	return err
 }
 
-func (w *walker) folder(ctx context.Context, relative, resolved string) {
-	if w.seen[resolved] || ctx.Err() != nil {
-		return
+func (w *walker) folder(dir dirwalk.Folder) {
+	if dir.Depth > 0 && within(dir.Resolved, w.root) {
+		return // A link to a folder above would bring in the neighbours.
 	}
-	w.seen[resolved] = true
-	entries, err := os.ReadDir(resolved)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		w.warnings = append(w.warnings, fmt.Sprintf("the folder %s is left out: %v; check its permissions", relative, cause(err)))
+	relative, _ := filepath.Rel(w.root, dir.Path)
+	relative = filepath.ToSlash(relative)
+	if dir.Err != nil && !errors.Is(dir.Err, fs.ErrNotExist) {
+		w.warnings = append(w.warnings, fmt.Sprintf("the folder %s is left out: %v; check its permissions", relative, cause(dir.Err)))
 	}
-	for _, entry := range entries {
-		name := entry.Name()
-		switch {
-		case name[0] == '.' || name == "node_modules":
-		case entry.Type().IsRegular():
-			if isSource(name) {
-				w.file(path.Join(relative, name), filepath.Join(resolved, name))
-			}
-		case isBuildOutput(resolved, name, entries):
-		case entry.IsDir():
-			w.folder(ctx, path.Join(relative, name), filepath.Join(resolved, name))
-		case !strings.HasPrefix(name, "bazel-"):
-			w.links = append(w.links, path.Join(relative, name))
+	for _, name := range dir.Files {
+		if isSource(name) && name[0] != '.' {
+			dir.Take(name, func(resolved string) { w.file(path.Join(relative, name), resolved) })
+		}
+	}
+	for _, name := range dir.Folders {
+		if isBazelOutput := dir.IsLink(name) && strings.HasPrefix(name, "bazel-"); !isBazelOutput && !isBuildOutput(dir, name) {
+			dir.Enter(name, w.folder)
 		}
 	}
 }
@@ -90,26 +80,8 @@ func (w *walker) folder(ctx context.Context, relative, resolved string) {
 func isSource(name string) bool { return strings.HasSuffix(name, ".java") }
 
 func (w *walker) file(relative, resolved string) {
-	if info, err := os.Stat(resolved); err == nil && info.Mode().IsRegular() && !w.seen[resolved] {
-		w.seen[resolved] = true
+	if info, err := os.Stat(resolved); err == nil && info.Mode().IsRegular() && isSource(resolved) {
 		w.files = append(w.files, found{relative, stamp{info.Size(), info.ModTime()}})
-	}
-}
-
-func (w *walker) follow(ctx context.Context, link string) {
-	target, err := filepath.EvalSymlinks(filepath.Join(w.root, filepath.FromSlash(link)))
-	if err != nil {
-		return
-	}
-	info, err := os.Stat(target)
-	switch {
-	case err != nil:
-	case !info.IsDir():
-		if isSource(link) && isSource(target) {
-			w.file(link, target)
-		}
-	case !within(target, w.root): // A link to a folder above would bring in the neighbours.
-		w.folder(ctx, link, target)
 	}
 }
 
@@ -119,16 +91,16 @@ func within(folder, file string) bool {
 }
 
 // isBuildOutput tells a module's target or build folder from a package or a module of that name.
-func isBuildOutput(parent, name string, siblings []fs.DirEntry) bool {
-	if !isOutputName(name) || !slices.ContainsFunc(siblings, marksModule) {
+func isBuildOutput(parent dirwalk.Folder, name string) bool {
+	if !isOutputName(name) || !slices.ContainsFunc(slices.Concat(parent.Files, parent.Folders), marksModule) {
 		return false
 	}
-	entries, _ := os.ReadDir(filepath.Join(parent, name))
-	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return marksModule(entry) || isSource(entry.Name()) })
+	entries, _ := os.ReadDir(filepath.Join(parent.Resolved, name))
+	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return marksModule(entry.Name()) || isSource(entry.Name()) })
 }
 
-func marksModule(entry fs.DirEntry) bool {
-	switch entry.Name() {
+func marksModule(name string) bool {
+	switch name {
 	case "src", "pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "build.xml":
 		return true
 	}

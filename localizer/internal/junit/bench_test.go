@@ -77,11 +77,11 @@ func BenchmarkDiscover(b *testing.B) {
 	}
 	b.Run("discover", func(b *testing.B) {
 		for b.Loop() {
-			if n := len(Discover(root)); n != modules {
+			if n := len(Discover(b.Context(), root)); n != modules {
 				b.Fatalf("found %d reports", n)
 			}
 		}
-		b.ReportMetric(float64(len(Survey(root, nil).Folders)), "watches")
+		b.ReportMetric(float64(len(Survey(b.Context(), root, nil).Folders)), "watches")
 	})
 	b.Run("full walk", func(b *testing.B) {
 		for b.Loop() {

@@ -65,19 +65,19 @@ func TestDiscover(t *testing.T) {
 	}
 	root := workspace(t, slices.Concat(reports, others)...)
 	slices.Sort(reports)
-	check(t, relative(root, Discover(root)), reports)
+	check(t, relative(root, Discover(t.Context(), root)), reports)
 }
 
 func TestDiscoverFollowsALinkedOutputFolder(t *testing.T) {
 	elsewhere := workspace(t, "surefire-reports/a.xml")
 	root := workspace(t, "pom.xml", "target -> "+elsewhere, "other -> "+elsewhere)
-	check(t, relative(root, Discover(root)), []string{"target/surefire-reports/a.xml"})
+	check(t, relative(root, Discover(t.Context(), root)), []string{"target/surefire-reports/a.xml"})
 }
 
 func TestSurveyNamesFewFolders(t *testing.T) {
 	root := workspace(t, "pom.xml", "src/main/java/p/A.java", "target/classes/p/A.class", "target/surefire-reports/a.xml",
 		"docs/a.md", "docs/deep/a.md", "docs/deep/er/a.md", "libs/README", "libs/core/pom.xml", "libs/core/src/main/java/A.java")
-	check(t, relative(root, Survey(root, nil).Folders), []string{filepath.ToSlash(root), "docs", "libs", "libs/core", "target", "target/surefire-reports"})
+	check(t, relative(root, Survey(t.Context(), root, nil).Folders), []string{filepath.ToSlash(root), "docs", "libs", "libs/core", "target", "target/surefire-reports"})
 }
 
 func TestExpand(t *testing.T) {
@@ -99,7 +99,7 @@ func TestExpand(t *testing.T) {
 		{pattern: "pom.xml", warning: "pom.xml: not a test report: its root element is <project>"},
 		{pattern: "ci/[", warning: "ci/[: not a valid glob"},
 	} {
-		paths, warnings := Expand(root, []string{c.pattern})
+		paths, warnings := Expand(t.Context(), root, []string{c.pattern})
 		check(t, strings.Join(relative(root, paths), " "), c.paths)
 		if got := strings.Join(relative(root, warnings), "\n"); !strings.HasPrefix(got, c.warning) || c.warning == "" && got != "" {
 			t.Errorf("%s: warnings %q, want %q", c.pattern, got, c.warning)

@@ -1,6 +1,7 @@
 package junit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,18 +11,21 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/ctxio"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/dirwalk"
 )
 
 // Expand returns the files that patterns name, absolute and sorted. A pattern is a file, a folder or
 // a glob, and a relative one starts at root. Each that leads to no report gives a warning.
-func Expand(root string, patterns []string) (paths, warnings []string) {
+func Expand(ctx context.Context, root string, patterns []string) (paths, warnings []string) {
 	root = absolute("", root)
 	all := &walker{}
 	for _, pattern := range patterns {
 		w := &walker{}
-		err := w.expand(root, pattern)
+		err := w.expand(ctx, root, pattern)
 		if err == nil {
-			err = findReport(pattern, w.Files)
+			err = findReport(ctx, pattern, w.Files)
 		}
 		if err != nil {
 			warnings = append(warnings, err.Error())
@@ -33,9 +37,9 @@ func Expand(root string, patterns []string) (paths, warnings []string) {
 }
 
 // findReport says what is wrong if none of files can be a report.
-func findReport(pattern string, files []string) error {
+func findReport(ctx context.Context, pattern string, files []string) error {
 	for _, path := range files {
-		err := sniff(path)
+		err := sniff(ctx, path)
 		if !errors.Is(err, ErrNotReport) {
 			return nil
 		}
@@ -46,23 +50,23 @@ func findReport(pattern string, files []string) error {
 	return fmt.Errorf("%s: no test report found; run the tests, or check the path", pattern)
 }
 
-func sniff(path string) error {
+func sniff(ctx context.Context, path string) error {
 	file, _, err := open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	_, _, err = begin(file, path, newPool())
+	_, _, err = begin(ctxio.Reader(ctx, file), path, newPool())
 	return err
 }
 
-func (w *walker) expand(root, pattern string) error {
+func (w *walker) expand(ctx context.Context, root, pattern string) error {
 	// A name that exists is no glob, whatever marks it holds.
 	literal := absolute(root, pattern)
 	info, err := os.Stat(literal)
 	switch {
 	case err == nil && info.IsDir():
-		w.walk(literal, w.everything)
+		dirwalk.Walk(ctx, literal, w.everything)
 		w.watchNearest(filepath.Dir(literal))
 		return nil
 	case err == nil:
@@ -79,24 +83,24 @@ func (w *walker) expand(root, pattern string) error {
 	}
 	base = absolute(root, filepath.FromSlash(base))
 	w.watchNearest(base)
-	w.walk(base, func(dir folder) { w.glob(dir, "", glob) })
+	dirwalk.Walk(ctx, base, func(dir dirwalk.Folder) { w.glob(dir, "", glob) })
 	return nil
 }
 
 // glob takes what matches pattern under dir, whose path from the pattern's start is prefix.
-func (w *walker) glob(dir folder, prefix, pattern string) {
-	w.Folders = append(w.Folders, dir.path)
+func (w *walker) glob(dir dirwalk.Folder, prefix, pattern string) {
+	w.Folders = append(w.Folders, dir.Path)
 	w.take(dir, func(name string) bool { return doublestar.MatchUnvalidated(pattern, prefix+name) })
-	deeper := strings.Contains(pattern, "**") || dir.depth < strings.Count(pattern, "/")
-	for _, child := range dir.folders {
+	deeper := strings.Contains(pattern, "**") || dir.Depth < strings.Count(pattern, "/")
+	for _, child := range dir.Folders {
 		// Wildcards do not lead into sources and classes, which hold fixtures.
 		avoided := (child == "src" || slices.Contains(bulkFolders, child)) && !slices.Contains(strings.Split(pattern, "/"), child)
 		switch {
 		case avoided:
 		case doublestar.MatchUnvalidated(pattern, prefix+child):
-			w.enter(dir, child, w.everything)
+			enter(dir, child, w.everything)
 		case deeper:
-			w.enter(dir, child, func(sub folder) { w.glob(sub, prefix+child+"/", pattern) })
+			enter(dir, child, func(sub dirwalk.Folder) { w.glob(sub, prefix+child+"/", pattern) })
 		}
 	}
 }

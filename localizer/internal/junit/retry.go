@@ -50,7 +50,7 @@ func isRetry(first, next testrun.Test, retried bool) bool {
 	}
 	name, _, _ := strings.Cut(first.Name, "(")
 	name, _, _ = strings.Cut(name, "[")
-	isMethodName := strings.HasSuffix(first.Name, "()") || method != "" && method == name || method == "" && isClassName(name)
+	isMethodName := strings.HasSuffix(first.Name, "()") || method != "" && method == name || method == "" && testrun.IsClassName(name)
 	return isMethodName || retried && next.Status != testrun.Failed
 }
 

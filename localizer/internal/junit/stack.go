@@ -72,7 +72,7 @@ func parseStack(trace, message string, frameOf func(line string) (testrun.Frame,
 func splitMessage(trace, message string) (head []string, rest string) {
 	before, after, found := strings.Cut(trace, message)
 	class := strings.TrimSuffix(strings.TrimSpace(before), ":")
-	if !found || !strings.Contains(message, "\n") || class != "" && !isClassName(class) || !hasFrame(after) {
+	if !found || !strings.Contains(message, "\n") || class != "" && !testrun.IsClassName(class) || !hasFrame(after) {
 		return nil, trace
 	}
 	end, rest, _ := strings.Cut(after, "\n")
@@ -110,16 +110,10 @@ func parseHeader(header string) (class, message string) {
 	simple := class[strings.LastIndexByte(class, '.')+1:]
 	isType := strings.HasSuffix(class, "Exception") || strings.HasSuffix(class, "Error") ||
 		simple != class && strings.IndexFunc(simple, unicode.IsUpper) == 0
-	if !isType || !isClassName(class) {
+	if !isType || !testrun.IsClassName(class) {
 		return "", header
 	}
 	return class, strings.TrimSpace(message)
-}
-
-func isClassName(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("._$", r)
-	})
 }
 
 func hasFrame(trace string) bool {

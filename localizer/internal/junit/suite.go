@@ -22,7 +22,7 @@ func (p *parser) junit(root *element) {
 func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 	name := cmp.Or(e.attr("name"), outer)
 	// Ant's merged reports keep the package apart.
-	if pkg := e.attr("package"); pkg != "" && isClassName(pkg) && isClassName(name) && !strings.Contains(name, ".") {
+	if pkg := e.attr("package"); pkg != "" && testrun.IsClassName(pkg) && testrun.IsClassName(name) && !strings.Contains(name, ".") {
 		name = pkg + "." + name
 	}
 	var own, nested []testrun.Test

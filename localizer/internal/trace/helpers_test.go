@@ -195,7 +195,7 @@ func find(t testing.TB, set *Set, test, method string) Run {
 
 func reportedTests(t *testing.T, dir string) []testrun.Test {
 	t.Helper()
-	set, err := new(junit.Loader).Load(t.Context(), junit.Discover(dir))
+	set, err := new(junit.Loader).Load(t.Context(), junit.Discover(t.Context(), dir))
 	if err != nil {
 		t.Fatal(err)
 	}

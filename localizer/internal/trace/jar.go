@@ -116,9 +116,11 @@ func Build(ctx context.Context, fetch Fetch) ([]byte, error) {
 		"-encoding", "UTF-8", "-classpath", asmPath, "-d", ".",
 	}, files...)...)
 	compile.Dir = work
+	// javac may be a version manager's script, whose child outlives it and keeps the output open.
+	compile.WaitDelay = 250 * time.Millisecond
 	if out, err := compile.CombinedOutput(); ctx.Err() != nil {
 		return nil, ctx.Err()
-	} else if err != nil {
+	} else if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return nil, fmt.Errorf("%s could not build the tracer (%w); it needs JDK 8 or later:\n%s", javac, err, bytes.TrimSpace(out))
 	}
 	classes := map[string][]byte{}

@@ -87,8 +87,11 @@ func (w *watcher) run(ctx context.Context, changed func()) error {
 			if mustSurvey || w.polling {
 				start := time.Now()
 				// What came before a new watch did gave no event, so look once more.
-				mustSurvey = w.survey()
+				mustSurvey = w.survey(ctx)
 				cost = time.Since(start)
+			}
+			if ctx.Err() != nil {
+				return nil // The survey may have been cut short.
 			}
 			if w.notify != nil {
 				events, failures = w.notify.Events, w.notify.Errors
@@ -130,8 +133,8 @@ func (w *watcher) mayMoveReports(event fsnotify.Event) bool {
 }
 
 // survey finds the reports, moves the watches to match, and returns whether it added one.
-func (w *watcher) survey() (added bool) {
-	w.layout = junit.Survey(w.root, w.patterns)
+func (w *watcher) survey(ctx context.Context) (added bool) {
+	w.layout = junit.Survey(ctx, w.root, w.patterns)
 	if w.notify == nil {
 		notify, err := w.open()
 		if w.polling = err != nil; w.polling {

@@ -46,7 +46,7 @@ func start(t *testing.T, w *watcher) *fixture {
 		defer close(done)
 		err := w.run(ctx, func() {
 			var texts []string
-			for _, path := range junit.Survey(f.root, w.patterns).Files {
+			for _, path := range junit.Survey(t.Context(), f.root, w.patterns).Files {
 				data, _ := os.ReadFile(path)
 				texts = append(texts, string(data))
 			}

@@ -123,7 +123,7 @@ func (s *suite) run(mode string) (*result, error) {
 		return nil, fmt.Errorf("reading the times %q: %w", times, err)
 	}
 	r.cpu = user + system
-	paths, _ := junit.Expand(s.dir, []string{reports})
+	paths, _ := junit.Expand(context.Background(), s.dir, []string{reports})
 	set, err := new(junit.Loader).Load(context.Background(), paths)
 	if err != nil {
 		return nil, err
