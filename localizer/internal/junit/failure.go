@@ -36,7 +36,7 @@ func (p *parser) failure(class, message, trace string) *testrun.Failure {
 	first.Message = cmp.Or(message, first.Message)
 
 	for i, t := range chain {
-		chain[i] = testrun.Throwable{Type: p.intern(t.Type), Message: p.keep(t.Message, maxMessageBytes), Frames: p.keepFrames(t.Frames)}
+		chain[i] = testrun.Throwable{Type: p.intern(t.Type), Message: p.keep(t.Message), Frames: p.keepFrames(t.Frames)}
 		p.spend(int(unsafe.Sizeof(t)))
 	}
 	return &testrun.Failure{Type: first.Type, Message: first.Message, Stack: p.keepStack(trace), Chain: p.pool.chain(chain)}
@@ -71,8 +71,8 @@ func (p *parser) keepFrames(frames []testrun.Frame) []testrun.Frame {
 }
 
 // keep returns the part of a message or of output that a failure keeps.
-func (p *parser) keep(s string, limit int) string {
-	return p.keepWithin(shorten(s, limit), &p.keptText, clipTextsAfterBytes, clippedTextBytes)
+func (p *parser) keep(s string) string {
+	return p.keepWithin(shorten(s, maxTextBytes), &p.keptText, clipTextsAfterBytes, clippedTextBytes)
 }
 
 // keepStack returns a trace's text from its first frame or cause on. Before that stands the

@@ -16,12 +16,12 @@ const (
 const (
 	maxAttributeBytes = 64 << 10
 	// maxTraceBytes of a stack trace are searched for frames, and maxStackBytes are kept as text.
-	maxTraceBytes   = 1 << 20
-	maxStackBytes   = 32 << 10
-	maxMessageBytes = 8 << 10
-	maxOutputBytes  = 8 << 10
-	maxFrames       = 1024
-	maxChain        = 32
+	maxTraceBytes = 1 << 20
+	maxStackBytes = 32 << 10
+	// maxTextBytes is for a message, and for output.
+	maxTextBytes = 8 << 10
+	maxFrames    = 1024
+	maxChain     = 32
 )
 
 // What equals something kept before costs nothing. Once the rest has cost this much, further

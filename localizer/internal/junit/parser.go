@@ -28,7 +28,7 @@ func newParser(r io.Reader, path string, shared *pool) *parser {
 		scanner: scanner{input: input{r: text, buf: make([]byte, 32<<10)}, value: clip{limit: maxAttributeBytes}},
 		report:  &Report{Path: path, run: &testrun.Run{Report: path}},
 		trace:   clip{limit: maxTraceBytes},
-		output:  clip{limit: maxOutputBytes},
+		output:  clip{limit: maxTextBytes},
 		pool:    shared,
 	}
 	if unknown != "" {

@@ -270,7 +270,7 @@ func TestLongTextsKeepTheirEnds(t *testing.T) {
 	long := "first" + strings.Repeat("語", maxTraceBytes/2) + "last"
 	f := mustParse(t, suite(`<testcase><error message="`+long+`">p.E: `+long+"\n\tat p.T.a(T.java:7)</error><system-out>"+long+"</system-out></testcase>")).Tests[0].Failure
 	for _, text := range []string{f.Message, f.Output} {
-		if rest := strings.ReplaceAll(text, "語", ""); len(text) > maxOutputBytes+len(elision) || !utf8.ValidString(text) || rest != "first"+elision+"last" {
+		if rest := strings.ReplaceAll(text, "語", ""); len(text) > maxTextBytes+len(elision) || !utf8.ValidString(text) || rest != "first"+elision+"last" {
 			t.Errorf("kept %d bytes: %.80q", len(text), rest)
 		}
 	}

@@ -27,7 +27,7 @@ func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 	}
 	var own, nested []testrun.Test
 	var skipReason string
-	output := clip{limit: maxOutputBytes}
+	output := clip{limit: maxTextBytes}
 	for child := range p.children(e, nil) {
 		switch child.name {
 		case "testsuite", "testsuites":
@@ -69,7 +69,7 @@ func (p *parser) shareOutput(tests []testrun.Test, output *clip) {
 			continue
 		}
 		if text == "" {
-			if text = p.keep(output.String(), maxOutputBytes); text == "" {
+			if text = p.keep(output.String()); text == "" {
 				return
 			}
 			if len(tests) > 1 {
@@ -112,7 +112,7 @@ func (p *parser) testCase(e *element, suite string) (test testrun.Test, skipReas
 		test.Status, skipReason = testrun.Skipped, reason
 	}
 	if test.Failure != nil {
-		test.Failure.Output = p.keep(p.output.String(), maxOutputBytes)
+		test.Failure.Output = p.keep(p.output.String())
 	}
 	return test, skipReason
 }

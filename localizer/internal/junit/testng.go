@@ -88,7 +88,7 @@ func (p *parser) testNGMethod(e *element, class string) testNGRun {
 	}
 	if run.Status == testrun.Failed || run.retried {
 		run.Failure = p.failure(exception, message, p.trace.String())
-		run.Failure.Output = p.keep(p.output.String(), maxOutputBytes)
+		run.Failure.Output = p.keep(p.output.String())
 	}
 	return run
 }
