@@ -27,7 +27,7 @@ func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := w.newJob(opts, nil)
+	e := w.newEngine(opts, nil)
 	var findings []Finding
 	add := func(subject, text string, err error) {
 		if err != nil {
@@ -36,7 +36,7 @@ func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
 		findings = append(findings, Finding{subject, err == nil, text})
 	}
 
-	project, err := j.project()
+	project, err := e.project()
 	if err != nil {
 		add("build", "", err)
 	} else {
@@ -45,11 +45,11 @@ func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
 	}
 	text, err := build.JDKVersion(ctx)
 	add("JDK", text, err)
-	text, err = j.checkSource(ctx)
+	text, err = e.checkSource(ctx)
 	add("source", text, err)
-	text, err = j.checkReports()
+	text, err = e.checkReports(ctx)
 	add("reports", text, err)
-	text, err = j.checkCache()
+	text, err = e.checkCache()
 	add("cache", text, err)
 	text, err = trace.Jar(ctx, fetcher(project))
 	add("tracer", text, err)
@@ -58,11 +58,11 @@ func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
 	return findings, ctx.Err()
 }
 
-func (j *job) checkSource(ctx context.Context) (string, error) {
-	if err := j.loadIndex(ctx); err != nil {
+func (e *engine) checkSource(ctx context.Context) (string, error) {
+	if err := e.loadIndex(ctx); err != nil {
 		return "", err
 	}
-	files, tests := j.index.Files(), 0
+	files, tests := e.index.Files(), 0
 	var paths []string
 	for _, file := range files {
 		paths = append(paths, file.Path)
@@ -71,15 +71,18 @@ func (j *job) checkSource(ctx context.Context) (string, error) {
 		}
 	}
 	if len(files) == 0 {
-		return "", fmt.Errorf("no Java source in %s: name the project's folder", j.root)
+		return "", fmt.Errorf("no %s source in %s: name the project's folder", languages, e.root)
 	}
-	return withWarnings(fmt.Sprintf("%s, %d of them test code", count(len(files), "Java file"), tests), j.index.Warnings(paths...)), nil
+	return withWarnings(fmt.Sprintf("%s, %d of them test code", count(len(files), languages.String()+" file"), tests), e.index.Warnings(paths...)), nil
 }
 
-func (j *job) checkReports() (string, error) {
-	set := j.readReports()
-	if nothingRead(set) {
-		return "", fmt.Errorf("%s", withWarnings("none yet: run the tests, or let `agentfl-lsp locate` run them", j.reportWarnings))
+func (e *engine) checkReports(ctx context.Context) (string, error) {
+	set, err := e.readReports(ctx, e.opts.Reports)
+	if err != nil {
+		return "", err
+	}
+	if set.empty() {
+		return "", fmt.Errorf("%s", withWarnings("none yet: run the tests, or let `agentfl-lsp locate` run them", set.Warnings))
 	}
 	failed := 0
 	for _, t := range set.Tests {
@@ -87,11 +90,11 @@ func (j *job) checkReports() (string, error) {
 			failed++
 		}
 	}
-	return withWarnings(fmt.Sprintf("%s with %s, %d failed", count(len(set.Reports), "report"), count(len(set.Tests), "test"), failed), j.reportWarnings), nil
+	return withWarnings(fmt.Sprintf("%s with %s, %d failed", count(len(set.Reports), "report"), count(len(set.Tests), "test"), failed), set.Warnings), nil
 }
 
-func (j *job) checkCache() (string, error) {
-	dir, err := cache.Workspace(j.root)
+func (e *engine) checkCache() (string, error) {
+	dir, err := cache.Workspace(e.root)
 	if err == nil {
 		var probe string
 		if probe, err = os.MkdirTemp(dir, "probe-"); err == nil {

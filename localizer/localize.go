@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
@@ -61,20 +61,26 @@ func Localize(ctx context.Context, dir string, opts Options, progress func(Updat
 	if err != nil {
 		return nil, err
 	}
-	j := w.newJob(opts, progress)
-	if len(opts.Reports) == 0 && nothingRead(j.readReports()) && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
-		if err := j.runTests(ctx); err != nil {
+	e := w.newEngine(opts, progress)
+	reports, err := w.readReports(ctx, opts.Reports)
+	if err != nil {
+		return nil, err
+	}
+	var warnings []string
+	if len(opts.Reports) == 0 && reports.empty() && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
+		if warnings, err = e.runTests(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return j.localize(ctx)
+	done, err := e.localize(ctx, warnings)
+	return done.Result, err
 }
 
-// workspace holds what one localization leaves for the next. One job uses it at a time.
+// workspace holds what one localization leaves for the next. One engine uses it at a time.
 type workspace struct {
 	root    string
 	reports junit.Loader
-	index   *java.Index
+	index   code.Index
 }
 
 func openWorkspace(dir string, opts Options) (*workspace, error) {
@@ -94,7 +100,7 @@ func openWorkspace(dir string, opts Options) (*workspace, error) {
 }
 
 func (w *workspace) loadIndex(ctx context.Context) error {
-	index, err := java.Load(ctx, w.root, w.index)
+	index, err := languages.Load(ctx, w.root, w.index)
 	if err == nil {
 		w.index = index
 	}

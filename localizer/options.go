@@ -98,4 +98,12 @@ type Update struct {
 	// Result is the best so far, and nil if there is nothing to show. The pointer changes only when
 	// the result does.
 	Result *Result
+	// Snapshot is what Result was made from, and can be asked for another view of the same.
+	Snapshot *Snapshot
+}
+
+// in returns an update with the same result in another state.
+func (u Update) in(state State, message string) Update {
+	u.State, u.Message = state, message
+	return u
 }

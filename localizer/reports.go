@@ -47,16 +47,24 @@ type Frame struct {
 
 // ReadReports reads the reports in these files, folders and globs.
 func ReadReports(patterns []string) (*Reports, error) {
+	return ReadReportsContext(context.Background(), patterns)
+}
+
+// ReadReportsContext is [ReadReports] that stops when ctx ends.
+func ReadReportsContext(ctx context.Context, patterns []string) (*Reports, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
-	j := (&workspace{root: dir}).newJob(Options{Reports: patterns}, nil)
-	set := j.readReports()
-	if nothingRead(set) {
-		return nil, j.noReports()
+	w := &workspace{root: dir}
+	set, err := w.readReports(ctx, patterns)
+	if err != nil {
+		return nil, err
 	}
-	out := &Reports{Version: ResultVersion, Failures: []Failure{}, Warnings: list(j.reportWarnings)}
+	if set.empty() {
+		return nil, w.noReports(patterns, set.Warnings)
+	}
+	out := &Reports{Version: ResultVersion, Failures: []Failure{}, Warnings: list(set.Warnings)}
 	for _, t := range set.Tests {
 		out.Tests.add(t.Status)
 		if t.Status == testrun.Failed {
@@ -83,27 +91,35 @@ func reportedFailure(t testrun.Test) Failure {
 	return out
 }
 
-func (j *job) readReports() *junit.Set {
-	paths, warnings := findReports(j.root, j.opts.Reports)
-	reports, _ := j.reports.Load(context.Background(), paths)
-	j.reportWarnings = nil
-	for _, warning := range slices.Concat(warnings, reports.Warnings) {
-		j.reportWarnings = append(j.reportWarnings, strings.ReplaceAll(warning, j.root+string(filepath.Separator), ""))
+// reportSet is the content of a workspace's reports. Its warnings have paths relative to the workspace.
+type reportSet junit.Set
+
+// readReports reads the reports that patterns name or, with none, those that it finds. The error is ctx's.
+func (w *workspace) readReports(ctx context.Context, patterns []string) (reportSet, error) {
+	paths, warnings := findReports(w.root, patterns)
+	loaded, err := w.reports.Load(ctx, paths)
+	if err != nil {
+		return reportSet{}, err
 	}
-	return reports
+	set := reportSet(*loaded)
+	set.Warnings = slices.Concat(warnings, set.Warnings)
+	for i, warning := range set.Warnings {
+		set.Warnings[i] = strings.ReplaceAll(warning, w.root+string(filepath.Separator), "")
+	}
+	return set, nil
 }
 
-// nothingRead reports whether there is no report, or none that got as far as its first test.
-func nothingRead(set *junit.Set) bool {
+// empty reports whether there is no report, or none that got as far as its first test.
+func (set reportSet) empty() bool {
 	return len(set.Tests) == 0 && !slices.ContainsFunc(set.Reports, func(r *junit.Report) bool { return !r.Incomplete })
 }
 
-func (j *job) noReports() error {
-	text := fmt.Sprintf("no test reports in %s: run the tests first, or name the reports", j.root)
-	if len(j.opts.Reports) > 0 {
-		text = "no test reports in " + strings.Join(j.opts.Reports, ", ")
+func (w *workspace) noReports(patterns, warnings []string) error {
+	text := fmt.Sprintf("no test reports in %s: run the tests first, or name the reports", w.root)
+	if len(patterns) > 0 {
+		text = "no test reports in " + strings.Join(patterns, ", ")
 	}
-	return errorOf(ErrNoInput, "%s", withWarnings(text, slices.Concat(j.reportWarnings, j.warnings)))
+	return errorOf(ErrNoInput, "%s", withWarnings(text, warnings))
 }
 
 func findReports(root string, patterns []string) (paths, warnings []string) {

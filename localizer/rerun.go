@@ -1,178 +1,129 @@
 package localizer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
-// rerun traces the failed classes, and then the passing ones that may tell the suspects apart.
-// Experiments come last, when the suspects are best known.
-func (j *job) rerun(ctx context.Context) {
-	budget := cmp.Or(j.opts.Budget, DefaultBudget)
-	failing := j.failingClasses(budget)
-	passing := func() []*gather.Class {
-		if !j.traced() {
-			return nil
-		}
-		// Traces of passing tests move the suspects, and so the choice. Asking twice must not
-		// spend the budget twice for that.
-		classes, most := j.suite.UntracedPassing(j.records, j.faults, budget, j.mayRerun)
-		if len(failing) == 0 && !most {
-			return nil
-		}
-		return classes
+// leftOut warns of the failed classes that the plan will not trace.
+func leftOut(s *Snapshot, policy plan.Policy) (warnings []string) {
+	forbidden, slow := plan.LeftOut(s.situation(), policy)
+	if forbidden > 0 {
+		warnings = append(warnings, "Failsafe's integration tests are not re-run unless you turn that on (--integration-tests, or the setting integrationTests).")
 	}
-	if len(failing) == 0 && len(passing()) == 0 && len(j.untried()) == 0 {
-		return
+	if slow > 0 {
+		warnings = append(warnings, fmt.Sprintf("Left %s untraced to keep within the time budget.", count(slow, "slow failed test class")))
 	}
-	project, err := j.project()
+	return warnings
+}
+
+// permittedBuild returns the project's build, or nil if there is none or the user says no.
+func (e *engine) permittedBuild(ctx context.Context, s *Snapshot) (*build.Project, *Snapshot) {
+	project, err := e.project()
 	if err != nil {
-		j.warn("The tests were not traced: %v", err)
-		return
+		return nil, s.withWarning("The tests were not traced: %v", err)
 	}
-	if j.opts.Confirm != nil {
-		j.announce(StateWaiting, "Waiting for your answer: may the tests be re-run?")
-		if !j.opts.Confirm(ctx) {
-			return
+	if e.opts.Confirm != nil {
+		e.announce(ctx, StateWaiting, "Waiting for your answer: may the tests be re-run?", s)
+		if !e.opts.Confirm(ctx) {
+			return nil, s
 		}
 	}
-
-	if len(failing) > 0 {
-		j.announce(StateTracing, "Tracing "+count(len(failing), "failed test class"))
-		limit := allowance(failing)
-		switch err := j.traceClasses(ctx, project, failing, trace.Config{Detail: true}, limit); {
-		case errors.Is(err, context.DeadlineExceeded):
-			j.warn("The re-run of the failed tests was stopped after %s.", limit.Round(time.Second))
-		case err != nil:
-			j.warn("The failed tests could not be traced: %v", err)
-			return
-		default:
-			j.checkTraced(failing)
-		}
-	}
-	if classes := passing(); len(classes) > 0 && ctx.Err() == nil {
-		j.announce(StateTracing, "Tracing "+count(len(classes), "passing test class"))
-		// The budget's end is no error: the tests that finished have left their traces.
-		if err := j.traceClasses(ctx, project, classes, trace.Config{}, budget); err != nil && !errors.Is(err, context.DeadlineExceeded) {
-			j.warn("The passing tests could not be traced: %v", err)
-		}
-	}
-	if classes := withinBudget(j.untried(), budget); len(classes) > 0 && ctx.Err() == nil {
-		j.announce(StateTracing, "Inverting conditions in the leading suspects")
-		experiment := &trace.Experiment{Targets: gather.Targets(j.faults), Budget: budget / 3}
-		if err := j.traceClasses(ctx, project, classes, trace.Config{Experiment: experiment}, budget+allowance(classes)); err != nil {
-			j.warn("The experiments did not finish: %v", err)
-		}
-	}
+	return project, s
 }
 
-// untried returns the classes to experiment on.
-func (j *job) untried() []*gather.Class {
-	if !j.opts.Experiments {
-		return nil
-	}
-	return slices.DeleteFunc(j.suite.Untried(j.records), func(c *gather.Class) bool { return !j.mayRerun(c) })
-}
-
-// failingClasses returns the failed classes to trace.
-func (j *job) failingClasses(budget time.Duration) []*gather.Class {
-	all := j.suite.UntracedFailing(j.records)
-	classes := slices.DeleteFunc(slices.Clone(all), func(c *gather.Class) bool { return !j.mayRerun(c) })
-	if len(classes) < len(all) {
-		j.warn("Failsafe's integration tests are not re-run unless you turn that on (--integration-tests, or the setting integrationTests).")
-	}
-	chosen := withinBudget(classes, budget)
-	if left := len(classes) - len(chosen); left > 0 {
-		j.warn("Left %s untraced to keep within the time budget.", count(left, "slow failed test class"))
-	}
-	return chosen
-}
-
-// withinBudget returns the first class, and as many more as fit.
-func withinBudget(classes []*gather.Class, budget time.Duration) []*gather.Class {
-	for n := 2; n <= len(classes); n++ {
-		if totalCost(classes[:n]) > budget {
-			return classes[:n-1]
-		}
-	}
-	return classes
-}
-
-// allowance is the time after which a re-run of failed classes is taken to hang.
-func allowance(classes []*gather.Class) time.Duration {
-	return 3*time.Minute + 10*totalCost(classes)
-}
-
-func (j *job) mayRerun(c *gather.Class) bool {
-	return j.opts.IntegrationTests || !c.Integration()
-}
-
-func (j *job) traceClasses(ctx context.Context, project *build.Project, classes []*gather.Class, config trace.Config, limit time.Duration) error {
-	t, err := j.newTracing(ctx, project, config)
-	if err != nil {
-		return err
-	}
-	defer t.close()
-	names := make([]build.Class, len(classes))
-	for i, c := range classes {
-		names[i] = c.Class
-	}
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	var rerun []testrun.Test
-	err = project.RerunReports(limited, t.option, names, func(reports []string) {
-		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
-			rerun = append(rerun, set.Tests...)
-		}
-	})
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	j.keep(t, rerun)
-	j.rank(ctx)
-	return err
-}
-
-// checkTraced says so if a re-run that went well still left a failure with no trace.
-func (j *job) checkTraced(asked []*gather.Class) {
-	for _, left := range j.suite.UntracedFailing(j.records) {
-		if slices.ContainsFunc(asked, func(c *gather.Class) bool { return c.Class == left.Class }) {
-			j.warn("The re-run gave no trace for a failed test of %s, so it is ranked from its report. If it needs a profile or a property, pass that as a build argument.", left.Name)
-			return
-		}
-	}
-}
-
-func (j *job) traced() bool {
-	return slices.ContainsFunc(j.evidence.Failures, func(f *evidence.Failure) bool { return f.Trace != nil })
-}
-
-func (j *job) project() (*build.Project, error) {
-	project, err := build.Detect(j.root)
+func (e *engine) project() (*build.Project, error) {
+	project, err := build.Detect(e.root)
 	if err != nil {
 		return nil, err
 	}
-	project.Args = j.opts.BuildArgs
+	project.Args = e.opts.BuildArgs
 	return project, nil
 }
 
-func totalCost(classes []*gather.Class) time.Duration {
-	var sum time.Duration
-	for _, c := range classes {
-		sum += c.Cost
+// rerun takes a step that runs tests, and reports whether further such steps can work.
+func (e *engine) rerun(ctx context.Context, s *Snapshot, project *build.Project, step plan.Step) (next *Snapshot, works bool) {
+	run := func(message string, config trace.Config) (*Snapshot, error) {
+		e.announce(ctx, StateTracing, message, s)
+		return e.traceClasses(ctx, s, project, step, config)
 	}
-	return sum
+	var err error
+	switch step.Kind {
+	case plan.TraceFailing:
+		next, err = run("Tracing "+count(len(step.Classes), "failed test class"), trace.Config{Detail: true})
+		switch {
+		case errors.Is(err, context.DeadlineExceeded):
+			next = next.withWarning("The re-run of the failed tests was stopped after %s.", step.Limit.Round(time.Second))
+		case err != nil:
+			return next.withWarning("The failed tests could not be traced: %v", err), false
+		default:
+			next = checkTraced(next, step.Classes)
+		}
+	case plan.TracePassing:
+		// The budget's end is no error: the tests that finished have left their traces.
+		next, err = run("Tracing "+count(len(step.Classes), "passing test class"), trace.Config{})
+		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			next = next.withWarning("The passing tests could not be traced: %v", err)
+		}
+	default:
+		experiment := &trace.Experiment{Targets: gather.Targets(step.Targets), Budget: step.TrialBudget}
+		if next, err = run("Inverting conditions in the leading suspects", trace.Config{Experiment: experiment}); err != nil {
+			next = next.withWarning("The experiments did not finish: %v", err)
+		}
+	}
+	return next, true
+}
+
+// traceClasses runs a step's classes under the tracer. Even with an error, it returns a snapshot
+// with whatever they left.
+func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.Project, step plan.Step, config trace.Config) (*Snapshot, error) {
+	t, err := e.newTracing(ctx, project, config)
+	if err != nil {
+		return s, err
+	}
+	defer t.close()
+	_, named := s.suite.Classes(s.records)
+	classes := make([]build.Class, len(step.Classes))
+	for i, c := range step.Classes {
+		classes[i] = build.Class(named[c.ID])
+	}
+	limited, cancel := context.WithTimeout(ctx, step.Limit)
+	defer cancel()
+	var results []testrun.Test
+	runErr := project.RerunReports(limited, t.option, classes, func(reports []string) {
+		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
+			results = append(results, set.Tests...)
+		}
+	})
+	if ctx.Err() != nil {
+		return s, ctx.Err()
+	}
+	added, warnings := t.keep(ctx, s.suite, s.records, results)
+	next, err := e.rank(ctx, s.withWarnings(warnings...), s.records.With(added))
+	if err != nil {
+		return s, err
+	}
+	return next, runErr
+}
+
+// checkTraced says so if a re-run that went well still left a failure with no trace.
+func checkTraced(s *Snapshot, asked []*plan.Class) *Snapshot {
+	now, named := s.suite.Classes(s.records)
+	for _, c := range asked {
+		if now[c.ID].Untraced {
+			return s.withWarning("The re-run gave no trace for a failed test of %s, so it is ranked from its report. If it needs a profile or a property, pass that as a build argument.", named[c.ID].Name)
+		}
+	}
+	return s
 }
 
 func count(n int, noun string) string {

@@ -52,6 +52,8 @@ type Usage struct {
 // Fault is a set of failed tests with one cause.
 type Fault struct {
 	FailedTests []FailedTest `json:"failedTests"`
+	// Guess is set if the evidence singles out no suspect, however many of them are shown.
+	Guess bool `json:"guess"`
 	// Behavior, Causes and SuspiciousClass are a model's text.
 	Behavior        string           `json:"behavior,omitempty"`
 	Causes          []string         `json:"causes,omitempty"`
@@ -132,11 +134,12 @@ const (
 const guessBelow = 0.25
 
 // IsGuess reports whether the evidence singles out no suspect, so that the first is a guess.
+// For a fault of a [Result], that is [Fault.Guess].
 func (f Fault) IsGuess() bool {
 	// A formula gives no confidence at all.
 	if len(f.Suspects) == 0 || f.Suspects[0].Confidence == 0 {
-		return false
+		return f.Guess
 	}
 	first := f.Suspects[0].Confidence
-	return first < guessBelow || len(f.Suspects) > 1 && f.Suspects[1].Confidence == first
+	return f.Guess || first < guessBelow || len(f.Suspects) > 1 && f.Suspects[1].Confidence == first
 }

@@ -1,6 +1,7 @@
 package localizer
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -26,11 +27,11 @@ func Run(ctx context.Context, dir string, command Command, opts Options, progres
 		return -1, nil, err
 	}
 	opts.Rerun = false
-	j := w.newJob(opts, progress)
+	e := w.newEngine(opts, progress)
 	// A command may run tests with no build tool at all.
-	project, _ := j.project()
+	project, _ := e.project()
 	exitCode = -1
-	err = j.traceWholeRun(ctx, project, func(option string) error {
+	warnings, err := e.traceWholeRun(ctx, project, func(option string) error {
 		code, err := build.Command{Args: command.Args, Dir: w.root, Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr}.Run(ctx, option)
 		if err == nil || code > 0 {
 			exitCode = code
@@ -40,59 +41,65 @@ func Run(ctx context.Context, dir string, command Command, opts Options, progres
 	if err != nil {
 		return exitCode, nil, err
 	}
-	result, err = j.localize(ctx)
-	return exitCode, result, err
+	done, err := e.localize(ctx, warnings)
+	return exitCode, done.Result, err
 }
 
 // runTests runs all the project's unit tests under the tracer.
-func (j *job) runTests(ctx context.Context) error {
-	project, err := j.project()
+func (e *engine) runTests(ctx context.Context) (warnings []string, err error) {
+	project, err := e.project()
 	if err != nil {
-		return errorOf(ErrNoInput, "cannot run the tests: %w", err)
+		return nil, errorOf(ErrNoInput, "cannot run the tests: %w", err)
 	}
-	j.awaitBuild(ctx)
-	j.announce(StateTesting, "Running the tests with "+project.Tool.String())
-	err = j.traceWholeRun(ctx, project, func(option string) error { return project.RunAll(ctx, option) })
-	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
+	e.awaitBuild(ctx, nil)
+	e.announce(ctx, StateTesting, "Running the tests with "+project.Tool.String(), nil)
+	warnings, runErr := e.traceWholeRun(ctx, project, func(option string) error { return project.RunAll(ctx, option) })
+	if runErr == nil || ctx.Err() != nil {
+		return warnings, ctx.Err()
 	}
-	if nothingRead(j.readReports()) {
-		return errorOf(ErrNoInput, "cannot run the tests: %w", err)
+	reports, err := e.readReports(ctx, e.opts.Reports)
+	if err != nil {
+		return nil, err
 	}
-	j.warn("The tests could not all be run, so these results may be old: %v", err)
-	return nil
+	if reports.empty() {
+		return nil, errorOf(ErrNoInput, "cannot run the tests: %w", runErr)
+	}
+	return append(warnings, "The tests could not all be run, so these results may be old: "+runErr.Error()), nil
 }
 
 // traceWholeRun calls run, which writes reports, with the tracer's JVM option, and keeps the traces.
 // Where there can be no tracer, the option is empty.
-func (j *job) traceWholeRun(ctx context.Context, project *build.Project, run func(option string) error) error {
+func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, run func(option string) error) (warnings []string, err error) {
 	// An editor on this workspace waits until the traces are kept, and so needs no re-run.
-	if release, err := build.Hold(j.root); err == nil {
+	if release, err := build.Hold(e.root); err == nil {
 		defer release()
 	}
-	if err := j.loadIndex(ctx); err != nil {
-		return err
+	if err := e.loadIndex(ctx); err != nil {
+		return nil, err
 	}
-	t, err := j.newTracing(ctx, project, trace.Config{Detail: true})
+	t, err := e.newTracing(ctx, project, trace.Config{Detail: true})
 	if err != nil {
-		j.warn("The tests ran without the tracer: %v", err)
-		return run("")
+		return []string{"The tests ran without the tracer: " + err.Error()}, run("")
 	}
 	defer t.close()
 
-	before := reportStamp(j.root, j.opts.Reports)
-	err = run(t.option)
-	if ctx.Err() != nil {
-		return err
+	before := reportStamp(e.root, e.opts.Reports)
+	runErr := run(t.option)
+	reports, err := e.readReports(ctx, e.opts.Reports)
+	if err != nil {
+		return nil, cmp.Or(runErr, err)
 	}
 	// The index is still that of the source that ran, whatever was edited meanwhile.
-	j.suite = gather.NewSuite(j.root, j.readReports(), j.index)
-	j.records = store.Load(j.root, j.index)
-	switch added := j.keep(t, nil); {
-	case before != 0 && before == reportStamp(j.root, j.opts.Reports):
-		j.warn("The run wrote no test report, so these results are from an earlier run.")
-	case added == 0 && len(j.suite.Failed()) > 0:
-		j.warn("The run left no trace: the tracer did not reach the JVM of the tests.")
+	suite, err := gather.NewSuite(ctx, e.root, reports.Tests, e.index, languages)
+	if err != nil {
+		return nil, cmp.Or(runErr, err)
 	}
-	return err
+	added, warnings := t.keep(ctx, suite, store.Load(e.root, e.index), nil)
+	switch {
+	case before != 0 && before == reportStamp(e.root, e.opts.Reports):
+		warnings = append(warnings, "The run wrote no test report, so these results are from an earlier run.")
+	case len(added) == 0 && len(suite.Failed()) > 0:
+		warnings = append(warnings, "The run left no trace: the tracer did not reach the JVM of the tests.")
+	}
+	return warnings, runErr
 }

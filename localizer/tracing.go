@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
@@ -15,27 +16,27 @@ import (
 
 // tracing is one run of tests under the tracer: the JVM option for it, and where it writes.
 type tracing struct {
-	option, dir string
-	experiment  bool
+	root, option, dir string
+	experiment        bool
 }
 
 // newTracing prepares a run. project, which may be nil, is used if the tracer must be built first.
-func (j *job) newTracing(ctx context.Context, project *build.Project, config trace.Config) (*tracing, error) {
+func (w *workspace) newTracing(ctx context.Context, project *build.Project, config trace.Config) (*tracing, error) {
 	jar, err := trace.Jar(ctx, fetcher(project))
 	if err != nil {
 		return nil, err
 	}
-	parent, err := cache.Workspace(j.root)
+	parent, err := cache.Workspace(w.root)
 	if err != nil {
 		return nil, err
 	}
 	cache.DropUnused(parent)
 	removeAbandoned(parent)
-	t := &tracing{experiment: config.Experiment != nil}
+	t := &tracing{root: w.root, experiment: config.Experiment != nil}
 	if t.dir, err = os.MkdirTemp(parent, "tracing-"); err != nil {
 		return nil, err
 	}
-	config.Jar, config.Out, config.Classes = jar, t.dir, j.index.TopLevelClasses()
+	config.Jar, config.Out, config.Classes = jar, t.dir, w.index.TopLevelClasses()
 	if t.option, err = config.Option(); err != nil {
 		t.close()
 		return nil, err
@@ -65,26 +66,25 @@ func removeAbandoned(parent string) {
 	}
 }
 
-// keep adds a run's traces to the records and to the store, and returns how many there were.
-func (j *job) keep(t *tracing, rerun []testrun.Test) int {
-	traces, err := trace.Read(context.Background(), t.dir)
+// keep returns the records that the run adds to those known, and stores them all. rerun holds a
+// re-run's own results, if it was one.
+func (t *tracing) keep(ctx context.Context, suite *gather.Suite, known store.Records, rerun []testrun.Test) (added store.Records, warnings []string) {
+	traces, err := trace.Read(ctx, t.dir)
+	switch {
+	case err != nil:
+	case t.experiment:
+		added = suite.Cures(traces, known)
+	default:
+		added, err = suite.Records(ctx, traces, rerun)
+	}
 	if err != nil {
-		j.warn("The traces could not be read: %v", err)
-		return 0
+		return nil, []string{"The traces could not be read: " + err.Error()}
 	}
-	for _, warning := range traces.Warnings {
-		j.warn("%s", warning)
-	}
-	var added int
-	if t.experiment {
-		added = j.suite.KeepCures(traces, j.records)
-	} else {
-		added = j.suite.Keep(traces, rerun, j.records)
-	}
-	if added > 0 {
-		if err := store.Save(j.root, j.index, j.records); err != nil {
-			j.warn("The traces could not be kept in the cache: %v", err)
+	warnings = traces.Warnings
+	if len(added) > 0 {
+		if err := store.Save(t.root, suite.Index, known.With(added)); err != nil {
+			warnings = append(warnings, "The traces could not be kept in the cache: "+err.Error())
 		}
 	}
-	return added
+	return added, warnings
 }

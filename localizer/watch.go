@@ -1,7 +1,6 @@
 package localizer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -160,7 +159,7 @@ func (w *Watcher) work() {
 		case none:
 		case cancelWork:
 			if w.last.State.Busy() {
-				w.show(Update{State: StateCancelled, Message: "Cancelled", Result: w.last.Result})
+				w.show(w.last.in(StateCancelled, "Cancelled"))
 			}
 		case clearResult:
 			w.show(Update{State: StateIdle})
@@ -176,37 +175,42 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 		if p := recover(); p != nil {
 			slog.Error("localization panicked", "panic", p, "stack", string(debug.Stack()))
 			w.startFrom(opts)
-			w.show(Update{State: StateFailed, Message: fmt.Sprintf("Internal error: %v", p), Result: w.last.Result})
+			w.show(w.last.in(StateFailed, fmt.Sprintf("Internal error: %v", p)))
 		}
 	}()
-	j := w.workspace.newJob(opts, func(u Update) {
-		u.Result = cmp.Or(u.Result, w.last.Result)
+	switch r {
+	case experiment:
+		opts.Rerun, opts.Confirm, opts.Experiments = true, nil, true
+	case runTests:
+		opts.Confirm = nil
+	}
+	e := w.workspace.newEngine(opts, func(u Update) {
+		if u.Result == nil {
+			u = w.last.in(u.State, u.Message)
+		}
 		if ctx.Err() == nil {
 			w.show(u)
 		}
 	})
-	if r == experiment {
-		j.opts.Rerun, j.opts.Confirm, j.opts.Experiments = true, nil, true
-	}
+	var warnings []string
 	err := opts.validate()
 	if err == nil && r == runTests {
-		j.opts.Confirm = nil
-		err = j.runTests(ctx)
+		warnings, err = e.runTests(ctx)
 	}
 	w.startFrom(opts)
-	var result *Result
+	var done Update
 	if err == nil {
-		awaitWholeReports(ctx, j)
-		result, err = j.localize(ctx)
+		e.awaitWholeReports(ctx)
+		done, err = e.localize(ctx, warnings)
 	}
 	switch {
 	case ctx.Err() != nil:
 	case errors.Is(err, ErrNoInput) && r != runTests:
 		w.show(Update{State: StateIdle, Message: err.Error()})
 	case err != nil:
-		w.show(Update{State: StateFailed, Message: err.Error(), Result: w.last.Result})
+		w.show(w.last.in(StateFailed, err.Error()))
 	default:
-		w.show(Update{State: StateDone, Message: result.Tests.String(), Result: result})
+		w.show(done)
 	}
 }
 
@@ -224,8 +228,9 @@ func (w *Watcher) show(u Update) {
 }
 
 // awaitWholeReports gives a report that is being written time to end. Its end cancels ctx.
-func awaitWholeReports(ctx context.Context, j *job) {
-	growing := slices.ContainsFunc(j.readReports().Reports, func(r *junit.Report) bool {
+func (e *engine) awaitWholeReports(ctx context.Context) {
+	reports, _ := e.readReports(ctx, e.opts.Reports) // With an error, there is nothing to wait for.
+	growing := slices.ContainsFunc(reports.Reports, func(r *junit.Report) bool {
 		return r.Incomplete && time.Since(r.Modified) < settleTime
 	})
 	if growing {

@@ -16,7 +16,7 @@ func reportsCommand() *cobra.Command {
 		Short: "Print what is read from these reports, folders or globs",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			reports, err := localizer.ReadReports(args)
+			reports, err := localizer.ReadReportsContext(cmd.Context(), args)
 			if err != nil {
 				return err
 			}

@@ -8,18 +8,10 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
 
-// covered returns the methods that a failed test ran. With no trace, those on its stack and those
-// that it calls in source stand in.
-func covered(f *evidence.Failure) []*code.Element {
-	methods := onStack(f)
-	if f.Trace != nil {
-		for _, run := range f.Trace.Runs {
-			methods = append(methods, run.Element)
-		}
-	} else {
-		for _, reach := range f.Reached {
-			methods = append(methods, reach.Element)
-		}
+// covered returns the methods that a failure leads to, those on its stack first.
+func covered(f *evidence.Failure) (methods []*code.Element) {
+	for c := range f.Candidates() {
+		methods = append(methods, c.Element)
 	}
 	return distinct(methods)
 }
@@ -32,12 +24,12 @@ func onStack(f *evidence.Failure) []*code.Element {
 func helpers(failures []*evidence.Failure) []*code.Element {
 	tests := mapped(failures, func(f *evidence.Failure) *code.Element { return f.Test })
 	return filtered(distinct(slices.Concat(mapped(failures, covered)...)), func(m *code.Element) bool {
-		return m.Class.Test && !slices.Contains(tests, m)
+		return m.Test && !slices.Contains(tests, m)
 	})
 }
 
 // runsOf returns what each traced failure ran of a method.
-func runsOf(failures []*evidence.Failure, m *code.Element) []*evidence.Run {
+func runsOf(failures []*evidence.Footprint, m *code.Element) []*evidence.Run {
 	var runs []*evidence.Run
 	for _, f := range failures {
 		if f.Trace != nil {
@@ -47,11 +39,15 @@ func runsOf(failures []*evidence.Failure, m *code.Element) []*evidence.Run {
 	return runs
 }
 
-func byTestClass(failures []*evidence.Failure) [][]*evidence.Failure {
-	classes := distinct(mapped(failures, func(f *evidence.Failure) string { return f.Class }))
-	return mapped(classes, func(class string) []*evidence.Failure {
-		return filtered(failures, func(f *evidence.Failure) bool { return f.Class == class })
-	})
+func byTestClass(failures []*evidence.Failure) (groups [][]*evidence.Failure) {
+	places := map[string]int{}
+	for _, f := range failures {
+		if _, ok := places[f.Class]; !ok {
+			places[f.Class], groups = len(groups), append(groups, nil)
+		}
+		groups[places[f.Class]] = append(groups[places[f.Class]], f)
+	}
+	return groups
 }
 
 // coverage is the production code that a group of failures ran.
@@ -97,7 +93,7 @@ func commonCoverage(source code.Source, failures []*evidence.Failure, limit int)
 	return c
 }
 
-func isProduction(m *code.Element) bool { return !m.Class.Test }
+func isProduction(m *code.Element) bool { return !m.Test }
 
 func classesOf(methods []*code.Element) []*code.Class {
 	return distinct(mapped(methods, func(m *code.Element) *code.Class { return m.Class }))

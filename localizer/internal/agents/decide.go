@@ -1,11 +1,7 @@
 package agents
 
 import (
-	"cmp"
-	"math"
 	"slices"
-
-	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
 // One answer never moves the ranking, because a weak model gives it as firmly as a good one. Only
@@ -28,19 +24,19 @@ const (
 
 // judge answers each round of questions.
 type judge interface {
-	review(places []int) []rank.Verdict
-	compare(ballots []ballot) []int
+	review(places []int) []Verdict
+	compare(asked []comparison) []int
 }
 
-// ballot is one comparison. No two ballots of a fault are equal.
-type ballot struct {
+// comparison asks which of some suspects is at fault. No two of a fault are equal.
+type comparison struct {
 	order    []int
 	reworded bool
 	sample   int
 }
 
-// docket says which of size suspects to review: first, and wider if all of those are clean.
-type docket struct {
+// agenda says which of size suspects to review: first, and wider if all of those are clean.
+type agenda struct {
 	size         int
 	first, wider []int
 	votes        int
@@ -64,14 +60,14 @@ type decision struct {
 	indiscriminate bool
 }
 
-func decide(j judge, d docket) decision {
+func decide(j judge, d agenda) decision {
 	var buggy, clean []int
 	for _, round := range [][]int{d.first, d.wider} {
 		for i, verdict := range j.review(round) {
 			switch verdict {
-			case rank.Buggy:
+			case Buggy:
 				buggy = append(buggy, round[i])
-			case rank.Clean:
+			case Clean:
 				clean = append(clean, round[i])
 			}
 		}
@@ -94,12 +90,12 @@ func decide(j judge, d docket) decision {
 }
 
 // contest compares the methods judged buggy with the evidence's leader.
-func contest(j judge, d docket, buggy, clean []int) decision {
+func contest(j judge, d agenda, buggy, clean []int) decision {
 	batch := head(distinct(slices.Concat([]int{0}, buggy)), mostBatch)
 	batch = head(distinct(slices.Concat(batch, slices.Sorted(slices.Values(clean)))), max(len(batch), leastBatch))
 
 	opening := 2 * min(max(d.votes, 1), mostVotes)
-	picks := j.compare(ballots(batch, 0, opening, false))
+	picks := j.compare(comparisons(batch, 0, opening, false))
 	place := slices.IndexFunc(buggy, func(place int) bool { return 2*count(picks, place) > len(picks) })
 	if place < 0 {
 		return decision{}
@@ -112,14 +108,14 @@ func contest(j judge, d docket, buggy, clean []int) decision {
 		return decision{support: favoured}
 	}
 
-	second := ballots(batch, opening, 2, true)
+	second := comparisons(batch, opening, 2, true)
 	// A model that blames several methods must also show that it can blame none: one that always
 	// picks the longest, say, would win every comparison with it.
 	controlled := len(buggy) > 1
 	if controlled {
 		decoys := decoys(d.size, buggy, clean)
 		if controlled = len(decoys) > 0; controlled {
-			second = append(second, ballot{order: decoys})
+			second = append(second, comparison{order: decoys})
 		} else if len(buggy) >= leastBatch {
 			return decision{}
 		}
@@ -139,17 +135,17 @@ func contest(j judge, d docket, buggy, clean []int) decision {
 	}
 }
 
-// ballots returns n orders of the batch, going on from an earlier call's. Each moves every method
+// comparisons returns n orders of the batch, going on from an earlier call's. Each moves every method
 // to another position. Once the orders run out, answers are drawn at random.
-func ballots(batch []int, from, n int, reworded bool) []ballot {
-	var out []ballot
+func comparisons(batch []int, from, n int, reworded bool) []comparison {
+	var out []comparison
 	for k := from; k < from+n; k++ {
 		turn := k % len(batch)
-		b := ballot{order: slices.Concat(batch[turn:], batch[:turn]), reworded: reworded}
+		b := comparison{order: slices.Concat(batch[turn:], batch[:turn]), reworded: reworded}
 		if k/len(batch)%2 == 1 && len(batch) > 2 {
 			slices.Reverse(b.order)
 		}
-		b.sample = len(filtered(out, func(earlier ballot) bool { return slices.Equal(earlier.order, b.order) }))
+		b.sample = len(filtered(out, func(earlier comparison) bool { return slices.Equal(earlier.order, b.order) }))
 		out = append(out, b)
 	}
 	return out
@@ -169,35 +165,4 @@ func decoys(size int, buggy, clean []int) []int {
 
 func count(picks []int, place int) int {
 	return len(filtered(picks, func(pick int) bool { return pick == place }))
-}
-
-// fuse moves the winner. Scores are logits: a favoured suspect's odds grow by half, and a confirmed
-// one's become twice those of all others together. The others keep their order.
-func fuse(suspects []rank.Suspect, d decision) {
-	if d.support == unsupported {
-		return
-	}
-	winner := &suspects[d.winner]
-	gain := math.Log(1.5)
-	if d.support == confirmed {
-		best, others := suspects[0].Score, 0.0
-		for i, s := range suspects {
-			if i != d.winner {
-				others += math.Exp(s.Score - best)
-			}
-		}
-		gain = best + math.Log(2*others) - winner.Score
-	}
-	winner.Score += gain
-
-	var before, after float64
-	best := max(suspects[0].Score, winner.Score)
-	for _, s := range suspects {
-		before += s.Confidence
-		after += math.Exp(s.Score - best)
-	}
-	for i := range suspects {
-		suspects[i].Confidence = before * math.Exp(suspects[i].Score-best) / after
-	}
-	slices.SortStableFunc(suspects, func(a, b rank.Suspect) int { return cmp.Compare(b.Score, a.Score) })
 }

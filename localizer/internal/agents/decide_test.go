@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
@@ -20,23 +21,23 @@ type simulated struct {
 	fault  int
 	taste  []int
 	rounds int
-	asked  []ballot
+	asked  []comparison
 }
 
-func (m *simulated) review(places []int) []rank.Verdict {
+func (m *simulated) review(places []int) []Verdict {
 	m.rounds++
-	return mapped(places, func(place int) rank.Verdict {
+	return mapped(places, func(place int) Verdict {
 		if m.buggy(m, place) {
-			return rank.Buggy
+			return Buggy
 		}
-		return rank.Clean
+		return Clean
 	})
 }
 
-func (m *simulated) compare(ballots []ballot) []int {
+func (m *simulated) compare(asked []comparison) []int {
 	m.rounds++
-	m.asked = append(m.asked, ballots...)
-	return mapped(ballots, func(b ballot) int { return m.pick(m, b.order) })
+	m.asked = append(m.asked, asked...)
+	return mapped(asked, func(b comparison) int { return m.pick(m, b.order) })
 }
 
 func always(*simulated, int) bool           { return true }
@@ -76,7 +77,7 @@ func simulate(t *testing.T, m *simulated, size, votes int, navigates float64) (b
 		steepness, sum := 0.7+2*m.Float64(), 0.0
 		for i := range suspects {
 			score := -steepness * math.Log(float64(i+1))
-			suspects[i] = rank.Suspect{Element: &methods[i], Score: score}
+			suspects[i] = rank.Suspect{Candidate: evidence.Candidate{Element: &methods[i]}, Score: score}
 			if sum += math.Exp(score); m.Float64() < math.Exp(score)/sum {
 				m.fault = i
 			}
@@ -88,16 +89,16 @@ func simulate(t *testing.T, m *simulated, size, votes int, navigates float64) (b
 		}
 		all := slices.Sorted(slices.Values(m.taste))
 		first, wider := rounds(all, related, nil)
-		fuse(suspects, decide(m, docket{size, first, wider, votes}))
+		suspects = fuse(suspects, decide(m, agenda{size, first, wider, votes}))
 
-		if questions := distinct(mapped(m.asked, func(b ballot) string { return fmt.Sprint(b) })); m.rounds > 4 || len(questions) < len(m.asked) {
+		if questions := distinct(mapped(m.asked, func(b comparison) string { return fmt.Sprint(b) })); m.rounds > 4 || len(questions) < len(m.asked) {
 			t.Fatalf("took %d rounds after the four of tasks 1 to 5, and asked %v", m.rounds, m.asked)
 		}
 		for i, top := range []int{1, 5} {
 			if m.fault < top {
 				before[i] += 100.0 / bugs
 			}
-			if slices.Contains(methodsOf(head(suspects, top)), &methods[m.fault]) {
+			if slices.Contains(rank.Elements(head(suspects, top)), &methods[m.fault]) {
 				after[i] += 100.0 / bugs
 			}
 		}

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/internal/fakemodel"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/fact"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
@@ -21,10 +23,11 @@ type project struct {
 	methods    map[string]*code.Element
 	order      []*code.Element
 	text, docs map[*code.Element]string
+	accounts   map[*code.Element]*rank.Account
 }
 
 func newProject() *project {
-	return &project{map[string]*code.Class{}, map[string]*code.Element{}, nil, map[*code.Element]string{}, map[*code.Element]string{}}
+	return &project{map[string]*code.Class{}, map[string]*code.Element{}, nil, map[*code.Element]string{}, map[*code.Element]string{}, map[*code.Element]*rank.Account{}}
 }
 
 func (p *project) Code(m *code.Element) string   { return p.text[m] }
@@ -41,7 +44,8 @@ func (p *project) method(label string) *code.Element {
 			p.classes[class] = &code.Class{Name: "shop." + class, Simple: class, Path: class + ".java", Test: strings.Contains(class, "Test")}
 		}
 		line := 1000 * (len(p.Methods(p.classes[class])) + 1)
-		m := &code.Element{Class: p.classes[class], Name: name, StartLine: line, Line: line}
+		c := p.classes[class]
+		m := &code.Element{Path: c.Path, Test: c.Test, Class: c, Name: name, StartLine: line, Line: line}
 		p.methods[label], p.order, p.docs[m] = m, append(p.order, m), "doc of "+label
 		p.write(m, "code of "+label, "more();")
 	}
@@ -57,10 +61,9 @@ func (p *project) write(m *code.Element, body ...string) {
 func (p *project) failure(test string, ran ...string) *evidence.Failure {
 	m := p.method(test)
 	f := &evidence.Failure{
-		Class: m.Class.Name, Name: m.Name, Test: m, Type: "AssertionError", Message: "message of " + test, Output: "output of " + test,
-		Stack:  fmt.Sprintf("AssertionError: message\n\tat org.junit.Assert.fail(Assert.java:89)\n\tat shop.%s(%s:%d)\n", test, m.Class.Path, m.Line+1),
-		Frames: [][]evidence.Frame{{{Element: m, Line: m.Line + 1}}},
-		Trace:  &evidence.Trace{},
+		Class: m.Class.Name, Name: m.Name, Type: "AssertionError", Message: "message of " + test, Output: "output of " + test,
+		Stack:     fmt.Sprintf("AssertionError: message\n\tat org.junit.Assert.fail(Assert.java:89)\n\tat shop.%s(%s:%d)\n", test, m.Path, m.Line+1),
+		Footprint: &evidence.Footprint{Test: m, Frames: [][]evidence.Frame{{{Element: m, Line: m.Line + 1}}}, Trace: &evidence.Trace{}},
 	}
 	for _, label := range append([]string{test}, ran...) {
 		m := p.method(label)
@@ -71,12 +74,14 @@ func (p *project) failure(test string, ran ...string) *evidence.Failure {
 
 // fault ranks the production methods in the order that the failures ran them, each far behind the last.
 func (p *project) fault(failures ...*evidence.Failure) rank.Fault {
-	fault := rank.Fault{Failures: failures}
+	fault := rank.Fault{Failures: failures, Explain: func(_ context.Context, elements []*code.Element) ([]rank.Account, error) {
+		return mapped(elements, func(e *code.Element) rank.Account { return *p.accounts[e] }), nil
+	}}
 	for i, m := range filtered(distinct(slices.Concat(mapped(failures, covered)...)), isProduction) {
 		fault.Suspects = append(fault.Suspects, rank.Suspect{
-			Element: m, Score: -float64(i), Confidence: math.Exp(-float64(i)) * (1 - 1/math.E),
-			Facts: []string{"fact of " + m.String()}, Lines: []int{m.Line + 1},
+			Candidate: evidence.Candidate{Element: m}, Score: -float64(i), Confidence: math.Exp(-float64(i)) * (1 - 1/math.E),
 		})
+		p.accounts[m] = &rank.Account{Facts: []fact.Fact{fact.Plain("fact of " + m.String())}, Lines: []int{m.Line + 1}}
 	}
 	return fault
 }
@@ -128,7 +133,9 @@ func connect(t *testing.T, url string, config llm.Config) *llm.Client {
 }
 
 type outcome struct {
-	rank.Fault
+	Review
+	// Suspects are in the review's order.
+	Suspects []rank.Suspect
 	used     bool
 	warnings []string
 	requests []fakemodel.Request
@@ -139,8 +146,8 @@ func (p *project) review(t *testing.T, pipeline string, config llm.Config, behav
 	t.Helper()
 	server := serve(t, behavior)
 	client := connect(t, server.URL, config)
-	faults, used, warnings := Review{Client: client, Source: p, Pipeline: pipeline}.Run(t.Context(), []rank.Fault{fault})
-	return outcome{faults[0], used, warnings, server.Requests(), client.Usage()}
+	reviews, used, warnings := Team{Client: client, Source: p, Pipeline: pipeline}.Review(t.Context(), []rank.Fault{fault})
+	return outcome{reviews[0], reviews[0].Order(fault.Suspects), used, warnings, server.Requests(), client.Usage()}
 }
 
 func (o outcome) asked(task string) []fakemodel.Request {
@@ -157,8 +164,11 @@ func (o outcome) reviewOf(label string) string {
 	return ""
 }
 
-func ranking(f rank.Fault) []string {
-	return mapped(f.Suspects, func(s rank.Suspect) string { return s.Element.Class.Simple + "." + s.Element.Name })
+// opinion returns that of the suspect in this place.
+func (o outcome) opinion(place int) Opinion { return o.Opinions[o.Suspects[place].Element] }
+
+func ranking(suspects []rank.Suspect) []string {
+	return mapped(suspects, func(s rank.Suspect) string { return s.Element.Class.Simple + "." + s.Element.Name })
 }
 
 // checkText wants text to hold each part, but none of those that start with "!".

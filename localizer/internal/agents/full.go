@@ -41,8 +41,15 @@ var fullStyle = style{evidence: true, details: details[2:], failures: 600, helpe
 // full asks at most eight questions in sequence: tasks 1, 2, 3 and 5, with task 4 beside the first
 // three; two rounds of task 6; and two rounds of task 7.
 func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
-	suspects := head(fault.Suspects, horizon)
-	methods := methodsOf(suspects)
+	methods := rank.Elements(head(fault.Suspects, horizon))
+	accounts, err := fault.Explain(ctx, methods)
+	if err != nil {
+		return
+	}
+	suspects := make([]suspect, len(methods))
+	for i, m := range methods {
+		suspects[i] = suspect{m, accounts[i]}
+	}
 	q := r.inquire(fullStyle, fault.Failures, nameMethods(methods))
 	navigate := len(methods) > roundSize && r.Client.Budget() >= navigationTokens
 
@@ -79,11 +86,11 @@ func (r *run) full(ctx context.Context, index int, fault rank.Fault) {
 	first, wider := rounds(shortlist, related, filtered(shortlist, chosen))
 
 	place := func(m *code.Element) int { return slices.Index(methods, m) }
-	d := decide(modelJudge{ctx, q, index, suspects}, docket{len(suspects), mapped(first, place), mapped(wider, place), r.Votes})
+	d := decide(modelJudge{ctx, q, index, suspects}, agenda{len(suspects), mapped(first, place), mapped(wider, place), r.Votes})
 	if d.indiscriminate {
 		r.warn(index, "The model judged every method that it reviewed buggy, so its verdicts did not move the ranking.")
 	}
-	r.update(index, "Reviewed the suspects", func(f *rank.Fault) { fuse(f.Suspects, d) })
+	r.update(index, "Reviewed the suspects", func(review *Review) { review.decision = d })
 }
 
 // rounds splits off the shortlist what to review first, and what to review if all of that is clean.
@@ -101,23 +108,23 @@ type modelJudge struct {
 	ctx context.Context
 	*inquiry
 	fault    int
-	suspects []rank.Suspect
+	suspects []suspect
 }
 
-func (j modelJudge) review(places []int) []rank.Verdict {
-	verdicts := make([]rank.Verdict, len(places))
+func (j modelJudge) review(places []int) []Verdict {
+	verdicts := make([]Verdict, len(places))
 	j.each(len(places), len(places), func(i int) {
-		s := j.reviewMethod(j.ctx, j.suspects[places[i]])
-		if verdicts[i] = s.Verdict; s.Verdict != rank.Unreviewed {
-			j.update(j.fault, "Reviewed "+s.Element.String(), func(f *rank.Fault) { f.Suspects[places[i]] = s })
-		}
+		s := j.suspects[places[i]]
+		opinion := j.reviewMethod(j.ctx, s)
+		verdicts[i] = opinion.Verdict
+		j.noteOpinion(j.fault, s.Element, opinion)
 	})
 	return verdicts
 }
 
-func (j modelJudge) compare(ballots []ballot) []int {
-	j.say(fmt.Sprintf("Comparing %d suspects", len(ballots[0].order)))
-	picks := slices.Repeat([]int{noAnswer}, len(ballots))
-	j.each(len(ballots), len(ballots), func(i int) { picks[i] = j.compareMethods(j.ctx, j.suspects, ballots[i]) })
+func (j modelJudge) compare(asked []comparison) []int {
+	j.say(fmt.Sprintf("Comparing %d suspects", len(asked[0].order)))
+	picks := slices.Repeat([]int{noAnswer}, len(asked))
+	j.each(len(asked), len(asked), func(i int) { picks[i] = j.compareMethods(j.ctx, j.suspects, asked[i]) })
 	return picks
 }

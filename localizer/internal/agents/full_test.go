@@ -14,6 +14,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/internal/fakemodel"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/fact"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
@@ -26,18 +27,18 @@ func TestFullFindsAKnownFaultAnywhereOnTheShortlist(t *testing.T) {
 		fault := p.fault(p.failure("CartTest.a", labels...))
 		o := p.review(t, "", llm.Config{}, knows(labels[place]), fault)
 
-		checkEqual(t, "ranking", ranking(o.Fault), distinct(append([]string{labels[place]}, labels...))...)
+		checkEqual(t, "ranking", ranking(o.Suspects), distinct(append([]string{labels[place]}, labels...))...)
 		top := o.Suspects[0]
-		checkEqual(t, "texts", []string{top.Rationale, top.Fix, o.SuspiciousClass.Name},
+		checkEqual(t, "texts", []string{o.opinion(0).Rationale, o.opinion(0).Fix, o.SuspiciousClass.Name},
 			fmt.Sprintf("Line %d: Scripted reason of method review.", top.Element.Line+1), "Scripted fix = 1;", top.Element.Class.Name)
 		var sum float64
 		for _, s := range o.Suspects {
 			sum += s.Confidence
 		}
-		if top.Verdict != rank.Buggy || top.Confidence < 0.66 || top.Score <= o.Suspects[1].Score || math.Abs(sum-1) > 1e-6 || len(o.warnings) > 0 {
+		if o.opinion(0).Verdict != Buggy || top.Confidence < 0.66 || top.Score <= o.Suspects[1].Score || math.Abs(sum-1) > 1e-6 || len(o.warnings) > 0 {
 			t.Errorf("place %d: got %+v, confidences that sum to %v, and %q", place, top, sum, o.warnings)
 		}
-		if diff := cmp.Diff(p.fault(fault.Failures...), fault); diff != "" {
+		if diff := cmp.Diff(p.fault(fault.Failures...).Suspects, fault.Suspects); diff != "" {
 			t.Errorf("the input changed:\n%s", diff)
 		}
 	}
@@ -60,12 +61,12 @@ func TestFullKeepsTheRankingUnderAUselessModel(t *testing.T) {
 			p := newProject()
 			fault := p.fault(p.failure("CartTest.a", numbered(30, 5)...))
 			o := p.review(t, "full", llm.Config{}, test.behavior, fault)
-			checkEqual(t, "ranking", ranking(o.Fault), ranking(fault)...)
+			checkEqual(t, "ranking", ranking(o.Suspects), ranking(fault.Suspects)...)
 			checkText(t, strings.Join(o.warnings, "\n"), test.warning)
 			if reviews := len(o.asked("method_review")); reviews != test.reviews || o.used != test.used || (test.warning == "") != (len(o.warnings) == 0) {
 				t.Errorf("got %d reviews, used %v, warnings %q", reviews, o.used, o.warnings)
 			}
-			for _, leader := range ranking(fault)[:leaders] {
+			for _, leader := range ranking(fault.Suspects)[:leaders] {
 				checkText(t, o.reviewOf(leader), "code of "+leader)
 			}
 		})
@@ -76,7 +77,7 @@ func TestFullTellsACallerFromItsCallee(t *testing.T) {
 	p := newProject()
 	fault := p.fault(p.failure("CartTest.a", "Cart.total", "Cart.add", "Pricing.discounted", "Item.cost"))
 	o := p.review(t, "full", llm.Config{}, except(knows("Cart.total", "Pricing.discounted"), "top_method", knows("Pricing.discounted")), fault)
-	checkEqual(t, "ranking", ranking(o.Fault)[:2], "Pricing.discounted", "Cart.total")
+	checkEqual(t, "ranking", ranking(o.Suspects)[:2], "Pricing.discounted", "Cart.total")
 
 	comparisons := o.asked("top_method")
 	orders := distinct(mapped(comparisons, func(r fakemodel.Request) string { return strings.Join(r.Choices("method"), " ") }))
@@ -91,12 +92,12 @@ func TestFullPromptsHoldTheEvidence(t *testing.T) {
 	f.Trace.Runs[1].Detail = &evidence.Detail{Calls: []evidence.Call{{Arguments: []string{"1050", "Coupon"}, Returned: "1050"}}}
 	p.docs[p.method("C1.m6")] = ""
 	fault := p.fault(f)
-	fault.Suspects[0].Facts = []string{"Edited since the last commit"}
-	fault.Suspects[0].Path = []evidence.Frame{{Element: f.Test}, {Element: p.method("Cart.total")}}
+	p.accounts[fault.Suspects[0].Element].Facts = []fact.Fact{fact.Edited{Since: evidence.LastCommit}}
+	p.accounts[fault.Suspects[0].Element].Path = []evidence.Frame{{Element: f.Test}, {Element: p.method("Cart.total")}}
 	o := p.review(t, "full", llm.Config{}, knows("C0.m0"), fault)
 
 	checkText(t, o.reviewOf("Pricing.discounted"), "code of CartTest.a  <-- FAILS HERE", "1001*?|     code of Pricing.discounted", "1002*|     more();",
-		"1003| }", "CartTest.a > Cart.total", "discounted(1050, Coupon) returned 1050", "Edited since the last commit", "!org.junit")
+		"1003| }", "CartTest.a > Cart.total", "discounted(1050, Coupon) returned 1050", "Changed since the last commit", "!org.junit")
 	checkText(t, o.asked("test_behavior")[0].Prompt, "code of CartTest.fill")
 	checkText(t, o.asked("related_methods")[0].Prompt, "C1.m5(): doc of C1.m5", "C1.m6(): Scripted doc")
 
@@ -130,9 +131,9 @@ func TestFullChecksRationales(t *testing.T) {
 		p.method("Cart.add")
 		reply := fmt.Sprintf(`{"reason": %q, "verdict": "buggy", "line": %d, "fix": %q}`, test.reason, test.line, test.fix)
 		o := p.review(t, "full", llm.Config{}, except(fakemodel.No(), "method_review", says(reply)), fault)
-		s := o.Suspects[0]
+		s := o.opinion(0)
 		checkEqual(t, test.reason, []string{s.Rationale, s.Fix}, test.rationale, test.wantFix)
-		if rejected := test.rationale == ""; (s.Verdict == rank.Unreviewed) != rejected || (len(o.warnings) == 1) != rejected {
+		if rejected := test.rationale == ""; (s.Verdict == Unreviewed) != rejected || (len(o.warnings) == 1) != rejected {
 			t.Errorf("%s: got verdict %v and warnings %q", test.reason, s.Verdict, o.warnings)
 		}
 	}
@@ -144,25 +145,45 @@ func TestMethodsWithOneLabelAreToldApart(t *testing.T) {
 	twin := p.method("Cart.twin")
 	twin.Name = "run"
 	o := p.review(t, "full", llm.Config{}, fakemodel.Knows(fakemodel.Method{Label: "Cart.run()", Path: "Cart.java", Line: twin.Line}), fault)
-	checkEqual(t, "first", methodsOf(o.Suspects)[:2], twin, p.method("Cart.run"))
+	checkEqual(t, "first", rank.Elements(o.Suspects)[:2], twin, p.method("Cart.run"))
 }
 
 func TestFullWorksOnEachFault(t *testing.T) {
 	p := newProject()
 	faults := []rank.Fault{p.fault(p.failure("CartTest.a", "Log.write", "Cart.total")), p.fault(p.failure("CartTest.b", "Log.write", "Stock.take")), {}}
 	server := serve(t, knows("Cart.total", "Stock.take"))
-	var shown [][]rank.Fault
-	review := Review{Client: connect(t, server.URL, llm.Config{}), Source: p, Progress: func(_ string, faults []rank.Fault) { shown = append(shown, faults) }}
-	out, _, _ := review.Run(t.Context(), faults)
-	checkEqual(t, "leaders", []string{ranking(out[0])[0], ranking(out[1])[0]}, "Cart.total", "Stock.take")
+	var shown [][]Review
+	team := Team{Client: connect(t, server.URL, llm.Config{}), Source: p, Progress: func(_ string, reviews []Review) { shown = append(shown, reviews) }}
+	out, _, _ := team.Review(t.Context(), faults)
+	checkEqual(t, "leaders", []string{ranking(out[0].Order(faults[0].Suspects))[0], ranking(out[1].Order(faults[1].Suspects))[0]}, "Cart.total", "Stock.take")
 
-	verdicts := distinct(mapped(shown, func(faults []rank.Fault) (n int) {
-		for _, f := range faults {
-			n += len(filtered(f.Suspects, func(s rank.Suspect) bool { return s.Verdict != rank.Unreviewed }))
+	verdicts := distinct(mapped(shown, func(reviews []Review) (n int) {
+		for _, review := range reviews {
+			n += len(review.Opinions)
 		}
 		return n
 	}))
 	checkEqual(t, "verdicts shown as they arrive", verdicts, 0, 1, 2, 3, 4)
+}
+
+func TestASpentBudgetGoesToTheLargestFaultAndStartsNoOther(t *testing.T) {
+	p := newProject()
+	var faults []rank.Fault
+	for i := range 50 {
+		faults = append(faults, p.fault(p.failure(fmt.Sprintf("T%dTest.a", i), "Log.write", fmt.Sprintf("C%d.m", i))))
+	}
+	faults[40].Failures = append(faults[40].Failures, p.failure("T40Test.b", "Log.write"))
+	started := 0
+	team := Team{Client: connect(t, serve(t, fakemodel.No()).URL, llm.Config{TokenBudget: 5000}), Source: p, Progress: func(message string, _ []Review) {
+		if strings.HasPrefix(message, "Analysing") {
+			started++
+		}
+	}}
+	reviews, _, warnings := team.Review(t.Context(), faults)
+	checkText(t, strings.Join(warnings, "\n"), "Raise the token budget")
+	if len(reviews[40].Opinions) == 0 || started > 10 {
+		t.Errorf("started %d faults, and the largest has the opinions %v", started, reviews[40].Opinions)
+	}
 }
 
 func TestReviewsRunConcurrently(t *testing.T) {
@@ -175,7 +196,7 @@ func TestReviewsRunConcurrently(t *testing.T) {
 		return knows("C0.m0")(r)
 	}
 	o := p.review(t, "full", llm.Config{}, except(fakemodel.No(), "method_review", together), p.fault(p.failure("CartTest.a", numbered(roundSize, 5)...)))
-	checkEqual(t, "verdict", []rank.Verdict{o.Suspects[0].Verdict}, rank.Buggy)
+	checkEqual(t, "verdict", []Verdict{o.opinion(0).Verdict}, Buggy)
 }
 
 func TestACancelledRunResumesAndARepeatIsFree(t *testing.T) {
@@ -183,22 +204,22 @@ func TestACancelledRunResumesAndARepeatIsFree(t *testing.T) {
 	faults := []rank.Fault{p.fault(p.failure("CartTest.a", numbered(30, 5)...))}
 	server := serve(t, knows("C1.m7"))
 	ctx, cancel := context.WithCancel(t.Context())
-	review := Review{Client: connect(t, server.URL, llm.Config{}), Source: p, Progress: func(_ string, faults []rank.Fault) {
-		if faults != nil {
+	team := Team{Client: connect(t, server.URL, llm.Config{}), Source: p, Progress: func(_ string, reviews []Review) {
+		if reviews != nil {
 			cancel()
 		}
 	}}
-	out, _, warnings := review.Run(ctx, faults)
-	checkEqual(t, "ranking when cancelled", ranking(out[0]), ranking(faults[0])...)
+	out, _, warnings := team.Review(ctx, faults)
+	checkEqual(t, "ranking when cancelled", ranking(out[0].Order(faults[0].Suspects)), ranking(faults[0].Suspects)...)
 	checkEqual(t, "warnings when cancelled", warnings)
 
-	resumed, _, _ := Review{Client: connect(t, server.URL, llm.Config{}), Source: p}.Run(t.Context(), faults)
+	resumed, _, _ := Team{Client: connect(t, server.URL, llm.Config{}), Source: p}.Review(t.Context(), faults)
 	prompts := mapped(server.Requests(), func(r fakemodel.Request) string { return r.Prompt })
 	checkEqual(t, "requests, and distinct ones", []int{len(prompts), len(distinct(prompts))}, 13, 13)
 
 	client := connect(t, server.URL, llm.Config{})
-	repeated, used, _ := Review{Client: client, Source: p}.Run(t.Context(), faults)
-	if diff := cmp.Diff(resumed, repeated); diff != "" || !used || client.Usage() != (llm.Usage{}) || ranking(repeated[0])[0] != "C1.m7" {
+	repeated, used, _ := Team{Client: client, Source: p}.Review(t.Context(), faults)
+	if diff := cmp.Diff(resumed, repeated, cmp.AllowUnexported(Review{}, decision{})); diff != "" || !used || client.Usage() != (llm.Usage{}) || ranking(repeated[0].Order(faults[0].Suspects))[0] != "C1.m7" {
 		t.Errorf("the repeat used %+v, and differs by:\n%s", client.Usage(), diff)
 	}
 }
@@ -220,8 +241,8 @@ func TestFailuresLeaveTheRankingAndOneWarning(t *testing.T) {
 		{"fast", running.URL, 0, "use full or paper"},
 	} {
 		client := connect(t, test.url, llm.Config{TokenBudget: test.budget})
-		out, used, warnings := Review{Client: client, Source: p, Pipeline: test.pipeline}.Run(t.Context(), faults)
-		if diff := cmp.Diff(faults, out); diff != "" || used || len(warnings) != 1 {
+		out, used, warnings := Team{Client: client, Source: p, Pipeline: test.pipeline}.Review(t.Context(), faults)
+		if diff := cmp.Diff(faults[0].Suspects, out[0].Order(faults[0].Suspects)); diff != "" || len(out[0].Opinions) > 0 || used || len(warnings) != 1 {
 			t.Fatalf("%+v: got used %v, warnings %q and:\n%s", test, used, warnings, diff)
 		}
 		checkText(t, warnings[0], test.warning)
@@ -233,8 +254,8 @@ type brokenSource struct{ code.Source }
 func TestAPanicCostsOneTask(t *testing.T) {
 	p := newProject()
 	faults := []rank.Fault{p.fault(p.failure("CartTest.a", "Cart.total"))}
-	out, _, warnings := Review{Client: connect(t, serve(t, fakemodel.Yes()).URL, llm.Config{}), Source: brokenSource{}}.Run(t.Context(), faults)
-	checkEqual(t, "ranking", ranking(out[0]), "Cart.total")
+	out, _, warnings := Team{Client: connect(t, serve(t, fakemodel.Yes()).URL, llm.Config{}), Source: brokenSource{}}.Review(t.Context(), faults)
+	checkEqual(t, "ranking", ranking(out[0].Order(faults[0].Suspects)), "Cart.total")
 	checkText(t, strings.Join(warnings, "\n"), "internal error")
 }
 
@@ -247,7 +268,7 @@ func TestSecretsAreMasked(t *testing.T) {
 		run.Detail = &evidence.Detail{Calls: []evidence.Call{{Arguments: []string{`"correct-horse"`, "7"}, Returned: "false"}}}
 	}
 	fault := p.fault(f)
-	fault.Suspects[1].Facts = []string{`of("correct-horse", 7) returned false`}
+	p.accounts[fault.Suspects[1].Element].Facts = []fact.Fact{fact.Called{Name: "of", Call: f.Trace.Runs[1].Detail.Calls[0]}}
 	for _, pipeline := range []string{"full", "paper"} {
 		o := p.review(t, pipeline, llm.Config{}, knows("Hash.of"), fault)
 		sent := strings.Join(mapped(o.requests, func(r fakemodel.Request) string { return r.Prompt }), "\n")
@@ -262,8 +283,8 @@ func (p *project) lengthen(fault rank.Fault, lines int) {
 		body[lines/2] = "the middle of " + m.Name
 		p.write(m, body...)
 	}
-	for i, s := range fault.Suspects {
-		fault.Suspects[i].Lines = []int{s.Element.Line + 1 + lines/2}
+	for _, s := range fault.Suspects {
+		p.accounts[s.Element].Lines = []int{s.Element.Line + 1 + lines/2}
 	}
 }
 
@@ -286,7 +307,7 @@ func TestPromptsFitAnyContext(t *testing.T) {
 		context, most int
 	}{{"full", 4000, 4000}, {"paper", 4000, 4000}, {"paper", 128000, paperContext}} {
 		o := p.review(t, test.pipeline, llm.Config{ContextTokens: test.context}, knows("C0.m7", "C0.m8"), fault)
-		checkEqual(t, "leader and warnings", append(ranking(o.Fault)[:1], o.warnings...), "C0.m7")
+		checkEqual(t, "leader and warnings", append(ranking(o.Suspects)[:1], o.warnings...), "C0.m7")
 		for _, r := range o.requests {
 			if size := llm.Tokens(r.Prompt) + r.MaxTokens; size > test.most {
 				t.Errorf("%+v: %s takes %d tokens", test, r.Task, size)

@@ -15,13 +15,21 @@ type inquiry struct {
 	*run
 	style    style
 	failures []*evidence.Failure
-	names    map[*code.Element]string
-	secrets  *strings.Replacer
+	// footprints holds those of the failures, each once.
+	footprints []*evidence.Footprint
+	names      map[*code.Element]string
+	secrets    *strings.Replacer
 
 	behavior string                   // from task 1
 	causes   []string                 // from task 2
 	classes  []chosenClass            // from task 3, the likeliest first
 	docs     map[*code.Element]string // from task 4
+}
+
+// suspect is an element with what was measured of it.
+type suspect struct {
+	Element *code.Element
+	rank.Account
 }
 
 type chosenClass struct {
@@ -40,21 +48,23 @@ type style struct {
 }
 
 func (r *run) inquire(style style, failures []*evidence.Failure, names map[*code.Element]string) *inquiry {
+	footprints := distinct(mapped(failures, func(f *evidence.Failure) *evidence.Footprint { return f.Footprint }))
 	return &inquiry{
-		run:      r,
-		style:    style,
-		failures: failures,
-		names:    names,
-		secrets:  secretValues(r.Source, failures),
-		docs:     map[*code.Element]string{},
+		run:        r,
+		style:      style,
+		failures:   failures,
+		footprints: footprints,
+		names:      names,
+		secrets:    secretValues(r.Source, footprints),
+		docs:       map[*code.Element]string{},
 	}
 }
 
-// report copies the results of tasks 1 to 3 into a fault.
-func (q *inquiry) report(fault *rank.Fault) {
-	fault.Behavior, fault.Causes = q.behavior, q.causes
+// report copies the results of tasks 1 to 3 into a review.
+func (q *inquiry) report(review *Review) {
+	review.Behavior, review.Causes = q.behavior, q.causes
 	if len(q.classes) > 0 {
-		fault.SuspiciousClass, fault.ClassReason = q.classes[0].class, q.classes[0].reason
+		review.SuspiciousClass, review.ClassReason = q.classes[0].class, q.classes[0].reason
 	}
 }
 
@@ -71,7 +81,7 @@ func nameMethods(methods []*code.Element) map[*code.Element]string {
 	taken := map[string]bool{}
 	for _, m := range methods {
 		if count[names[m]] > 1 {
-			name := fmt.Sprintf("%s at %s:%d", names[m], m.Class.Path, m.Line)
+			name := fmt.Sprintf("%s at %s:%d", names[m], m.Path, m.Line)
 			if taken[name] {
 				name = fmt.Sprintf("%s:%d", name, m.Column+1)
 			}
@@ -79,10 +89,6 @@ func nameMethods(methods []*code.Element) map[*code.Element]string {
 		}
 	}
 	return names
-}
-
-func methodsOf(suspects []rank.Suspect) []*code.Element {
-	return mapped(suspects, func(s rank.Suspect) *code.Element { return s.Element })
 }
 
 func mapped[T, U any](items []T, f func(T) U) []U {

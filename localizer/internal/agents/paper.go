@@ -24,29 +24,26 @@ var paperStyle = style{details: details, failures: paperContext / 4, helpers: pa
 func (r *run) paper(ctx context.Context, index int, fault rank.Fault) {
 	groups := mapped(byTestClass(fault.Failures), func(group []*evidence.Failure) []*evidence.Failure { return head(group, paperTests) })
 	names := nameMethods(slices.Concat(mapped(slices.Concat(groups...), covered)...))
-	measured := map[*code.Element]rank.Suspect{}
-	for _, s := range fault.Suspects {
-		measured[s.Element] = s
-	}
 
 	var lead *inquiry
 	var accused []accusation
 	for _, failures := range groups {
+		if lead != nil && (ctx.Err() != nil || r.exhausted()) {
+			break
+		}
 		q := r.inquire(paperStyle, failures, names)
 		if lead == nil {
 			lead = q
 		}
 		related := q.navigateOneClass(ctx)
-		reviewed := make([]rank.Suspect, len(related))
+		opinions := make([]Opinion, len(related))
 		r.each(len(related), len(related), func(i int) {
-			s := measured[related[i]]
-			s.Element = related[i]
-			reviewed[i] = q.reviewMethod(ctx, s)
-			r.update(index, "Reviewed "+s.Element.String(), func(f *rank.Fault) { setVerdict(f, reviewed[i]) })
+			opinions[i] = q.reviewMethod(ctx, suspect{Element: related[i]})
+			r.noteOpinion(index, related[i], opinions[i])
 		})
-		for _, s := range reviewed {
-			if s.Verdict == rank.Buggy {
-				accused = append(accused, accusation{q, s})
+		for i, opinion := range opinions {
+			if opinion.Verdict == Buggy {
+				accused = append(accused, accusation{q, related[i], opinion})
 			}
 		}
 	}
@@ -56,23 +53,20 @@ func (r *run) paper(ctx context.Context, index int, fault rank.Fault) {
 		return
 	}
 
-	methods := distinct(mapped(accused, func(a accusation) *code.Element { return a.suspect.Element }))
+	methods := distinct(mapped(accused, func(a accusation) *code.Element { return a.element }))
 	top := accused[0]
 	if len(methods) > 1 {
 		r.say(fmt.Sprintf("Choosing among %d buggy methods", len(methods)))
 		if place, reason, ok := r.chooseTop(ctx, accused); ok {
 			top = accused[place]
-			top.suspect.Rationale = reason
+			top.Rationale = reason
 		}
 	}
-	r.update(index, "Chose "+top.suspect.Element.String(), func(f *rank.Fault) {
-		top.group.report(f)
-		f.Suspects = nil
+	r.update(index, "Chose "+top.element.String(), func(review *Review) {
+		top.group.report(review)
 		for _, a := range append([]accusation{top}, accused...) {
-			if !slices.Contains(methodsOf(f.Suspects), a.suspect.Element) {
-				// The paper gives an order, and no score.
-				a.suspect.Score = 1 / float64(len(f.Suspects)+1)
-				f.Suspects = append(f.Suspects, a.suspect)
+			if !slices.Contains(review.accused, a.element) {
+				review.accused, review.Opinions[a.element] = append(review.accused, a.element), a.Opinion
 			}
 		}
 	})
@@ -97,11 +91,4 @@ func (q *inquiry) navigateOneClass(ctx context.Context) []*code.Element {
 	batch := min(q.Client.ContextTokens(), paperContext) / 700
 	q.enhanceDocs(ctx, slices.Collect(slices.Chunk(coverage.methods[class], batch)))
 	return q.findRelated(ctx, coverage.methods[class], batch)
-}
-
-// setVerdict copies a review into the fault's list.
-func setVerdict(f *rank.Fault, reviewed rank.Suspect) {
-	if i := slices.Index(methodsOf(f.Suspects), reviewed.Element); i >= 0 && reviewed.Verdict != rank.Unreviewed {
-		f.Suspects[i] = reviewed
-	}
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/internal/fakemodel"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
 func TestPaperPrompts(t *testing.T) {
@@ -39,9 +39,9 @@ func TestPaperPrompts(t *testing.T) {
 	checkEqual(t, "classes", o.asked("suspicious_class")[0].Choices("class"), "shop.Cart", "shop.Pricing")
 	checkEqual(t, "methods", o.asked("related_methods")[0].Choices("method"), "Pricing.round()", "Pricing.discounted()", "Pricing.shipping()")
 
-	checkEqual(t, "ranking", ranking(o.Fault), "Pricing.round", "Pricing.discounted")
-	checkEqual(t, "texts", []string{o.Behavior, o.Causes[0], o.SuspiciousClass.Name, o.Suspects[0].Rationale, o.Suspects[0].Facts[0], o.Suspects[1].Rationale},
-		behaviorText, cause, "shop.Pricing", "it divides first", "fact of Pricing.round()", "Scripted reason of method review.")
+	checkEqual(t, "ranking", ranking(o.Suspects), "Pricing.round", "Pricing.discounted")
+	checkEqual(t, "texts", []string{o.Behavior, o.Causes[0], o.SuspiciousClass.Name, o.opinion(0).Rationale, o.opinion(1).Rationale},
+		behaviorText, cause, "shop.Pricing", "it divides first", "Scripted reason of method review.")
 	checkEqual(t, "warnings", o.warnings)
 }
 
@@ -50,8 +50,8 @@ func TestPaperTakesALoneSuspectWithoutAsking(t *testing.T) {
 	// Both test classes accuse the same method.
 	fault := p.fault(p.failure("CartTest.a", "Cart.total", "Pricing.discounted"), p.failure("ShopTest.b", "Pricing.discounted"))
 	o := p.review(t, "paper", llm.Config{}, knows("Pricing.discounted"), fault)
-	checkEqual(t, "ranking", ranking(o.Fault), "Pricing.discounted")
-	if len(o.asked("top_method")) > 0 || o.Suspects[0].Verdict != rank.Buggy || !o.used {
+	checkEqual(t, "ranking", ranking(o.Suspects), "Pricing.discounted")
+	if len(o.asked("top_method")) > 0 || o.opinion(0).Verdict != Buggy || !o.used {
 		t.Errorf("got %+v", o)
 	}
 }
@@ -67,7 +67,7 @@ func TestPaperWithTwoFailingTestClasses(t *testing.T) {
 	checkText(t, analyses[0].Prompt, "CartTest.a", "!StockTest")
 	checkText(t, analyses[1].Prompt, "StockTest.b", "!CartTest")
 	checkEqual(t, "finalists", o.asked("top_method")[0].Choices("method"), "Cart.total()", "Stock.take()")
-	checkEqual(t, "ranking", ranking(o.Fault), "Stock.take", "Cart.total")
+	checkEqual(t, "ranking", ranking(o.Suspects), "Stock.take", "Cart.total")
 	checkText(t, o.SuspiciousClass.Name, "shop.Stock")
 }
 
@@ -75,8 +75,8 @@ func TestPaperWithNoBuggyVerdict(t *testing.T) {
 	p := newProject()
 	fault := p.fault(p.failure("CartTest.a", "Cart.total", "Pricing.discounted"))
 	o := p.review(t, "paper", llm.Config{}, fakemodel.No(), fault)
-	checkEqual(t, "ranking", ranking(o.Fault), ranking(fault)...)
-	checkEqual(t, "verdicts", mapped(o.Suspects, func(s rank.Suspect) rank.Verdict { return s.Verdict }), rank.Clean, rank.Unreviewed)
+	checkEqual(t, "ranking", ranking(o.Suspects), ranking(fault.Suspects)...)
+	checkEqual(t, "verdicts", []Verdict{o.opinion(0).Verdict, o.opinion(1).Verdict}, Clean, Unreviewed)
 	checkText(t, strings.Join(o.warnings, "\n"), "judged no method buggy")
 }
 
@@ -84,12 +84,12 @@ func TestPaperWithNoTrace(t *testing.T) {
 	p := newProject()
 	f := p.failure("CartTest.a")
 	f.Trace = nil
-	f.Reached = []evidence.Reach{{Element: p.method("CartTest.fill")}, {Element: p.method("Cart.total")}}
+	f.Reached = []code.Reach{{Element: p.method("CartTest.fill")}, {Element: p.method("Cart.total")}}
 	f.Frames[0] = append([]evidence.Frame{{Element: p.method("Pricing.discounted")}}, f.Frames[0]...)
 	o := p.review(t, "paper", llm.Config{}, knows("Cart.total"), p.fault(f))
 	checkText(t, o.asked("test_behavior")[0].Prompt, "code of CartTest.fill")
 	checkEqual(t, "classes", o.asked("suspicious_class")[0].Choices("class"), "shop.Pricing", "shop.Cart")
-	checkEqual(t, "ranking", ranking(o.Fault), "Cart.total")
+	checkEqual(t, "ranking", ranking(o.Suspects), "Cart.total")
 }
 
 func TestPaperLimits(t *testing.T) {

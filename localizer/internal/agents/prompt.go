@@ -10,8 +10,8 @@ import (
 	"github.com/agentfl/agentfl-lsp/internal/safe"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/fact"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
 const (
@@ -94,16 +94,16 @@ func (q *inquiry) viewCode(m *code.Element, marks marks, limit int) methodView {
 }
 
 // viewSuspect shows a method with what was measured of it, in about limit tokens.
-func (q *inquiry) viewSuspect(s rank.Suspect, limit int) methodView {
+func (q *inquiry) viewSuspect(s suspect, limit int) methodView {
 	// The author's doc says what the method should do; a model's only repeats what its code does.
 	view := methodView{Name: q.names[s.Element], Doc: oneLine(q.Source.Doc(s.Element), min(docTokens, limit/5))}
 	view.Path = oneLine(callPath(s.Path), limit/8)
-	runs := runsOf(q.failures, s.Element)
+	runs := runsOf(q.footprints, s.Element)
 	left := limit / 4
-	for _, fact := range slices.Concat(s.Facts, calls(s, runs)) {
-		fact = oneLine(q.mask(fact), lineTokens)
-		if tokens := llm.Tokens(fact) + 2; tokens <= left {
-			view.Facts, left = append(view.Facts, fact), left-tokens
+	for _, text := range slices.Concat(mapped(s.Facts, fact.Text), calls(s, runs)) {
+		text = oneLine(q.mask(text), lineTokens)
+		if tokens := llm.Tokens(text) + 2; tokens <= left {
+			view.Facts, left = append(view.Facts, text), left-tokens
 		}
 	}
 	m := marks{focus: slices.Clone(s.Lines), suspect: s.Lines, ran: map[int]bool{}}
@@ -112,7 +112,7 @@ func (q *inquiry) viewSuspect(s rank.Suspect, limit int) methodView {
 			m.ran[int(line)] = true
 		}
 	}
-	for _, f := range q.failures {
+	for _, f := range q.footprints {
 		for _, frame := range slices.Concat(f.Frames...) {
 			if frame.Element == s.Element && frame.Line > 0 && !slices.Contains(m.focus, frame.Line) {
 				m.focus = append(m.focus, frame.Line)
@@ -135,24 +135,21 @@ func callPath(path []evidence.Frame) string {
 }
 
 // calls words the last recorded calls, the latest first, unless a fact already does.
-func calls(s rank.Suspect, runs []*evidence.Run) []string {
+func calls(s suspect, runs []*evidence.Run) []string {
+	var told string
+	for _, f := range s.Facts {
+		if call, ok := f.(fact.Called); ok {
+			told = call.Expression()
+		}
+	}
 	var out []string
 	for _, run := range runs {
 		if run.Detail == nil {
 			continue
 		}
 		for _, call := range slices.Backward(run.Detail.Calls) {
-			text := s.Element.Name + "(" + strings.Join(call.Arguments, ", ") + ")"
-			switch {
-			case call.Threw != "":
-				text += " threw " + call.Threw
-			case call.Returned != "":
-				text += " returned " + call.Returned
-			case len(call.Arguments) == 0:
-				continue
-			}
-			if !slices.ContainsFunc(s.Facts, func(fact string) bool { return strings.Contains(fact, text) }) {
-				out = append(out, text)
+			if called := (fact.Called{Name: s.Element.Name, Call: call}); called.HasValues() && called.Expression() != told {
+				out = append(out, called.Expression())
 			}
 		}
 	}

@@ -1,166 +1,91 @@
-// Package agents has a model review ranked suspects, as the four agents and seven tasks of AgentFL.
-//
-// AgentFL's four components are the program analysis (analysis.go), the prompt generator (prompt.go
-// and prompts/), the result parser (the fields and checks in tasks.go, applied by package llm) and the
-// state storage ([inquiry]). Two pipelines run on them: paper.go and full.go.
 package agents
 
 import (
-	"context"
-	"errors"
-	"fmt"
+	"cmp"
+	"math"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
-// Review is one use of the agents.
+// Review is what the agents made of one fault. It stands beside the fault's ranking, and changes
+// nothing in it. The zero value is no review. One that has been handed out is not changed.
 type Review struct {
-	Client *llm.Client
-	Source code.Source
-	// Pipeline is "full", the default, or "paper", which wants one fault that holds all failures.
-	Pipeline string
-	// Votes multiplies the comparisons of the best candidates; 0 gives one.
-	Votes int
-	// Progress, if set, is never called concurrently. faults is nil or a fresh copy.
-	Progress func(message string, faults []rank.Fault)
+	// Behavior and Causes are the model's account of the failures.
+	Behavior string
+	Causes   []string
+	// SuspiciousClass is the class that the agents chose to search, or nil.
+	SuspiciousClass *code.Class
+	ClassReason     string
+	Opinions        map[*code.Element]Opinion
+
+	// decision is that of the full pipeline, and accused is the paper's own order.
+	decision decision
+	accused  []*code.Element
 }
 
-// Run never changes its input, and always returns a usable ranking. used tells whether any answer
-// counted. Once ctx has ended it returns what it has, with no warning about that.
-func (r Review) Run(ctx context.Context, faults []rank.Fault) (out []rank.Fault, used bool, warnings []string) {
-	s := &run{Review: r, faults: clone(faults), notes: make([]string, len(faults))}
-	pipeline := s.full
-	switch r.Pipeline {
-	case "", "full":
-	case "paper":
-		pipeline = s.paper
-	default:
-		return s.faults, false, []string{fmt.Sprintf("There is no pipeline %q, so no model was asked: use full or paper.", r.Pipeline)}
+// Opinion is a model's judgement of a suspect, and its text.
+type Opinion struct {
+	Verdict        Verdict
+	Rationale, Fix string
+}
+
+// Verdict says whether a model finds the mistake in a suspect.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Unreviewed Verdict = iota
+	Buggy
+	Clean
+)
+
+// Order returns the fault's suspects as the review would have them. It leaves its argument alone.
+func (r Review) Order(suspects []rank.Suspect) []rank.Suspect {
+	if r.accused == nil {
+		return fuse(suspects, r.decision)
 	}
-	// A small budget should finish the first fault, not start them all.
-	s.each(len(faults), min(max(r.Client.Budget()/faultTokens, 1), 4), func(i int) {
-		if len(faults[i].Suspects) > 0 && len(faults[i].Failures) > 0 {
-			pipeline(ctx, i, faults[i])
+	ordered := make([]rank.Suspect, len(r.accused))
+	for i, e := range r.accused {
+		if place := slices.IndexFunc(suspects, func(s rank.Suspect) bool { return s.Element == e }); place >= 0 {
+			ordered[i] = suspects[place]
 		}
-	})
-	if ctx.Err() != nil {
-		return s.faults, s.used, nil
+		// The paper gives an order, and no score.
+		ordered[i].Element, ordered[i].Score = e, 1/float64(i+1)
 	}
-	return s.faults, s.used, s.warnings()
+	return ordered
 }
 
-// run is the state of one call of Run.
-type run struct {
-	Review
-
-	mu     sync.Mutex // guards the rest, and calls of Progress
-	faults []rank.Fault
-	// notes holds a warning for each fault, or "".
-	notes      []string
-	used       bool
-	serverDown error
-	overBudget bool
-	unusable   []string
-}
-
-// update changes a fault, and shows the result once any answer has counted.
-func (r *run) update(fault int, message string, change func(*rank.Fault)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	change(&r.faults[fault])
-	if r.Progress != nil && r.used {
-		r.Progress(message, clone(r.faults))
+// fuse moves the winner. Scores are logits: a favoured suspect's odds grow by half, and a confirmed
+// one's become twice those of all others together. The others keep their order.
+func fuse(suspects []rank.Suspect, d decision) []rank.Suspect {
+	if d.support == unsupported {
+		return suspects
 	}
-}
-
-func (r *run) say(message string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.Progress != nil {
-		r.Progress(message, nil)
-	}
-}
-
-func (r *run) warn(fault int, warning string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.notes[fault] = warning
-}
-
-// record notes how a task ended, and reports whether it gave an answer.
-func (r *run) record(task string, err error) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var down *llm.ServerError
-	switch {
-	case err == nil:
-		r.used = true
-	case errors.As(err, &down):
-		r.serverDown = err
-	case errors.Is(err, llm.ErrBudget):
-		r.overBudget = true
-	default:
-		r.unusable = append(r.unusable, task+": "+err.Error())
-	}
-	return err == nil
-}
-
-func (r *run) warnings() []string {
-	var warnings []string
-	outcome := "The review is incomplete"
-	if !r.used {
-		outcome = "The ranking was not reviewed"
-	}
-	if r.serverDown != nil {
-		warnings = append(warnings, fmt.Sprintf("%s: %v.", outcome, r.serverDown))
-	}
-	if r.overBudget {
-		warnings = append(warnings, fmt.Sprintf("%s: it needs more than its budget of %d tokens. Raise the token budget; answers already given are reused.", outcome, r.Client.Budget()))
-	}
-	if len(r.unusable) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: %d of the model's answers could not be used (%s). Try a larger model.", outcome, len(r.unusable), slices.Min(r.unusable)))
-	}
-	if err := r.Client.TranscriptErr(); err != nil {
-		warnings = append(warnings, fmt.Sprintf("The transcript is incomplete: %v.", err))
-	}
-	for _, note := range r.notes {
-		if note != "" && !slices.Contains(warnings, note) && (r.used || len(warnings) == 0) {
-			warnings = append(warnings, note)
+	suspects = slices.Clone(suspects)
+	winner := &suspects[d.winner]
+	gain := math.Log(1.5)
+	if d.support == confirmed {
+		best, others := suspects[0].Score, 0.0
+		for i, s := range suspects {
+			if i != d.winner {
+				others += math.Exp(s.Score - best)
+			}
 		}
+		gain = best + math.Log(2*others) - winner.Score
 	}
-	return warnings
-}
+	winner.Score += gain
 
-// each runs do for 0 to n-1, at most limit at a time, and waits. A panic costs one task, since no
-// caller could recover from it on this goroutine.
-func (r *run) each(n, limit int, do func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(max(limit, 1))
-	for i := range n {
-		group.Go(func() error {
-			defer func() {
-				if cause := recover(); cause != nil {
-					r.record("internal error", fmt.Errorf("%v", cause))
-				}
-			}()
-			do(i)
-			return nil
-		})
+	var before, after float64
+	best := max(suspects[0].Score, winner.Score)
+	for _, s := range suspects {
+		before += s.Confidence
+		after += math.Exp(s.Score - best)
 	}
-	_ = group.Wait()
-}
-
-// clone copies what the agents change in place.
-func clone(faults []rank.Fault) []rank.Fault {
-	faults = slices.Clone(faults)
-	for i := range faults {
-		faults[i].Suspects = slices.Clone(faults[i].Suspects)
+	for i := range suspects {
+		suspects[i].Confidence = before * math.Exp(suspects[i].Score-best) / after
 	}
-	return faults
+	slices.SortStableFunc(suspects, func(a, b rank.Suspect) int { return cmp.Compare(b.Score, a.Score) })
+	return suspects
 }

@@ -15,7 +15,7 @@ const shortestBareSecret = 6
 
 // secretValues masks, wherever they turn up, the strings that went into or came out of a method
 // whose declaration speaks of a password or a key. A recorded value has no name to know it by.
-func secretValues(source code.Source, failures []*evidence.Failure) *strings.Replacer {
+func secretValues(source code.Source, failures []*evidence.Footprint) *strings.Replacer {
 	var secrets []string
 	for _, f := range failures {
 		if f.Trace == nil {

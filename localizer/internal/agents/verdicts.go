@@ -11,12 +11,10 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
-// reviewMethod is task 6, for the Software Test Engineer. It returns the suspect with its verdict,
-// or unchanged if there is no answer.
-func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect {
+// reviewMethod is task 6, for the Software Test Engineer. With no answer, the verdict is Unreviewed.
+func (q *inquiry) reviewMethod(ctx context.Context, s suspect) Opinion {
 	type answer struct {
 		Reason, Verdict, Fix string
 		Line                 int
@@ -53,17 +51,15 @@ func (q *inquiry) reviewMethod(ctx context.Context, s rank.Suspect) rank.Suspect
 			},
 		}
 	})
-	if !ok {
-		return s
+	switch {
+	case !ok:
+		return Opinion{}
+	case a.Verdict != "buggy":
+		return Opinion{Verdict: Clean, Rationale: a.Reason}
+	case !q.style.evidence:
+		return Opinion{Verdict: Buggy, Rationale: a.Reason}
 	}
-	s.Verdict, s.Rationale = rank.Clean, a.Reason
-	if a.Verdict == "buggy" {
-		s.Verdict = rank.Buggy
-		if q.style.evidence {
-			s.Rationale, s.Fix = fmt.Sprintf("Line %d: %s", a.Line, a.Reason), q.realFix(s.Element, a.Line, a.Fix)
-		}
-	}
-	return s
+	return Opinion{Buggy, fmt.Sprintf("Line %d: %s", a.Line, a.Reason), q.realFix(s.Element, a.Line, a.Fix)}
 }
 
 var (
@@ -113,7 +109,8 @@ func (q *inquiry) realFix(m *code.Element, line int, fix string) string {
 // accusation is a method that one group's review judged buggy.
 type accusation struct {
 	group   *inquiry
-	suspect rank.Suspect
+	element *code.Element
+	Opinion
 }
 
 // chooseTop is the paper's task 7, for the Software Test Engineer. It returns the place of the
@@ -125,7 +122,7 @@ func (r *run) chooseTop(ctx context.Context, accused []accusation) (top int, rea
 		Causes  []string
 		Methods []methodView
 	}
-	name := func(a accusation) string { return a.group.names[a.suspect.Element] }
+	name := func(a accusation) string { return a.group.names[a.element] }
 	a, ok := ask(ctx, r, "top_method", 0, func(room int) llm.Prompt[answer] {
 		shown := head(accused, max(room/leastTokens, 2))
 		share := (room - wordingTokens) / len(shown)
@@ -134,8 +131,8 @@ func (r *run) chooseTop(ctx context.Context, accused []accusation) (top int, rea
 			if i == 0 || a.group != shown[i-1].group {
 				groups = append(groups, groupView{Causes: mapped(a.group.causes, func(cause string) string { return oneLine(cause, share/10) })})
 			}
-			view := a.group.viewCode(a.suspect.Element, marks{}, min(share*2/3, a.group.style.code))
-			view.Reason = oneLine(a.suspect.Rationale, share/4)
+			view := a.group.viewCode(a.element, marks{}, min(share*2/3, a.group.style.code))
+			view.Reason = oneLine(a.Rationale, share/4)
 			last := &groups[len(groups)-1]
 			last.Methods = append(last.Methods, view)
 		}
@@ -152,7 +149,7 @@ func (r *run) chooseTop(ctx context.Context, accused []accusation) (top int, rea
 
 // compareMethods is task 7 of the full pipeline. The prompt leaves out the reviews, so that its answer
 // is a second opinion. It returns a place in suspects, noneOfThem or noAnswer.
-func (q *inquiry) compareMethods(ctx context.Context, suspects []rank.Suspect, b ballot) int {
+func (q *inquiry) compareMethods(ctx context.Context, suspects []suspect, b comparison) int {
 	type answer struct{ Method string }
 	options := mapped(b.order, func(i int) string { return q.names[suspects[i].Element] })
 	a, ok := ask(ctx, q.run, "top_method", b.sample, func(room int) llm.Prompt[answer] {

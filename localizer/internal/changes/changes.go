@@ -1,4 +1,4 @@
-// Package changes finds the methods that were edited lately, since a bug is usually in one of them.
+// Package changes finds the elements that were edited lately, since a bug is usually in one of them.
 package changes
 
 import (
@@ -6,70 +6,84 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 )
 
-// edit says how a method differs from an earlier state of the source.
-type edit uint8
+// difference says how an element differs from an earlier state of the source.
+type difference uint8
 
 const (
-	same edit = iota
+	same difference = iota
 	edited
 	added
 )
 
-// Find returns a fact for each recently edited method that a failure leads to. It compares with the
-// source as it was when the test last passed, and with git where that is not known.
-func Find(ctx context.Context, root string, index *java.Index, failures []*evidence.Failure) map[*code.Element]string {
-	facts := map[*code.Element]string{}
+// Find returns the recently edited elements that the failures lead to. It compares with the source
+// as it was when the test last passed, and with git where that is not known.
+func Find(ctx context.Context, root string, index code.Index, failures []*evidence.Failure) map[*code.Element]evidence.Edit {
+	type comparison struct {
+		footprint *evidence.Footprint
+		state     uint64
+	}
+	edits := map[*code.Element]evidence.Edit{}
 	history := loadHistory(root)
-	var unknown []*code.Element
+	done := map[comparison]bool{}
+	var elements, unknown []*code.Element
+	isUnknown := map[*code.Element]bool{}
 	for _, f := range failures {
-		methods := f.Methods()
-		if f.Test != nil {
-			methods = append(methods, f.Test)
+		state, passed := history.lastPass(f.Class, f.Name)
+		if done[comparison{f.Footprint, state}] || ctx.Err() != nil {
+			continue
 		}
-		if compare, ok := history.since(f.Class, f.Name); ok {
-			note(facts, methods, compare, "since this test last passed")
-		} else {
-			unknown = append(unknown, methods...)
+		done[comparison{f.Footprint, state}] = true
+		elements = elements[:0]
+		for c := range f.Candidates() {
+			elements = append(elements, c.Element)
+		}
+		if f.Test != nil {
+			elements = append(elements, f.Test)
+		}
+		if passed {
+			note(edits, elements, history.since(state), evidence.LastPass)
+			continue
+		}
+		for _, e := range elements {
+			if !isUnknown[e] {
+				isUnknown[e], unknown = true, append(unknown, e)
+			}
 		}
 	}
 	if len(unknown) == 0 {
-		return facts
+		return edits
 	}
-	if compare, ok := sinceCommit(ctx, root, index, "HEAD", unknown); !ok || note(facts, unknown, compare, "since the last commit") {
-		return facts
+	if compare, ok := sinceCommit(ctx, root, index, "HEAD", unknown); !ok || note(edits, unknown, compare, evidence.LastCommit) {
+		return edits
 	}
 	if base, ok := branchStart(ctx, root); ok {
 		if compare, ok := sinceCommit(ctx, root, index, base, unknown); ok {
-			note(facts, unknown, compare, "on this branch")
+			note(edits, unknown, compare, evidence.BranchStart)
 		}
 	}
-	return facts
+	return edits
 }
 
-// note adds the facts of the methods that differ, and reports whether there were any.
-func note(facts map[*code.Element]string, methods []*code.Element, compare func(*code.Element) edit, when string) bool {
-	found := map[*code.Element]string{}
+// note adds the elements that differ, and reports whether there were any.
+func note(edits map[*code.Element]evidence.Edit, elements []*code.Element, compare func(*code.Element) difference, since evidence.Baseline) bool {
+	found := map[*code.Element]evidence.Edit{}
 	allNew := true
-	for _, m := range methods {
-		e := compare(m)
-		allNew = allNew && e == added
-		switch {
-		case e == edited:
-			found[m] = "Changed " + when
+	for _, e := range elements {
+		d := compare(e)
+		allNew = allNew && d == added
 		// A new test that fails has more likely found a bug than brought one.
-		case e == added && !m.Class.Test:
-			found[m] = "Added " + when
+		if d == edited || d == added && !e.Test {
+			found[e] = evidence.Edit{Added: d == added, Since: since}
 		}
 	}
 	if allNew {
 		return false
 	}
-	for m, fact := range found {
-		if facts[m] == "" {
-			facts[m] = fact
+	for e, edit := range found {
+		if _, known := edits[e]; !known {
+			edits[e] = edit
 		}
 	}
 	return len(found) > 0

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 )
 
 // git runs a plumbing command. Those used here read neither the index nor the working tree, so no
@@ -33,12 +32,12 @@ func branchStart(ctx context.Context, root string) (string, bool) {
 }
 
 // sinceCommit compares the files of these methods with their versions in a commit.
-func sinceCommit(ctx context.Context, root string, index *java.Index, commit string, methods []*code.Element) (func(*code.Element) edit, bool) {
+func sinceCommit(ctx context.Context, root string, index code.Index, commit string, methods []*code.Element) (func(*code.Element) difference, bool) {
 	var paths []string
 	var request strings.Builder
 	wanted := map[string]bool{}
 	for _, m := range methods {
-		if path := m.Class.Path; !wanted[path] && !strings.ContainsAny(path, "\r\n") {
+		if path := m.Path; !wanted[path] && !strings.ContainsAny(path, "\r\n") {
 			wanted[path] = true
 			paths = append(paths, path)
 			fmt.Fprintf(&request, "%s:./%s\n", commit, path)
@@ -48,17 +47,20 @@ func sinceCommit(ctx context.Context, root string, index *java.Index, commit str
 	if err != nil {
 		return nil, false
 	}
-	edits := map[*code.Element]edit{}
+	edits := map[*code.Element]difference{}
 	for _, path := range paths {
+		if ctx.Err() != nil {
+			return nil, false
+		}
 		var blob []byte
 		blob, out = nextBlob(out)
 		current, _ := index.File(path)
 		// Most files are as they were, and need no parsing.
 		if string(blob) != index.Text(path) {
-			compareFiles(edits, index, java.Parse(path, blob), current)
+			compareFiles(edits, index.Parse(path, blob), current)
 		}
 	}
-	return func(m *code.Element) edit { return edits[m] }, true
+	return func(m *code.Element) difference { return edits[m] }, true
 }
 
 // nextBlob cuts one answer off the output of cat-file. A missing file is empty.
@@ -74,7 +76,7 @@ func nextBlob(out []byte) (blob, rest []byte) {
 	return rest[:size], rest[size+1:]
 }
 
-func compareFiles(edits map[*code.Element]edit, index *java.Index, old, current java.File) {
+func compareFiles(edits map[*code.Element]difference, old, current code.File) {
 	before := map[code.Key]*code.Element{}
 	for _, m := range old.Elements {
 		before[m.Key()] = m
@@ -83,7 +85,7 @@ func compareFiles(edits map[*code.Element]edit, index *java.Index, old, current 
 		switch was := before[m.Key()]; {
 		case was == nil:
 			edits[m] = added
-		case was.Hash != m.Hash && old.Digest(was) != index.Digest(m):
+		case was.Hash != m.Hash && was.Digest != m.Digest:
 			edits[m] = edited
 		}
 	}

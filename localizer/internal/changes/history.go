@@ -9,19 +9,21 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 )
 
 const historyFile = "passes-v1.gob.gz"
 
 // history remembers the source as it was when each test last passed. It holds hashes, no code.
 type history struct {
-	// Passed gives each test's snapshot.
+	// Passed gives the state of the source at each test's last pass.
 	Passed map[testName]uint64
-	// Snapshots gives each file's version, by path.
+	// Snapshots gives, for each state, each file's version by path.
 	Snapshots map[uint64]map[string]uint64
 	// Versions gives each method's hash, by the hash of its key.
 	Versions map[uint64]map[uint64]uint64
+
+	// compared is not stored. It spares each failure from comparing the same elements again.
+	compared map[uint64]map[*code.Element]difference
 }
 
 type testName struct{ Class, Name string }
@@ -32,30 +34,48 @@ type Pass struct {
 	At          time.Time
 }
 
-func loadHistory(root string) history {
-	dir, err := cache.Workspace(root)
-	if err != nil {
-		return history{}
+func loadHistory(root string) *history {
+	var h history
+	if dir, err := cache.Workspace(root); err == nil {
+		h = cache.Load[history](filepath.Join(dir, historyFile))
 	}
-	return cache.Load[history](filepath.Join(dir, historyFile))
+	h.compared = map[uint64]map[*code.Element]difference{}
+	return &h
 }
 
-func (h history) since(class, name string) (func(*code.Element) edit, bool) {
-	snapshot, ok := h.Snapshots[h.Passed[testName{class, name}]]
-	return func(m *code.Element) edit {
-		switch hash, existed := h.Versions[snapshot[m.Class.Path]][keyHash(m)]; {
-		case !existed:
-			return added
-		case hash != m.Hash:
-			return edited
+// lastPass returns the state of the source in which a test last passed, or 0 and false.
+func (h *history) lastPass(class, name string) (uint64, bool) {
+	state := h.Passed[testName{class, name}]
+	if _, ok := h.Snapshots[state]; !ok {
+		return 0, false
+	}
+	return state, true
+}
+
+// since returns a function that compares an element with its version in a state of the source.
+func (h *history) since(state uint64) func(*code.Element) difference {
+	if h.compared[state] == nil {
+		h.compared[state] = map[*code.Element]difference{}
+	}
+	files, known := h.Snapshots[state], h.compared[state]
+	return func(e *code.Element) difference {
+		d, ok := known[e]
+		if ok {
+			return d
 		}
-		return same
-	}, ok
+		if hash, existed := h.Versions[files[e.Path]][keyHash(e)]; !existed {
+			d = added
+		} else if hash != e.Hash {
+			d = edited
+		}
+		known[e] = d
+		return d
+	}
 }
 
 // Remember notes that the tests passed on the source of index. It leaves out those that passed
 // before the last edit, since their source is not known.
-func Remember(root string, index *java.Index, passes []Pass) error {
+func Remember(root string, index code.Index, passes []Pass) error {
 	var lastEdit time.Time
 	snapshot := map[string]uint64{}
 	sum := fnv.New64a()
@@ -69,7 +89,7 @@ func Remember(root string, index *java.Index, passes []Pass) error {
 	id := sum.Sum64()
 
 	old := loadHistory(root)
-	h := history{map[testName]uint64{}, map[uint64]map[string]uint64{}, map[uint64]map[uint64]uint64{}}
+	h := history{Passed: map[testName]uint64{}, Snapshots: map[uint64]map[string]uint64{}, Versions: map[uint64]map[uint64]uint64{}}
 	maps.Copy(h.Passed, old.Passed)
 	for _, pass := range passes {
 		if !pass.At.Before(lastEdit) {

@@ -1,93 +1,171 @@
 package gather
 
 import (
+	"context"
+
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
-// Evidence returns what the reports, the source and the records say, with or without the outcome
-// of experiments.
-func (s *Suite) Evidence(records store.Records, experiments bool) *evidence.Evidence {
-	e := &evidence.Evidence{Bodies: map[*code.Element]code.Body{}}
+// Evidence returns what the runs, the source and the records say, with or without the outcome of
+// experiments. earlier is nil or the suite's last evidence, whose work it takes over. The error is ctx's.
+func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments bool, earlier *evidence.Evidence) (*evidence.Evidence, error) {
+	g := gatherer{
+		Suite:      s,
+		evidence:   &evidence.Evidence{Bodies: map[*code.Element]code.Body{}},
+		footprints: map[footprintKey]*evidence.Footprint{},
+		stacks:     map[stackStep]int{},
+	}
+	if earlier != nil {
+		g.measured = earlier.Bodies
+	}
+	e := g.evidence
 	for _, t := range s.Tests {
-		record, traced := t.Record(records)
+		record, traced := t.record(records)
 		if t.Status == testrun.Passed && traced {
 			e.Passing = append(e.Passing, record.Trace)
 		}
 		if t.Status != testrun.Failed {
 			continue
 		}
-		f := s.failure(t)
-		if f.NotReproduced = record.PassedAgainst != 0; !f.NotReproduced {
-			f.Trace = record.Trace
+		if !experiments {
+			record.Cures, record.Experimented = nil, false
 		}
-		if len(record.Frames) > 0 {
-			f.Frames = record.Frames
-		}
-		if experiments {
-			f.Cures, e.Experimented = record.Cures, e.Experimented || record.Experimented
-		}
-		e.Failures = append(e.Failures, f)
-		for _, m := range append(f.Methods(), f.Test) {
-			if m != nil {
-				e.Bodies[m] = s.body(m)
-			}
+		e.Experimented = e.Experimented || record.Experimented
+		e.Failures = append(e.Failures, &evidence.Failure{
+			Class: t.Class, Name: t.Name, Type: t.Failure.Type, Message: t.Failure.Message, Stack: t.Failure.Stack, Output: t.Failure.Output,
+			NotReproduced: record.PassedAgainst != 0, Footprint: g.footprint(ctx, t, record),
+		})
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 	}
-	return e
+	return e, nil
 }
 
-func (s *Suite) body(m *code.Element) code.Body {
-	body, ok := s.bodies[m]
-	if !ok {
-		body = s.Index.Measure(m)
-		s.bodies[m] = body
-	}
-	return body
+// gatherer makes one piece of evidence.
+type gatherer struct {
+	*Suite
+	evidence   *evidence.Evidence
+	measured   map[*code.Element]code.Body
+	footprints map[footprintKey]*evidence.Footprint
+	// stacks numbers each distinct stack, as a tree of its frames.
+	stacks map[stackStep]int
 }
 
-func (s *Suite) failure(t *Test) *evidence.Failure {
-	f := &evidence.Failure{
-		Class: t.Class, Name: t.Name, Test: t.Method, Frames: s.chain(t.Failure, t.Run.Report),
-		Type: t.Failure.Type, Message: t.Failure.Message, Stack: t.Failure.Stack, Output: t.Failure.Output,
+type footprintKey struct {
+	start
+	stack int
+	trace *evidence.Trace
+	// cured keeps a failure with cures from sharing its footprint.
+	cured *Test
+}
+
+// stackStep adds a frame to a numbered stack. The zero frame starts the next cause.
+type stackStep struct {
+	stack int
+	frame evidence.Frame
+}
+
+func (g *gatherer) footprint(ctx context.Context, t *Test, record store.Record) *evidence.Footprint {
+	frames := g.chain(t.Failure, t.Run)
+	key := footprintKey{start: start{t.Source, t.Method}}
+	if key.test == nil {
+		key.test = outermostTest(frames)
 	}
-	if f.Test == nil {
-		f.Test = outermostTest(f.Frames)
+	if key.class == nil && key.test != nil {
+		key.class = key.test.Class
 	}
-	class := t.Source
-	if class == nil && f.Test != nil {
-		class = f.Test.Class
+	if len(record.Frames) > 0 {
+		frames = record.Frames
 	}
-	if class != nil {
-		f.Reached = s.Index.Reach(class, f.Test)
+	key.stack = g.number(frames)
+	if record.PassedAgainst == 0 {
+		key.trace = record.Trace
+	}
+	if len(record.Cures) > 0 {
+		key.cured = t
+	}
+	if known := g.footprints[key]; known != nil {
+		return known
+	}
+	f := &evidence.Footprint{Test: key.test, Frames: frames, Reached: g.reach(key.start), Trace: key.trace, Cures: record.Cures}
+	g.footprints[key] = f
+	g.measure(ctx, f.Test)
+	for c := range f.Candidates() {
+		g.measure(ctx, c.Element)
 	}
 	return f
 }
 
+func (g *gatherer) number(chain [][]evidence.Frame) (stack int) {
+	step := func(frame evidence.Frame) {
+		next := stackStep{stack, frame}
+		if stack = g.stacks[next]; stack == 0 {
+			stack = len(g.stacks) + 1
+			g.stacks[next] = stack
+		}
+	}
+	for _, frames := range chain {
+		step(evidence.Frame{})
+		for _, frame := range frames {
+			step(frame)
+		}
+	}
+	return stack
+}
+
+func (g *gatherer) measure(ctx context.Context, e *code.Element) {
+	if _, done := g.evidence.Bodies[e]; done || e == nil || ctx.Err() != nil {
+		return
+	}
+	body, ok := g.measured[e]
+	if !ok {
+		body = g.Index.Measure(e)
+	}
+	g.evidence.Bodies[e] = body
+}
+
+// start is where the calls in source are followed from.
+type start struct {
+	class *code.Class
+	test  *code.Element
+}
+
+func (s *Suite) reach(from start) []code.Reach {
+	if from.class == nil {
+		return nil
+	}
+	reached, ok := s.reached.Load(from)
+	if !ok {
+		reached, _ = s.reached.LoadOrStore(from, s.Index.Reach(from.class, from.test))
+	}
+	return reached.([]code.Reach)
+}
+
 // chain returns the project's frames of the exception and of each cause.
-func (s *Suite) chain(failure *testrun.Failure, report string) [][]evidence.Frame {
+func (s *Suite) chain(failure *testrun.Failure, run *testrun.Run) [][]evidence.Frame {
 	chain := make([][]evidence.Frame, len(failure.Chain))
 	for i, throwable := range failure.Chain {
 		for _, frame := range throwable.Frames {
-			jvm := java.JVMMethod{Class: frame.Class, Name: frame.Method, SourceFile: frame.File, Near: report}
-			if m := s.Index.Resolve(jvm, frame.Line); m != nil {
-				chain[i] = append(chain[i], evidence.Frame{Element: m, Line: max(frame.Line, 0)})
-			} else if m := s.Index.Resolve(jvm, 0); m != nil {
+			symbol := code.Symbol{Class: frame.Class, Name: frame.Method, SourceFile: frame.File, Near: near(run)}
+			if e := s.Index.Resolve(symbol, frame.Line); e != nil {
+				chain[i] = append(chain[i], evidence.Frame{Element: e, Line: max(frame.Line, 0)})
+			} else if e := s.Index.Resolve(symbol, 0); e != nil {
 				// The file was edited after the run, and the method has moved.
-				chain[i] = append(chain[i], evidence.Frame{Element: m})
+				chain[i] = append(chain[i], evidence.Frame{Element: e})
 			}
 		}
 	}
 	return chain
 }
 
-// outermostTest finds the test by its stack, where the report gives only a display name.
+// outermostTest finds the test by its stack, where the run gives only a display name.
 func outermostTest(chain [][]evidence.Frame) *code.Element {
 	for _, frames := range chain {
-		if n := len(frames); n > 0 && frames[n-1].Element.Class.Test {
+		if n := len(frames); n > 0 && frames[n-1].Element.Test {
 			return frames[n-1].Element
 		}
 	}

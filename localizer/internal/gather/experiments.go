@@ -1,32 +1,22 @@
 package gather
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
-// experimentSuspects is how many suspects of each fault have their conditions inverted.
-const experimentSuspects = 10
-
-// Targets returns the leading suspects of the faults, in turn, as the tracer names them.
-func Targets(faults []rank.Fault) []trace.Target {
-	var targets []trace.Target
-	for place := range experimentSuspects {
-		for _, fault := range faults {
-			if place >= len(fault.Suspects) || fault.Suspects[place].Element.Class.Test {
-				continue
-			}
-			m := fault.Suspects[place].Element
-			topLevel, _, _ := strings.Cut(m.Class.Name, "$")
-			if target := (trace.Target{Class: topLevel, FromLine: m.StartLine, ToLine: m.EndLine}); !slices.Contains(targets, target) {
-				targets = append(targets, target)
-			}
+// Targets returns the elements as the tracer names them.
+func Targets(elements []*code.Element) (targets []trace.Target) {
+	seen := map[trace.Target]bool{}
+	for _, e := range elements {
+		topLevel, _, _ := strings.Cut(e.Class.Name, "$")
+		if target := (trace.Target{Class: topLevel, FromLine: e.StartLine, ToLine: e.EndLine}); !seen[target] {
+			seen[target], targets = true, append(targets, target)
 		}
 	}
 	return targets
@@ -34,14 +24,14 @@ func Targets(faults []rank.Fault) []trace.Target {
 
 var onlyTimes = map[trace.When]string{trace.First: "first", trace.Last: "last"}
 
-// KeepCures notes the outcome of experiments in the records of the failures that were re-run, and
-// returns how many those were. It keeps none of the run's traces, which altered code may have touched.
-func (s *Suite) KeepCures(traces *trace.Set, records store.Records) int {
+// Cures returns the records of the failures that were re-run, with the outcome of their experiments.
+// It takes none of the run's traces, which altered code may have touched.
+func (s *Suite) Cures(traces *trace.Set, records store.Records) store.Records {
 	r := newResolver(s.Index)
-	noted := 0
+	noted := store.Records{}
 	for i, traced := range s.match(traces) {
 		t := s.Tests[i]
-		record, ok := t.Record(records)
+		record, ok := t.record(records)
 		if !ok || traced == nil || t.Status != testrun.Failed {
 			continue
 		}
@@ -51,8 +41,7 @@ func (s *Suite) KeepCures(traces *trace.Set, records store.Records) int {
 				record.Cures = append(record.Cures, evidence.Cure{Frame: evidence.Frame{Element: m, Line: int(flip.Line)}, Only: onlyTimes[flip.When]})
 			}
 		}
-		records[t.ID] = record
-		noted++
+		noted[t.ID] = record
 	}
 	return noted
 }

@@ -7,27 +7,28 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // dropStale removes the tests that no longer exist, with a warning.
 func (s *Suite) dropStale(root string) {
-	deleted := map[place]bool{}
+	hasTestCode := slices.ContainsFunc(s.Index.Files(), func(f code.File) bool { return f.Test })
+	deleted := map[Class]bool{}
 	for _, t := range s.Failed() {
 		if t.Source == nil {
 			// A missing class file is too weak a sign to hide a failure.
-			deleted[t.place()] = deleted[t.place()] || s.gone(t)
+			deleted[t.class()] = deleted[t.class()] || hasTestCode && s.gone(t)
 		}
 	}
 	reports := map[string]bool{}
 	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool {
-		stale, known := deleted[t.place()]
+		stale, known := deleted[t.class()]
 		if t.Source != nil {
-			stale = t.Status == testrun.Failed && s.gone(t)
+			stale = t.Status == testrun.Failed && hasTestCode && s.gone(t)
 		} else if !known {
 			stale = uncompiled(t.Class, t.Run.Report)
-			deleted[t.place()] = stale
+			deleted[t.class()] = stale
 		}
 		if stale {
 			reports[relative(root, t.Run.Report)] = true
@@ -39,16 +40,16 @@ func (s *Suite) dropStale(root string) {
 	}
 }
 
-// gone reports whether a failed test has been deleted or renamed. Only a Java frame of the test's
-// own can show that: a name alone may be a display name, or belong to another language.
+// gone reports whether a failed test has been deleted or renamed. Only a frame of the test's own, in an
+// indexed language, can show that: a name alone may be a display name, or belong to another language.
 func (s *Suite) gone(t *Test) bool {
-	if t.Method != nil || !slices.ContainsFunc(s.Index.Files(), func(f java.File) bool { return f.Test }) {
+	if t.Method != nil {
 		return false
 	}
 	name, _, _ := strings.Cut(strings.NewReplacer("[", "(", "{", "(").Replace(t.Name), "(")
 	for _, throwable := range t.Failure.Chain {
 		for _, frame := range throwable.Frames {
-			if frame.Class == t.Class && strings.HasSuffix(frame.File, ".java") && (t.Source == nil || frame.Method == name) {
+			if frame.Class == t.Class && s.languages.Reads(frame.File) && (t.Source == nil || frame.Method == name) {
 				return true
 			}
 		}
@@ -73,8 +74,8 @@ func uncompiled(class, report string) bool {
 func (s *Suite) checkAge() {
 	var oldest time.Time
 	for _, t := range s.Failed() {
-		if oldest.IsZero() || t.Reported.Before(oldest) {
-			oldest = t.Reported
+		if oldest.IsZero() || t.Run.Time.Before(oldest) {
+			oldest = t.Run.Time
 		}
 	}
 	edited := map[string]bool{}

@@ -1,67 +1,66 @@
-// Package gather ties reports and traces to the source, and makes evidence of them.
+// Package gather ties test runs and traces to the source, and makes evidence of them.
 package gather
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"hash/fnv"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
-// Suite is the tests of the reports that still exist in the source.
+// Suite is the tests of the runs that still exist in the source. It is immutable.
 type Suite struct {
-	Index    *java.Index
+	Index    code.Index
 	Tests    []*Test
 	Warnings []string
-	// bodies spares the rankings after a re-run from parsing the same methods again.
-	bodies map[*code.Element]code.Body
+
+	languages code.Languages
+	// reached remembers the calls in source, which no trace changes, by their [start].
+	reached sync.Map
 }
 
-// Test is a test of the reports.
+// Test is a test's result, tied to the source.
 type Test struct {
 	testrun.Test
 	ID store.TestID
-	// Reported is when its report was written.
-	Reported time.Time
 	// Source is its class in source, or nil.
 	Source *code.Class
 	// Method is its method in source, if it failed and the method was found.
 	Method *code.Element
 }
 
-// place is a test class in one report. Two modules may have classes of one name.
-type place struct{ class, report string }
+func (t *Test) class() Class { return Class{t.Class, t.Run} }
 
-func (t *Test) place() place { return place{t.Class, t.Run.Report} }
+// near returns the path that tells a run's module from others with classes of the same names.
+func near(run *testrun.Run) string { return cmp.Or(run.Module, run.Report) }
 
-// NewSuite finds the tests of the reports in the source of the workspace at root.
-func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
-	s := &Suite{Index: index, bodies: map[*code.Element]code.Body{}}
-	written := map[string]time.Time{}
-	for _, report := range reports.Reports {
-		written[report.Path] = report.Modified
-	}
-	classes := map[place]*code.Class{}
+// NewSuite finds the tests in the source of the workspace at root. The error is ctx's.
+func NewSuite(ctx context.Context, root string, tests []testrun.Test, index code.Index, languages code.Languages) (*Suite, error) {
+	s := &Suite{Index: index, languages: languages}
+	classes := map[Class]*code.Class{}
 	occurrences := map[store.TestID]int{}
-	for _, reported := range reports.Tests {
-		id := store.TestID{Class: reported.Class, Name: reported.Name}
-		t := &Test{Test: reported, ID: id, Reported: written[reported.Run.Report]}
+	for _, result := range tests {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		id := store.TestID{Class: result.Class, Name: result.Name}
+		t := &Test{Test: result, ID: id}
 		t.ID.Occurrence = occurrences[id]
 		occurrences[id]++
 
-		class, known := classes[t.place()]
+		class, known := classes[t.class()]
 		if !known || t.Status == testrun.Failed {
-			class, t.Method = index.Test(t.Class, t.Name, t.Run.Report)
-			classes[t.place()] = class
+			class, t.Method = index.Test(t.Class, t.Name, near(t.Run))
+			classes[t.class()] = class
 		}
 		t.Source = class
 		s.Tests = append(s.Tests, t)
@@ -75,10 +74,10 @@ func NewSuite(root string, reports *junit.Set, index *java.Index) *Suite {
 		}
 	}
 	if len(foreign) > 0 {
-		s.warn("Found no Java source for the failed tests of %s. Only Java is indexed, so they may have no suspects.", some(foreign))
+		s.warn("Found no %[1]s source for the failed tests of %[2]s. Only %[1]s is indexed, so they may have no suspects.", languages, some(foreign))
 	}
 	s.checkAge()
-	return s
+	return s, nil
 }
 
 // Failed returns the tests that failed.
@@ -102,10 +101,10 @@ func (t *Test) fingerprint() uint64 {
 	return hash.Sum64() | 1
 }
 
-// Record returns the test's record, if it was made for the outcome that the report gives.
-func (t *Test) Record(records store.Records) (store.Record, bool) {
+// record returns the test's record, if it was made for the test's present result.
+func (t *Test) record(records store.Records) (store.Record, bool) {
 	record, ok := records[t.ID]
-	if !ok || record.Failure != t.fingerprint() || record.PassedAgainst != 0 && record.PassedAgainst != t.Reported.UnixNano() {
+	if !ok || record.Failure != t.fingerprint() || record.PassedAgainst != 0 && record.PassedAgainst != t.Run.Time.UnixNano() {
 		return store.Record{}, false
 	}
 	return record, true

@@ -2,24 +2,28 @@ package gather
 
 import (
 	"context"
-	"encoding/binary"
 	"slices"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
-// Keep adds to records the traces of the suite's tests, and returns how many it added. rerun holds
-// the tests in a re-run's own reports, if there was one.
-func (s *Suite) Keep(traces *trace.Set, rerun []testrun.Test, records store.Records) int {
+// Records returns a record for each of the suite's tests that has a trace. rerun holds a re-run's own
+// results, if there was one. The error is ctx's.
+func (s *Suite) Records(ctx context.Context, traces *trace.Set, rerun []testrun.Test) (store.Records, error) {
 	r := newResolver(s.Index)
-	added := 0
+	records, again := store.Records{}, map[store.TestID]*testrun.Failure{}
+	for _, t := range slices.Backward(rerun) {
+		if t.Status == testrun.Failed {
+			again[store.TestID{Class: t.Class, Name: t.Name}] = t.Failure
+		}
+	}
 	for i, traced := range s.match(traces) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		t := s.Tests[i]
 		if traced == nil {
 			continue
@@ -27,18 +31,17 @@ func (s *Suite) Keep(traces *trace.Set, rerun []testrun.Test, records store.Reco
 		record := store.Record{Failure: t.fingerprint()}
 		switch failed := t.Status == testrun.Failed; {
 		case failed && traced.Outcome == trace.Passed:
-			record.PassedAgainst = t.Reported.UnixNano()
+			record.PassedAgainst = t.Run.Time.UnixNano()
 		case failed && traced.Outcome != trace.Skipped:
-			record.Frames = s.fullerStack(t, rerun)
+			record.Frames = s.fullerStack(t, again[store.TestID{Class: t.Class, Name: t.Name}])
 		case t.Status == testrun.Passed && traced.Outcome == trace.Passed:
 		default:
 			continue
 		}
-		record.Trace = &evidence.Trace{Class: t.Class, Name: t.Name, Runs: r.runs(traced.Runs)}
+		record.Trace = r.trace(traced.Runs)
 		records[t.ID] = record
-		added++
 	}
-	return added
+	return records, nil
 }
 
 // match returns the trace of each of the suite's tests, or nil.
@@ -53,124 +56,12 @@ func (s *Suite) match(traces *trace.Set) []*trace.Trace {
 
 // fullerStack returns the frames of the test's failure on the re-run, if its own report has fewer.
 // Old versions of Surefire trim the production frames away.
-func (s *Suite) fullerStack(t *Test, rerun []testrun.Test) [][]evidence.Frame {
-	i := slices.IndexFunc(rerun, func(again testrun.Test) bool {
-		return again.Status == testrun.Failed && again.Class == t.Class && again.Name == t.Name
-	})
-	if i < 0 {
+func (s *Suite) fullerStack(t *Test, again *testrun.Failure) [][]evidence.Frame {
+	if again == nil {
 		return nil
 	}
-	if chain := s.chain(rerun[i].Failure, t.Run.Report); len(slices.Concat(chain...)) > len(slices.Concat(s.chain(t.Failure, t.Run.Report)...)) {
+	if chain := s.chain(again, t.Run); len(slices.Concat(chain...)) > len(slices.Concat(s.chain(t.Failure, t.Run)...)) {
 		return chain
 	}
 	return nil
-}
-
-// resolver turns the runs of JVM methods into runs of source methods. The two are not one to one:
-// a lambda is part of its holder, and a constructor holds the field initializers.
-type resolver struct {
-	index   *java.Index
-	methods map[jvmLine]*code.Element
-	shared  map[runKey]*evidence.Run
-}
-
-func newResolver(index *java.Index) *resolver {
-	return &resolver{index, map[jvmLine]*code.Element{}, map[runKey]*evidence.Run{}}
-}
-
-type jvmLine struct {
-	method *trace.Method
-	line   int32
-}
-
-type runKey struct {
-	method   *code.Element
-	lines    string
-	initOnly bool
-}
-
-func (r *resolver) resolve(m *trace.Method, line int32) *code.Element {
-	method, ok := r.methods[jvmLine{m, line}]
-	if !ok {
-		jvm := java.JVMMethod{Class: m.Class, Name: m.Name, Descriptor: m.Descriptor, SourceFile: m.SourceFile, Near: build.Original(m.Origin)}
-		method = r.index.Resolve(jvm, int(line))
-		r.methods[jvmLine{m, line}] = method
-	}
-	return method
-}
-
-func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
-	var runs []*evidence.Run
-	byMethod := map[*code.Element]*evidence.Run{}
-	// A caller is known without its line, so it is taken to be what its first line resolves to.
-	holders := map[*trace.Method]*code.Element{}
-	for _, jvm := range jvmRuns {
-		lines := jvm.Lines
-		if len(lines) == 0 {
-			lines = []int32{0}
-		}
-		for _, line := range lines {
-			m := r.resolve(jvm.Method, line)
-			if m == nil {
-				continue
-			}
-			run := byMethod[m]
-			if run == nil {
-				run = &evidence.Run{Element: m, InitOnly: true}
-				byMethod[m] = run
-				runs = append(runs, run)
-			}
-			run.InitOnly = run.InitOnly && jvm.InitOnly
-			if int(line) >= m.StartLine && int(line) <= m.EndLine {
-				run.Lines = append(run.Lines, line)
-			}
-			if holders[jvm.Method] == nil || m.Kind == code.KindConstructor {
-				holders[jvm.Method] = m
-			}
-		}
-	}
-	for _, jvm := range jvmRuns {
-		if m := holders[jvm.Method]; m != nil && jvm.Detail != nil {
-			addDetail(byMethod[m], jvm, holders)
-		}
-	}
-	for i, run := range runs {
-		slices.Sort(run.Lines)
-		run.Lines = slices.Compact(run.Lines)
-		runs[i] = r.share(run)
-	}
-	return runs
-}
-
-func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]*code.Element) {
-	if run.Detail == nil {
-		run.Detail = &evidence.Detail{First: jvm.Detail.First}
-	}
-	d := run.Detail
-	d.First, d.Last = min(d.First, jvm.Detail.First), max(d.Last, jvm.Detail.Last)
-	// The calls of a lambda, and their values, are not those of its holder.
-	if jvm.Method.Name == run.Element.Name || run.Element.Kind == code.KindConstructor && jvm.Method.Name == "<init>" {
-		d.Count, d.Calls = jvm.Detail.Count, jvm.Detail.Calls
-	}
-	for _, caller := range jvm.Detail.Callers {
-		if m := holders[caller]; m != nil && m != run.Element && !slices.Contains(d.Callers, m) {
-			d.Callers = append(d.Callers, m)
-		}
-	}
-}
-
-func (r *resolver) share(run *evidence.Run) *evidence.Run {
-	if run.Detail != nil {
-		return run
-	}
-	lines := make([]byte, 0, 4*len(run.Lines))
-	for _, line := range run.Lines {
-		lines = binary.AppendVarint(lines, int64(line))
-	}
-	key := runKey{run.Element, string(lines), run.InitOnly}
-	if r.shared[key] == nil {
-		run.Number = uint32(len(r.shared))
-		r.shared[key] = run
-	}
-	return r.shared[key]
 }

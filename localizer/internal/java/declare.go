@@ -151,7 +151,7 @@ func (d *declarer) members(c *class, body *node) {
 
 func (d *declarer) newMethod(c *class, name string, kind code.Kind, whole, nameAt span) *method {
 	m := &method{owner: c, whole: whole, doc: d.words.docs[whole.start], abstract: true, static: kind == code.KindStaticInitializer}
-	m.Element = code.Element{Class: &c.Class, Name: name, Kind: kind, StartLine: d.line(whole.start), Line: d.line(nameAt.start)}
+	m.Element = code.Element{Path: c.Path, Class: &c.Class, Name: name, Kind: kind, StartLine: d.line(whole.start), Line: d.line(nameAt.start)}
 	m.EndLine = max(m.Line, d.line(whole.end-1))
 	m.Column = int(nameAt.start - d.starts[m.Line-1])
 	m.EndColumn = m.Column + int(nameAt.end-nameAt.start)

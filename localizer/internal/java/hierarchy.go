@@ -14,10 +14,13 @@ type hierarchy struct {
 	supers, subs map[*class][]*class
 	// tests holds the named test classes by their simple names.
 	tests map[string][]*class
+	// rosters and spelled spare each of a class's thousands of tests from searching it again.
+	rosters memo[*class, *roster]
+	spelled memo[string, []*class]
 }
 
-func newHierarchy(files []File, classes map[string][]*class) *hierarchy {
-	h := &hierarchy{classes, map[*class][]*class{}, map[*class][]*class{}, map[string][]*class{}}
+func newHierarchy(files []file, classes map[string][]*class) *hierarchy {
+	h := &hierarchy{classes: classes, supers: map[*class][]*class{}, subs: map[*class][]*class{}, tests: map[string][]*class{}}
 	for _, f := range files {
 		for _, c := range f.unit.classes {
 			for _, super := range h.supersOf(c) {

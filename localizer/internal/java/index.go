@@ -30,11 +30,11 @@ const (
 // parseWorkers is set at the start, so that threads which the program adds later stay free.
 var parseWorkers = min(runtime.GOMAXPROCS(0), maxParsers)
 
-// Index is a snapshot of a workspace's source. It is safe for concurrent use.
+// Index is the [code.Index] of a workspace's Java source.
 type Index struct {
 	root     string
 	entries  map[string]entry
-	files    []File
+	files    []file
 	warnings []string
 	// classes holds the classes by the shape of their binary names, in the order of their paths.
 	classes map[string][]*class
@@ -42,12 +42,18 @@ type Index struct {
 	texts     *lru[*unit, *source]
 	bodies    *lru[*method, map[*method]*body]
 	hierarchy func() *hierarchy
+	// kept holds the texts that [Index.Keep] was asked for.
+	kept map[*unit]*source
 }
 
-var _ code.Source = (*Index)(nil)
+// Language is Java.
+var Language = code.Language{Name: "Java", Extension: ".java", Load: func(ctx context.Context, root string, previous code.Index) (code.Index, error) {
+	old, _ := previous.(*Index)
+	return Load(ctx, root, old)
+}}
 
 type entry struct {
-	File
+	file
 	stamp
 	// settled is set if an equal stamp proves that the file has not changed.
 	settled bool
@@ -79,7 +85,7 @@ func Load(ctx context.Context, root string, previous *Index) (*Index, error) {
 		}
 		group.Go(func() error {
 			if ctx.Err() == nil {
-				entries[i] = x.read(f, old.File)
+				entries[i] = x.read(f, old.file)
 			}
 			return ctx.Err()
 		})
@@ -93,18 +99,18 @@ func Load(ctx context.Context, root string, previous *Index) (*Index, error) {
 
 func (x *Index) abs(path string) string { return filepath.Join(x.root, filepath.FromSlash(path)) }
 
-func (x *Index) read(f found, old File) entry {
-	e := entry{File: old, stamp: f.stamp, settled: time.Since(f.modified).Abs() > clockGrain}
+func (x *Index) read(f found, old file) entry {
+	e := entry{file: old, stamp: f.stamp, settled: time.Since(f.modified).Abs() > clockGrain}
 	data, err := readFile(x.abs(f.path))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return entry{File: File{Path: f.path, unit: &unit{omitted: true}}}
+		return entry{file: file{code.File{Path: f.path}, &unit{omitted: true}}}
 	case err != nil:
 		// Mending its permissions does not change a file's stamp.
-		return entry{File: refused(f.path, cause(err))}
+		return entry{file: refused(f.path, cause(err))}
 	}
 	if src := newSource(decode(data)); old.unit == nil || src.hash() != old.Hash {
-		e.File = parseSource(f.path, src)
+		e.file = parseSource(f.path, src)
 	}
 	e.Modified = f.modified
 	return e
@@ -115,13 +121,13 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 	for _, e := range entries {
 		x.entries[e.Path] = e
 		if !e.unit.omitted {
-			x.files = append(x.files, e.File)
+			x.files = append(x.files, e.file)
 		}
 		if e.unit.warning != "" {
 			x.warnings = append(x.warnings, e.unit.warning)
 		}
 	}
-	if previous.classes != nil && slices.EqualFunc(x.files, previous.files, func(a, b File) bool { return a.unit == b.unit }) {
+	if previous.classes != nil && slices.EqualFunc(x.files, previous.files, func(a, b file) bool { return a.unit == b.unit }) {
 		x.classes, x.bodies, x.hierarchy = previous.classes, previous.bodies, previous.hierarchy
 		return
 	}
@@ -147,7 +153,7 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 func (x *Index) Warnings(paths ...string) []string {
 	warnings := slices.Clone(x.warnings)
 	for _, path := range paths {
-		if f, ok := x.File(path); ok && f.unit.warning == "" {
+		if f, ok := x.file(path); ok && f.unit.warning == "" {
 			if warning := x.checkBodies(f.unit); warning != "" && !slices.Contains(warnings, warning) {
 				warnings = append(warnings, warning)
 			}
@@ -175,16 +181,27 @@ func (x *Index) checkBodies(u *unit) string {
 	return warning
 }
 
-// Files returns the files sorted by path. The caller must not change the slice.
-func (x *Index) Files() []File { return slices.Clip(x.files) }
+// Files returns the files sorted by path.
+func (x *Index) Files() []code.File {
+	files := make([]code.File, len(x.files))
+	for i, f := range x.files {
+		files[i] = f.File
+	}
+	return files
+}
 
 // File returns the file at a path relative to the workspace.
-func (x *Index) File(path string) (File, bool) {
+func (x *Index) File(path string) (code.File, bool) {
+	f, ok := x.file(path)
+	return f.File, ok
+}
+
+func (x *Index) file(path string) (file, bool) {
 	e, ok := x.entries[path]
 	if !ok || e.unit.omitted {
-		return File{}, false
+		return file{}, false
 	}
-	return e.File, true
+	return e.file, true
 }
 
 // TopLevelClasses returns the sorted binary names of the top-level classes, tests included.
@@ -213,15 +230,12 @@ func (x *Index) Lookup(key code.Key) *code.Element {
 	return nil
 }
 
-// Digest is File.Digest for a method of this index.
-func (x *Index) Digest(m *code.Element) uint64 { return x.entries[m.Class.Path].Digest(m) }
-
 // method and class return nil for what belongs to another version of the file.
 func (x *Index) method(m *code.Element) *method {
 	if m == nil {
 		return nil
 	}
-	if e, ok := x.entries[m.Class.Path]; ok {
+	if e, ok := x.entries[m.Path]; ok {
 		return e.unit.methods[m]
 	}
 	return nil

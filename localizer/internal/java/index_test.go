@@ -85,7 +85,7 @@ func TestLayout(t *testing.T) {
 
 func TestSpellingsGiveOneResult(t *testing.T) {
 	const clean = "class A {\n  /** Café.\n   * Two. */\n  int é() {\n    return 1;\n  }\n}\n"
-	want := Parse("A.java", []byte(clean))
+	want := new(Index).Parse("A.java", []byte(clean))
 	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "é", "\xe9")} {
 		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": text}), nil)
 		m := x.Lookup(want.Elements[0].Key())
@@ -96,13 +96,13 @@ func TestSpellingsGiveOneResult(t *testing.T) {
 
 func TestHashes(t *testing.T) {
 	const text = "class A { static final int N = 1; int f() { return N + 2; } }"
-	old := Parse("A.java", []byte(text))
+	old := new(Index).Parse("A.java", []byte(text))
 	for _, c := range []struct {
 		from, to      string
 		shell, digest bool
 	}{{"N + 2", "N /* c */\n+2", false, false}, {"N + 2", "N + 3", false, true}, {"= 1", "= 2", true, false}, {"int f", "long f", true, true}} {
-		f := Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
-		same(t, []bool{f.ShellHash != old.ShellHash, f.Digest(f.Elements[1]) != old.Digest(old.Elements[1])}, []bool{c.shell, c.digest})
+		f := new(Index).Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
+		same(t, []bool{f.ShellHash != old.ShellHash, f.Elements[1].Digest != old.Elements[1].Digest}, []bool{c.shell, c.digest})
 	}
 }
 
@@ -143,7 +143,7 @@ func TestReloadLinksAndModules(t *testing.T) {
 	}
 	x := load(t, root, nil)
 	same(t, len(x.Files()), 3)
-	inB := x.Resolve(JVMMethod{Class: "X", Name: "f", Near: filepath.Join(root, "b/target/classes")}, 1)
+	inB := x.Resolve(code.Symbol{Class: "X", Name: "f", Near: filepath.Join(root, "b/target/classes")}, 1)
 	same(t, inB.Class.Path, b)
 	x = load(t, write(t, root, map[string]string{a: "class X { void g() {} }"}), x)
 	same(t, x.Lookup(inB.Key()) == inB, true)
@@ -227,7 +227,7 @@ func TestMeasure(t *testing.T) {
   Object g() { return new Object() { public String toString() { return String.valueOf(f(1)); } }; }
 }`}), nil)
 	var got []code.Body
-	for _, m := range x.Methods(&x.Files()[0].unit.classes[0].Class) {
+	for _, m := range x.Methods(&x.files[0].unit.classes[0].Class) {
 		body := x.Measure(m)
 		same(t, body.Text, x.Code(m))
 		body.Text = ""

@@ -1,42 +1,20 @@
 // Package java indexes a workspace's Java source. It maps JVM methods, stack frames and reported
 // tests to declarations, and follows calls in source. It keeps declarations only: text and method
-// bodies are read again when they are needed.
+// bodies are read again when they are needed. It is the [code.Language] of Java.
 package java
 
 import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
-// File is one source file.
-type File struct {
-	// Path is relative to the workspace, with forward slashes.
-	Path     string
-	Modified time.Time
-	// Hash changes with the text, whatever its encoding and line endings.
-	Hash uint64
-	// ShellHash changes with the code outside the bodies of methods, constructors and initializer
-	// blocks. Comments and blank space do not count.
-	ShellHash uint64
-	Test      bool
-	// Classes and Methods are in source order. Methods without a body are left out.
-	Classes  []*code.Class
-	Elements []*code.Element
-
+// file is a source file with its declarations.
+type file struct {
+	code.File
 	unit *unit
-}
-
-// Digest hashes a method's tokens, so comments and formatting do not change it. It gives 0 for a
-// method that is not one of f.Methods.
-func (f File) Digest(m *code.Element) uint64 {
-	if f.unit == nil || f.unit.methods[m] == nil {
-		return 0
-	}
-	return f.unit.methods[m].digest
 }
 
 // span is a range of bytes in a file's decoded text.
@@ -103,7 +81,6 @@ type method struct {
 	annotations                        []annotation
 	form                               bodyForm
 	whole, body, doc                   span
-	digest                             uint64
 }
 
 // bodyForm says what a method's body span holds.
@@ -114,8 +91,6 @@ const (
 	valueBody
 	constantBody
 )
-
-func (m *method) holdsLine(line int) bool { return m.StartLine <= line && line <= m.EndLine }
 
 // variable is a parameter with its type, or a type parameter with its first bound.
 type variable struct {

@@ -9,18 +9,17 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
-// Parse reads one file outside any index, such as an older version of it. The path is relative to
-// the workspace. A file past the limits has no classes.
-func Parse(path string, data []byte) File {
+// Parse reads another version of a file. One past the limits has no classes.
+func (*Index) Parse(path string, data []byte) code.File {
 	if len(data) > maxFileBytes {
-		return refused(path, errTooLarge)
+		return code.File{Path: path}
 	}
-	return parseSource(path, newSource(decode(data)))
+	return parseSource(path, newSource(decode(data))).File
 }
 
-func refused(path string, err error) File {
+func refused(path string, err error) file {
 	warning := fmt.Sprintf("%s is left out, so its methods cannot be suspects: %v", path, err)
-	return File{Path: path, unit: &unit{path: path, warning: warning, omitted: true}}
+	return file{File: code.File{Path: path}, unit: &unit{path: path, warning: warning, omitted: true}}
 }
 
 func (s syntax) warning(path string, src *source) string {
@@ -30,7 +29,7 @@ func (s syntax) warning(path string, src *source) string {
 	return fmt.Sprintf("%s:%d: syntax error; methods near it may be missed until it is fixed", path, src.line(s.firstError))
 }
 
-func parseSource(path string, src *source) File {
+func parseSource(path string, src *source) file {
 	words := scan(src.text)
 	tree, err := parseOutline(words)
 	if err != nil {
@@ -45,9 +44,12 @@ func parseSource(path string, src *source) File {
 
 	root := sourceRoot(path, u.pkg)
 	u.omitted = isOutput(root)
-	f := File{Path: path, Hash: u.hash, ShellHash: shellHash(words, d.methods), Test: isTest(root, u), unit: u}
+	f := file{code.File{Path: path, Hash: u.hash, ShellHash: shellHash(words, d.methods), Test: isTest(root, u)}, u}
 	for _, c := range u.classes {
 		c.Test = f.Test
+		for _, m := range c.methods {
+			m.Test = f.Test
+		}
 		f.Classes = append(f.Classes, &c.Class)
 	}
 	seen := map[[3]string]int{}
@@ -55,7 +57,7 @@ func parseSource(path string, src *source) File {
 		key := [3]string{m.Class.Name, m.Name, strings.Join(m.Parameters, ",")}
 		m.Ordinal = seen[key]
 		seen[key]++
-		m.Hash, m.digest = src.hashLines(m.StartLine, m.EndLine), words.hash(hashSeed, m.whole)
+		m.Hash, m.Digest = src.hashLines(m.StartLine, m.EndLine), words.hash(hashSeed, m.whole)
 		u.methods[&m.Element] = m
 		f.Elements = append(f.Elements, &m.Element)
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
 
 // Bounds on Reach. docs/sources.md states them.
@@ -18,9 +17,8 @@ const (
 )
 
 // Reach follows the calls in source from a test and from its class's set-up, nearest first. Calls
-// made by the set-up have depth 1 too, and come after the test's. With a nil test it follows the
-// set-up alone.
-func (x *Index) Reach(testClass *code.Class, test *code.Element) []evidence.Reach {
+// made by the set-up come after the test's own. With a nil test it follows the set-up alone.
+func (x *Index) Reach(testClass *code.Class, test *code.Element) []code.Reach {
 	c, m := x.class(testClass), x.method(test)
 	if c == nil && m == nil {
 		return nil
@@ -66,8 +64,6 @@ func (s *search) create(c *class) {
 	}
 }
 
-var setUpAnnotations = []string{"BeforeEach", "BeforeAll", "Before", "BeforeClass", "BeforeMethod", "BeforeTest", "Parameters"}
-
 // setUp returns what runs before a test: set-up methods, providers of its arguments, constructors
 // and initializers.
 func (s *search) setUp(c *class, test *method) []*method {
@@ -80,29 +76,26 @@ func (s *search) setUp(c *class, test *method) []*method {
 			}
 		}
 	}
+	r := s.roster(c)
+	methods := r.setUps
+	if len(providers) > 0 {
+		methods = r.methods
+	}
 	var roots []*method
-	for _, m := range s.runnable(c) {
-		_, before := annotated(m.annotations, setUpAnnotations...)
+	for _, m := range methods {
 		provider, _ := annotated(m.annotations, "DataProvider")
 		provides := slices.ContainsFunc(providers, func(name string) bool {
 			return leadingName(name[strings.IndexByte(name, '#')+1:]) == m.Name || slices.Contains(provider.values, name)
 		})
-		if m != test && (before || provides || m.Name == "setUp" && len(m.params) == 0) {
+		if m != test && (provides || m.setsUp()) {
 			roots = append(roots, m)
 		}
 	}
-	for _, ancestor := range s.lineage(c) {
-		for _, m := range ancestor.methods {
-			if m.Kind != code.KindMethod && ancestor.Test {
-				roots = append(roots, m)
-			}
-		}
-	}
-	return roots
+	return append(roots, r.builders...)
 }
 
-func (s *search) run(roots []*method) []evidence.Reach {
-	var reached []evidence.Reach
+func (s *search) run(roots []*method) []code.Reach {
+	var reached []code.Reach
 	seen := map[*method]bool{}
 	for _, m := range roots {
 		seen[m] = true
@@ -125,7 +118,7 @@ func (s *search) run(roots []*method) []evidence.Reach {
 					}
 					seen[m] = true
 					next = append(next, m)
-					reached = append(reached, evidence.Reach{Element: &m.Element, Depth: depth, Caller: &caller.Element, Line: call.line})
+					reached = append(reached, code.Reach{Element: &m.Element, Caller: &caller.Element, Line: call.line})
 					if len(reached) == maxReached {
 						return reached
 					}

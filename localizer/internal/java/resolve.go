@@ -9,19 +9,10 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
-// JVMMethod is a method as a class file or a stack frame names it.
-type JVMMethod struct {
-	// Class is a binary name with dots. Descriptor is empty for a stack frame.
-	Class, Name, Descriptor, SourceFile string
-	// Near is the absolute path of a class folder, jar or report. It picks the module when two
-	// hold the class, and may be empty.
-	Near string
-}
-
 // Resolve returns the source method that holds this line of a JVM method; line is 0 if unknown.
 // A lambda gives its holder, and a constructor's line in a field initializer gives the initializer.
 // Implicit, synthetic, bridge, generated and foreign code gives nil.
-func (x *Index) Resolve(jvm JVMMethod, line int) *code.Element {
+func (x *Index) Resolve(jvm code.Symbol, line int) *code.Element {
 	classes := x.classes[shape(jvm.Class)]
 	if len(classes) == 0 {
 		return nil
@@ -70,7 +61,7 @@ func (x *Index) nearest(classes []*class, near string) []*class {
 		}
 	}
 	if relative, err := filepath.Rel(x.root, near); err == nil && filepath.IsLocal(relative) {
-		return closest(classes, filepath.ToSlash(relative))
+		return closest(classes, filepath.ToSlash(relative)+"/")
 	}
 	// A jar in a repository is named after its module.
 	named := slices.DeleteFunc(slices.Clone(classes), func(c *class) bool {
@@ -115,7 +106,7 @@ func moduleOf(file string) string {
 	return file
 }
 
-func (c *class) resolve(jvm JVMMethod, line int) *method {
+func (c *class) resolve(jvm code.Symbol, line int) *method {
 	switch {
 	case jvm.Name == "<clinit>":
 		return c.holding(line, func(m *method) bool { return m.Kind == code.KindStaticInitializer })
@@ -136,7 +127,7 @@ func (c *class) holding(line int, accept func(*method) bool) *method {
 	var only *method
 	for _, m := range c.methods {
 		switch {
-		case m.abstract || line > 0 && !m.holdsLine(line) || !accept(m):
+		case m.abstract || line > 0 && !m.Holds(line) || !accept(m):
 		case line > 0:
 			return m
 		case only != nil:
@@ -165,7 +156,7 @@ func (c *class) lambdaHolder(name string, line int) *method {
 	return c.holding(line, func(*method) bool { return true })
 }
 
-func (c *class) overload(jvm JVMMethod, line int, accept func(*method) bool) *method {
+func (c *class) overload(jvm code.Symbol, line int, accept func(*method) bool) *method {
 	if jvm.Descriptor == "" {
 		return c.holding(line, accept)
 	}
@@ -173,7 +164,7 @@ func (c *class) overload(jvm JVMMethod, line int, accept func(*method) bool) *me
 	var best *method
 	most := -1
 	for _, m := range c.methods {
-		if m.abstract || line > 0 && !m.holdsLine(line) || !accept(m) {
+		if m.abstract || line > 0 && !m.Holds(line) || !accept(m) {
 			continue
 		}
 		if score := m.match(params, result); score > most {

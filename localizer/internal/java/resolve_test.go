@@ -11,11 +11,12 @@ import (
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
 // compiled is a method as javap shows it.
 type compiled struct {
-	JVMMethod
+	code.Symbol
 	lines     []int
 	jumps     int
 	synthetic bool
@@ -49,7 +50,7 @@ func disassemble(t *testing.T, folder string) (methods []*compiled) {
 			class = strings.ReplaceAll(match[1], "/", ".")
 		} else if descriptor, ok := strings.CutPrefix(line, "    descriptor: "); ok {
 			header, _, isMethod := strings.Cut(previous, "(")
-			m = &compiled{JVMMethod: JVMMethod{Class: class, Name: header[strings.LastIndex(header, " ")+1:], Descriptor: descriptor}}
+			m = &compiled{Symbol: code.Symbol{Class: class, Name: header[strings.LastIndex(header, " ")+1:], Descriptor: descriptor}}
 			if m.Name == class {
 				m.Name = "<init>"
 			} else if !isMethod {
@@ -79,12 +80,12 @@ func TestResolveAgreesWithJavac(t *testing.T) {
 	got := map[int][]string{}
 	for _, jvm := range disassemble(t, classes) {
 		for _, line := range jvm.lines {
-			m := x.Resolve(jvm.JVMMethod, line)
+			m := x.Resolve(jvm.Symbol, line)
 			if m == nil {
 				continue
 			}
 			if jvm.synthetic || m.Class.Name != jvm.Class {
-				t.Errorf("%v:%d gave %v of %s", jvm.JVMMethod, line, m, m.Class.Name)
+				t.Errorf("%v:%d gave %v of %s", jvm.Symbol, line, m, m.Class.Name)
 			}
 			if m.Name == "jumps" && x.Measure(m).Branches != jvm.jumps {
 				t.Errorf("%d branches, but javac emits %d", x.Measure(m).Branches, jvm.jumps)
@@ -111,10 +112,10 @@ func TestResolveOnALibrary(t *testing.T) {
 	for _, jvm := range disassemble(t, folder) {
 		for i, line := range jvm.lines {
 			lines++
-			m := x.Resolve(jvm.JVMMethod, line)
+			m := x.Resolve(jvm.Symbol, line)
 			plain := !jvm.synthetic && !strings.ContainsAny(jvm.Name, "<$") && jvm.Name != "values" && jvm.Name != "valueOf"
 			if plain && (m == nil || m.Name != jvm.Name) || jvm.synthetic && m != nil || m == nil && strings.HasPrefix(jvm.Name, "lambda$") {
-				t.Errorf("%v:%d gave %v", jvm.JVMMethod, line, m)
+				t.Errorf("%v:%d gave %v", jvm.Symbol, line, m)
 			}
 			if m == nil {
 				continue

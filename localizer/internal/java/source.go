@@ -4,6 +4,9 @@ import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
 
 // source returns nil if the file has gone or changed: its offsets would then lead to other text.
 func (x *Index) source(u *unit) *source {
+	if src := x.kept[u]; src != nil {
+		return src
+	}
 	if src, ok := x.texts.get(u); ok {
 		return src
 	}
@@ -19,10 +22,22 @@ func (x *Index) source(u *unit) *source {
 	return src
 }
 
+// Keep returns the same index with the text of these files in memory.
+func (x *Index) Keep(paths []string) code.Index {
+	keeping := *x
+	keeping.kept = map[*unit]*source{}
+	for _, path := range paths {
+		if f, ok := x.file(path); ok {
+			keeping.kept[f.unit] = x.source(f.unit)
+		}
+	}
+	return &keeping
+}
+
 // Text returns a file as it was indexed, in UTF-8 with "\n" line endings. It may be empty if the
 // file has changed since.
 func (x *Index) Text(path string) string {
-	if f, ok := x.File(path); ok {
+	if f, ok := x.file(path); ok {
 		if src := x.source(f.unit); src != nil {
 			return src.text
 		}

@@ -10,10 +10,10 @@ import (
 )
 
 // Test finds a report's test in source. The method may be one that the class inherits. Either
-// result is nil if nothing fits, and the method also if several fit equally. near is as in JVMMethod.
+// result is nil if nothing fits, and the method also if several fit equally. near is as in [code.Symbol].
 func (x *Index) Test(className, name, near string) (*code.Class, *code.Element) {
 	h := x.hierarchy()
-	classes := x.nearest(x.testClasses(strings.TrimSpace(className)), near)
+	classes := x.nearest(h.spelled.get(strings.TrimSpace(className), x.testClasses), near)
 	if len(classes) == 0 {
 		return nil, nil
 	}
@@ -90,45 +90,27 @@ func (c *class) isDisplayedAs(reported string) bool {
 	return before == "" || c.outer != nil && c.outer.isDisplayedAs(strings.TrimRight(before, " $.,>"))
 }
 
-// runnable returns the methods of c with a body, inherited ones too, less those overridden.
-func (h *hierarchy) runnable(c *class) []*method {
-	var methods []*method
-	seen := map[string]bool{}
-	for _, ancestor := range h.lineage(c) {
-		for _, m := range ancestor.methods {
-			if m.Kind != code.KindMethod || m.abstract {
-				continue
-			}
-			if signature := m.Signature(); !seen[signature] || m.private {
-				seen[signature] = true
-				methods = append(methods, m)
-			}
-		}
-	}
-	return methods
-}
-
 // invocation matches what runners add to a name for one run of many.
 var invocation = regexp.MustCompile(`(\s*\[.*\].*|\s*\(.*\))$`)
 
 func (h *hierarchy) testMethod(c *class, name string) *method {
-	methods := h.runnable(c)
-	if m := only(methods, func(m *method) bool { return m.displayName() == name }); m != nil {
-		return m
+	r := h.roster(c)
+	if displayed := r.byDisplayName[name]; len(displayed) == 1 {
+		return displayed[0]
 	}
 	// Android and some suites put a prefix or the class before the name.
 	word := leadingName(strings.TrimPrefix(name, c.Name+"#"))
-	if m := namedTest(methods, lastName(word), name); m != nil && !strings.HasPrefix(name, word+" ") {
+	if m := namedTest(r.byName[lastName(word)], lastName(word), name); m != nil && !strings.HasPrefix(name, word+" ") {
 		return m
 	}
 	bare := invocation.ReplaceAllString(name, "")
-	if m := only(methods, func(m *method) bool { return bare != "" && m.displayName() == bare }); m != nil {
+	if displayed := r.byDisplayName[bare]; len(displayed) == 1 && bare != "" {
+		return displayed[0]
+	}
+	if m := namedTest(r.byName[word], word, name); m != nil && m.isTest() {
 		return m
 	}
-	if m := namedTest(methods, word, name); m != nil && m.isTest() {
-		return m
-	}
-	return repeatedTest(methods, name)
+	return repeatedTest(r.repeated, name)
 }
 
 // only returns the one method that is accepted, or nil.
@@ -167,9 +149,6 @@ func namedTest(methods []*method, word, name string) *method {
 	var best *method
 	most := -1
 	for _, m := range methods {
-		if m.Name != word {
-			continue
-		}
 		score := 0
 		if m.isTest() {
 			score += 4

@@ -19,7 +19,7 @@ func generate(random *rand.Rand, failing, passing, methods, perTest int) *eviden
 		if i%10 == 0 {
 			class = &code.Class{Name: fmt.Sprintf("p.Class%d", i/10), Path: fmt.Sprintf("Class%d.java", i/10)}
 		}
-		m := &code.Element{Class: class, Name: fmt.Sprintf("method%d", i%100), StartLine: 10*i + 1, Line: 10*i + 1, EndLine: 10*i + 9}
+		m := &code.Element{Path: class.Path, Class: class, Name: fmt.Sprintf("method%d", i%100), StartLine: 10*i + 1, Line: 10*i + 1, EndLine: 10*i + 9}
 		var ways [paths]*evidence.Run
 		for way := range ways {
 			ways[way] = &evidence.Run{Element: m, Number: uint32(i*paths + way), Lines: []int32{int32(m.Line + 1), int32(m.Line + 2 + way), int32(m.EndLine)}}
@@ -33,10 +33,11 @@ func generate(random *rand.Rand, failing, passing, methods, perTest int) *eviden
 			trace.Runs[i] = runs[i*stride+random.IntN(stride)][random.IntN(paths)]
 		}
 		if test < failing {
-			f := &evidence.Failure{Class: fmt.Sprintf("p.Class%dTest", test), Name: "method7", Trace: trace}
-			f.Test = &code.Element{Class: &code.Class{Name: f.Class, Test: true}, Name: f.Name}
-			for _, m := range append(f.Methods(), f.Test) {
-				e.Bodies[m] = body(random)
+			f := &evidence.Failure{Class: fmt.Sprintf("p.Class%dTest", test), Name: "method7", Footprint: &evidence.Footprint{Trace: trace}}
+			f.Test = &code.Element{Test: true, Class: &code.Class{Name: f.Class, Test: true}, Name: f.Name}
+			e.Bodies[f.Test] = body(random)
+			for c := range f.Candidates() {
+				e.Bodies[c.Element] = body(random)
 			}
 			e.Failures = append(e.Failures, f)
 		} else {
@@ -60,7 +61,7 @@ func BenchmarkFaults(b *testing.B) {
 		b.Run(fmt.Sprintf("%d tests by 50000 methods", tests), func(b *testing.B) {
 			e := generate(rand.New(rand.NewPCG(1, 2)), 5, tests-5, 50_000, 2_000)
 			for b.Loop() {
-				Faults(e)
+				mustRank(b, e)
 			}
 		})
 	}

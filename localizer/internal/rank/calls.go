@@ -2,106 +2,109 @@ package rank
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
-// callGraph holds the calls between the production methods of one failure: those that were traced,
-// or else those in the source.
+// callGraph holds the calls between the production elements of one failure: those that were traced,
+// or else those in the source. It knows an element by its place among the view's nodes.
 type callGraph struct {
-	// entries are the methods that test code, or a library, calls.
-	entries []*code.Element
-	callees map[*code.Element][]*code.Element
+	// entries are the elements that test code, or a library, calls.
+	entries []int
+	callees [][]int
 }
 
-func (v *view) callGraph() callGraph {
-	g := callGraph{callees: map[*code.Element][]*code.Element{}}
-	add := func(m *code.Element, callers ...*code.Element) {
+// link fills in the view's call graph.
+func (v *view) link() {
+	g := &v.calls
+	g.entries, g.callees = g.entries[:0], slices.Grow(g.callees[:0], len(v.nodes))[:len(v.nodes)]
+	for i := range g.callees {
+		g.callees[i] = g.callees[i][:0]
+	}
+	add := func(callee int, callers ...*code.Element) {
 		entry := len(callers) == 0
 		for _, caller := range callers {
-			entry = entry || caller == nil || caller.Class.Test
-			g.callees[caller] = append(g.callees[caller], m)
+			if caller == nil || caller.Test {
+				entry = true
+			} else if place, ok := v.place(caller); ok {
+				g.callees[place] = append(g.callees[place], callee)
+			}
 		}
 		if entry {
-			g.entries = append(g.entries, m)
+			g.entries = append(g.entries, callee)
 		}
 	}
-	if v.Trace == nil {
-		for _, reach := range v.Reached {
-			if !reach.Element.Class.Test {
-				add(reach.Element, reach.Caller)
-			}
-		}
-		return g
-	}
-	for _, run := range v.Trace.Runs {
-		if run.Detail != nil && !run.Element.Class.Test {
-			add(run.Element, run.Detail.Callers...)
+	for i := range v.nodes {
+		switch n := &v.nodes[i]; {
+		case n.Element.Test:
+		case n.detail() != nil:
+			add(i, n.detail().Callers...)
+		case v.Trace == nil && n.reach != nil:
+			add(i, n.reach.Caller)
 		}
 	}
-	return g
 }
 
-// depths returns how many calls lie between the nearest of roots and each method below them.
-func (g callGraph) depths(roots []*code.Element) map[*code.Element]int {
-	depths := map[*code.Element]int{}
-	for depth := 0; len(roots) > 0; depth++ {
-		var next []*code.Element
-		for _, m := range roots {
-			if _, seen := depths[m]; !seen {
-				depths[m] = depth
-				next = append(next, g.callees[m]...)
+// descend visits the roots and each element below them once, with the fewest calls that lead to it.
+func (g *callGraph) descend(roots []int, visit func(place, depth int)) {
+	seen := make([]bool, len(g.callees))
+	queue := make([]int, 0, len(g.callees))
+	enter := func(places []int, depth int) {
+		for _, place := range places {
+			if !seen[place] {
+				seen[place], queue = true, append(queue, place)
+				visit(place, depth)
 			}
 		}
-		roots = next
 	}
-	return depths
+	enter(roots, 0)
+	for next, depth := 0, 1; next < len(queue); depth++ {
+		for end := len(queue); next < end; next++ {
+			enter(g.callees[queue[next]], depth)
+		}
+	}
 }
 
-// spread hands each method's worth down its calls, less a share for each call, and returns the
-// most that reaches each method from above.
-func (g callGraph) spread(methods []*code.Element, worth func(*code.Element) float64) map[*code.Element]float64 {
+// spread hands each element's worth down its calls, less a share for each call, and returns the
+// most that reaches each element from above.
+func (g *callGraph) spread(worth []float64) []float64 {
 	const kept, least = 0.7, 0.05
-	received := map[*code.Element]float64{}
-	var hand func(m *code.Element, amount float64)
-	hand = func(m *code.Element, amount float64) {
-		for _, callee := range g.callees[m] {
+	received := make([]float64, len(worth))
+	var hand func(place int, amount float64)
+	hand = func(place int, amount float64) {
+		for _, callee := range g.callees[place] {
 			if amount > max(received[callee], least) {
 				received[callee] = amount
 				hand(callee, amount*kept)
 			}
 		}
 	}
-	for _, m := range methods {
-		if !m.Class.Test {
-			hand(m, worth(m))
+	for place, amount := range worth {
+		if amount > least {
+			hand(place, amount)
 		}
 	}
 	return received
 }
 
-// describes reports whether m is a toString that the test does not call itself, and so only serves
-// the failure's message.
-func (v *view) describes(m *code.Element) bool {
-	caller := v.reached[m].Caller
-	return m.Name == "toString" && (caller == nil || !caller.Class.Test)
+// writesMessage reports whether an element is a toString that the test does not call itself, and so
+// only serves the failure's message.
+func (v *view) writesMessage(place int) bool {
+	n := &v.nodes[place]
+	return n.Element.Name == "toString" && (n.reach == nil || n.reach.Caller == nil || !n.reach.Caller.Test)
 }
 
-// lastCalls numbers the traced methods in the order of their last calls, less those that only wrote
-// the failure's message.
-func (v *view) lastCalls() map[*code.Element]int {
-	if v.Trace == nil {
-		return nil
-	}
-	methods := slices.Collect(maps.Keys(v.calls.depths(slices.DeleteFunc(slices.Clone(v.calls.entries), v.describes))))
-	slices.SortFunc(methods, func(a, b *code.Element) int {
-		return cmp.Or(cmp.Compare(v.detail(a).Last, v.detail(b).Last), bySource(a, b))
+// byLastCall returns the traced elements in the order of their last calls, less those that only
+// wrote the failure's message.
+func (v *view) byLastCall() (order []int) {
+	v.calls.descend(slices.DeleteFunc(slices.Clone(v.calls.entries), v.writesMessage), func(place, _ int) { order = append(order, place) })
+	slices.SortFunc(order, func(i, j int) int {
+		a, b := &v.nodes[i], &v.nodes[j]
+		if c := cmp.Compare(a.detail().Last, b.detail().Last); c != 0 {
+			return c
+		}
+		return bySource(a.Element, b.Element)
 	})
-	order := make(map[*code.Element]int, len(methods))
-	for i, m := range methods {
-		order[m] = i
-	}
 	return order
 }

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -11,110 +12,88 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
 
-// Faults splits the failures into faults, and ranks the suspects of each.
-func Faults(e *evidence.Evidence) []Fault {
-	r := newRanker(e)
-	var faults []Fault
-	for _, views := range r.split() {
-		g := r.group(views)
-		faults = append(faults, g.fault(g.score()))
+// Faults splits the failures into faults, and ranks the suspects of each. The error is ctx's.
+func Faults(ctx context.Context, e *evidence.Evidence) ([]Fault, error) {
+	r := newRanker(ctx, e, nil)
+	groups, err := r.split(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return faults
+	return r.faults(ctx, groups...)
 }
 
 // OneFault ranks the suspects as if all failures had one cause.
-func OneFault(e *evidence.Evidence) Fault {
-	r := newRanker(e)
-	g := r.group(r.views)
-	return g.fault(g.score())
+func OneFault(ctx context.Context, e *evidence.Evidence) ([]Fault, error) {
+	r := newRanker(ctx, e, nil)
+	return r.faults(ctx, r.cohorts)
 }
 
-// ByFormula ranks the methods that the failing tests ran by their coverage alone, as one fault.
+// ByFormula ranks the elements that the failing tests ran by their coverage alone, as one fault.
 // The formula's value is the score, and no confidence is given.
-func ByFormula(e *evidence.Evidence, name string) Fault {
-	r := newRanker(e)
-	g := r.group(r.views)
-	var suspects []Suspect
-	for _, m := range g.candidates {
-		if counts := g.matrix.Element(m); counts.Failing > 0 && !m.Class.Test {
-			score := spectrum.Formulas[name](counts)
-			suspects = append(suspects, Suspect{Element: m, Score: score, Signals: map[string]float64{name: score}})
-		}
-	}
-	sortSuspects(suspects)
-	return g.fault(suspects)
+func ByFormula(ctx context.Context, e *evidence.Evidence, name string) ([]Fault, error) {
+	r := newRanker(ctx, e, &formula{name, spectrum.Formulas[name]})
+	return r.faults(ctx, r.cohorts)
 }
 
-// ranker holds what all faults share.
+// ranker holds what all faults share. It does not change once it is made.
 type ranker struct {
 	*evidence.Evidence
-	views             []*view
-	passing           spectrum.Tally
-	classWords, stems func(string) []string
-	vocabulary        *vocabulary
+	// formula is nil unless it alone ranks.
+	formula *formula
+	cohorts []*cohort
+	passing spectrum.Tally
+	*vocabulary
+	// tables holds the memory of finished passes.
+	tables sync.Pool
 }
 
-func newRanker(e *evidence.Evidence) *ranker {
-	r := &ranker{Evidence: e, classWords: memo(classWords), stems: memo(stems)}
+type formula struct {
+	name  string
+	score spectrum.Formula
+}
+
+// newRanker's result is not whole if ctx has ended.
+func newRanker(ctx context.Context, e *evidence.Evidence, formula *formula) *ranker {
+	r := &ranker{Evidence: e, formula: formula, cohorts: newCohorts(e.Failures)}
 	var counting sync.WaitGroup
 	defer counting.Wait()
 	counting.Go(func() { r.passing = spectrum.Count(e.Passing) })
-	r.vocabulary = newVocabulary(e.Bodies, r.stems)
-	for _, f := range e.Failures {
-		v := newView(f)
-		r.measure(v)
-		r.views = append(r.views, v)
-	}
+	r.vocabulary = newVocabulary(ctx, e.Bodies, formula == nil)
+	r.tables.New = func() any { return r.newTable() }
 	return r
 }
 
-// group is a set of failures that are ranked together.
-type group struct {
-	*ranker
-	failures []*evidence.Failure
-	// views holds the traced failures, or all if none was traced: a guess from source must not
-	// dilute a trace.
-	views      []*view
-	traced     bool
-	matrix     spectrum.Matrix
-	candidates []*code.Element
+func (r *ranker) faults(ctx context.Context, groups ...[]*cohort) ([]Fault, error) {
+	t := r.tables.Get().(*table)
+	defer r.tables.Put(t)
+	faults := make([]Fault, len(groups))
+	for i, cohorts := range groups {
+		g := r.group(cohorts)
+		if err := t.fill(ctx, g, nil); err != nil {
+			return nil, err
+		}
+		faults[i] = Fault{Failures: g.failures, Suspects: t.ranking(), Explain: (&explainer{group: g}).explain}
+	}
+	return faults, ctx.Err()
 }
 
-func (r *ranker) group(views []*view) *group {
-	g := &group{ranker: r}
-	var traces []*evidence.Trace
-	for _, v := range views {
-		g.failures = append(g.failures, v.Failure)
-		if v.Trace != nil {
-			g.views = append(g.views, v)
-			traces = append(traces, v.Trace)
+// ranking returns the table's candidates in order.
+func (t *table) ranking() []Suspect {
+	suspects := make([]Suspect, 0, len(t.rows))
+	for i := range t.rows {
+		if score, ok := t.score(&t.rows[i]); ok {
+			suspects = append(suspects, Suspect{Candidate: t.rows[i].Candidate, Score: score})
 		}
 	}
-	if g.traced = len(traces) > 0; !g.traced {
-		g.views = views
-	}
-	g.matrix = spectrum.Matrix{Failing: spectrum.Count(traces), Passing: r.passing}
-
-	seen := map[*code.Element]bool{}
-	for _, v := range g.views {
-		for _, m := range v.Methods() {
-			// Test code is a suspect only once it has been edited.
-			if !seen[m] && (!m.Class.Test || r.Changed[m] != "") {
-				seen[m] = true
-				g.candidates = append(g.candidates, m)
-			}
+	slices.SortFunc(suspects, func(a, b Suspect) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
 		}
+		return bySource(a.Element, b.Element)
+	})
+	if t.formula != nil {
+		return suspects
 	}
-	return g
-}
-
-// score returns the candidates in order, with their confidence.
-func (g *group) score() []Suspect {
-	suspects := make([]Suspect, len(g.candidates))
-	for i, m := range g.candidates {
-		suspects[i] = Suspect{Element: m, Score: g.signals(m).score(g.weights())}
-	}
-	sortSuspects(suspects)
 	var sum float64
 	for i := range suspects {
 		suspects[i].Confidence = math.Exp(suspects[i].Score - suspects[0].Score)
@@ -126,28 +105,19 @@ func (g *group) score() []Suspect {
 	return suspects
 }
 
-func (g *group) fault(suspects []Suspect) Fault {
-	for i := range suspects {
-		s := &suspects[i]
-		if s.Signals == nil {
-			s.Signals = g.signals(s.Element).named()
-		}
-		s.Lines = g.suspectLines(s.Element)
-		s.Facts = g.facts(s)
-		s.Path = g.path(s.Element)
+// score returns a candidate's score, or false if a formula does not apply to it.
+func (t *table) score(r *row) (float64, bool) {
+	if t.formula != nil {
+		counts := t.matrix.Of(r.Element).Counts
+		return t.formula.score(counts), counts.Failing > 0 && !r.Element.Test
 	}
-	return Fault{Failures: g.failures, Suspects: suspects}
-}
-
-func sortSuspects(suspects []Suspect) {
-	slices.SortFunc(suspects, func(a, b Suspect) int {
-		if a.Score != b.Score {
-			return cmp.Compare(b.Score, a.Score)
-		}
-		return bySource(a.Element, b.Element)
-	})
+	s := t.signals(r)
+	return s.score(t.weights()), true
 }
 
 func bySource(a, b *code.Element) int {
-	return cmp.Or(cmp.Compare(a.Class.Path, b.Class.Path), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Kind, b.Kind))
+	if a.Path != b.Path {
+		return cmp.Compare(a.Path, b.Path)
+	}
+	return cmp.Or(a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Kind, b.Kind))
 }

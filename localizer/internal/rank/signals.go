@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
 
-// signal numbers the signals, which docs/ranking.md defines. A run may have hundreds of failures
-// with thousands of methods each, so they are kept in arrays, and named only in results.
+// signal numbers the signals, which docs/ranking.md defines. They are kept in arrays, and named only
+// in accounts.
 type signal int
 
 const (
@@ -23,12 +24,12 @@ const (
 	onStack
 	depth
 	wrongValueSource
-	late
+	lateCall
 	span
 	initOnly
 	perFailure
 
-	// These depend on the method, or on all the failures together.
+	// These depend on the element, or on all the failures together.
 	branches signal = iota - 1
 	calls
 	oneStatement
@@ -46,7 +47,7 @@ const (
 var signalNames = [signalCount]string{
 	className: "className", methodName: "methodName", nameInClass: "nameInClass", belowName: "belowName", testWords: "testWords",
 	stack: "stack", onStack: "onStack", depth: "depth",
-	wrongValueSource: "wrongValueSource", late: "late", span: "span", initOnly: "initOnly",
+	wrongValueSource: "wrongValueSource", lateCall: "late", span: "span", initOnly: "initOnly",
 	branches: "branches", builds: "builds", ochiai: "ochiai", tarantula: "tarantula",
 	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", calls: "calls", oneStatement: "oneStatement",
 	wrongValueAlone: "wrongValueAlone", changed: "changed", cure: "cure",
@@ -66,83 +67,83 @@ func (s *signals) named() map[string]float64 {
 }
 
 // signals measures a candidate.
-func (g *group) signals(m *code.Element) *signals {
-	body := g.Bodies[m]
-	s := &signals{
-		branches:     math.Log1p(float64(body.Branches)),
-		calls:        math.Log1p(float64(body.Calls)),
-		oneStatement: oneIf(body.Statements <= 1),
-		builds:       oneIf(m.Kind != code.KindMethod),
-		changed:      oneIf(g.Changed[m] != ""),
-		cure:         oneIf(len(g.cures(m)) > 0),
+func (t *table) signals(r *row) signals {
+	s := signals{
+		branches:     r.profile.branches,
+		calls:        r.profile.calls,
+		oneStatement: r.profile.oneStatement,
+		builds:       oneIf(r.Element.Kind != code.KindMethod),
+		changed:      oneIf(r.Why.Has(evidence.Edited)),
+		cure:         oneIf(r.cured),
 	}
-	for _, v := range g.views {
-		for i, value := range v.signals[m] {
-			s[i] += float64(value)
+	for i, sum := range r.sums {
+		if sum != 0 {
+			s[i] = sum / float64(t.failing)
 		}
 	}
-	for i := range perFailure {
-		s[i] /= float64(len(g.views))
+	if t.detailed > 0 {
+		// In a mass failure only some traces tell of calls, and the others must not dilute them.
+		for _, i := range [...]signal{wrongValueSource, lateCall, span} {
+			s[i] = r.sums[i] / float64(t.detailed)
+		}
 	}
-	if g.traced {
-		g.addSpectrum(s, m)
+	if t.traced {
+		s.addSpectrum(t.matrix.Of(r.Element))
 	}
 	return s
 }
 
-func (g *group) addSpectrum(s *signals, m *code.Element) {
+func (s *signals) addSpectrum(c spectrum.Coverage) {
 	const floor = 0.001
-	counts := g.matrix.Element(m)
-	_, bestLine := g.matrix.BestLines(m, spectrum.Ochiai)
-	s[ochiai], s[tarantula] = spectrum.Ochiai(counts), spectrum.Tarantula(counts)
+	s[ochiai], s[tarantula] = spectrum.Ochiai(c.Counts), spectrum.Tarantula(c.Counts)
 	s[methodSpectrum] = math.Log(max(s[ochiai], floor))
-	s[lineSpectrum] = math.Log(max(spectrum.Ochiai(bestLine), floor))
-	s[wrongValueAlone] = s[wrongValueSource] * oneIf(slices.ContainsFunc(g.matrix.Lines(m), func(line int32) bool {
-		return g.matrix.Line(m, line).Passing == 0
-	}))
+	s[lineSpectrum] = math.Log(max(spectrum.Ochiai(c.Best(spectrum.Ochiai)), floor))
+	if s[wrongValueSource] > 0 && slices.ContainsFunc(c.Lines(), func(line int32) bool { return c.Line(line).Passing == 0 }) {
+		s[wrongValueAlone] = s[wrongValueSource]
+	}
 }
 
 // measure works out the signals that depend on one failure alone. Test code gets none: a test
 // always has its own name and is always on its own stack, which says nothing.
-func (r *ranker) measure(v *view) {
-	methods := slices.DeleteFunc(v.Methods(), func(m *code.Element) bool { return m.Class.Test })
-	names := make([][]string, len(methods))
-	for i, m := range methods {
-		names[i] = r.stems(m.Name)
+func (v *view) measure() {
+	v.words.open(v)
+	v.link()
+	named := make([]float64, len(v.nodes))
+	for i := range v.nodes {
+		n := &v.nodes[i]
+		if n.Element.Test {
+			continue
+		}
+		named[i] = v.words.likeName(n.profile.name)
+		n.signals[methodName] = float32(named[i])
+		n.signals[nameInClass] = float32(v.words.likeName(n.profile.simpleClass))
+		n.signals[className] = float32(v.words.likeClass(n.profile.class))
+		n.signals[testWords] = float32(v.words.likeCode(n.profile))
+		n.signals[initOnly] = float32(oneIf(n.run != nil && n.run.InitOnly))
+		if n.stack != nil {
+			n.signals[onStack], n.signals[stack] = 1, float32(1/float64(1+n.stack.position))
+		}
 	}
-	rare := memo(rarity(names))
-	likeName := memo(func(name string) float64 { return cosine(v.nameStems, r.stems(name), rare) })
-	likeClass := memo(func(name string) float64 { return cosine(v.classWords, r.classWords(name), unweighted) })
-	fromNamed := v.calls.spread(methods, func(m *code.Element) float64 { return likeName(m.Name) })
-	depths := v.calls.depths(v.calls.entries)
-	order, likeTest := v.lastCalls(), r.vocabulary.likeness(r.Bodies[v.Test].Text)
+	for i, received := range v.calls.spread(named) {
+		v.nodes[i].signals[belowName] = float32(received)
+	}
+	v.calls.descend(v.calls.entries, func(place, calls int) { v.nodes[place].signals[depth] = float32(math.Log1p(float64(calls))) })
+	if v.detailed {
+		v.measureCalls()
+	}
+}
 
-	v.signals = make(map[*code.Element][perFailure]float32, len(methods))
-	for _, m := range methods {
-		place, isOnStack := v.stack[m]
-		s := signals{
-			className:        likeClass(m.Class.Name),
-			methodName:       likeName(m.Name),
-			nameInClass:      likeName(m.Class.Simple),
-			belowName:        fromNamed[m],
-			stack:            oneIf(isOnStack) / float64(1+place.position),
-			onStack:          oneIf(isOnStack),
-			depth:            math.Log1p(float64(depths[m])),
-			wrongValueSource: oneIf(len(v.wrongValue) > 0 && m == v.wrongValue[len(v.wrongValue)-1]),
-			testWords:        likeTest[m],
-			initOnly:         oneIf(v.runs[m] != nil && v.runs[m].InitOnly),
+func (v *view) measureCalls() {
+	if n := v.wrongValueSource(); n != nil {
+		n.signals[wrongValueSource] = 1
+	}
+	order := v.byLastCall()
+	for position, place := range order {
+		n := &v.nodes[place]
+		n.signals[lateCall] = float32(float64(position+1) / float64(len(order)))
+		if d := n.detail(); len(d.Calls) > 0 {
+			n.signals[span] = float32(math.Log1p(float64(max(d.Calls[len(d.Calls)-1].End-d.Last, 0))))
 		}
-		if position, ok := order[m]; ok {
-			s[late] = float64(position+1) / float64(len(order))
-			if d := v.detail(m); len(d.Calls) > 0 {
-				s[span] = math.Log1p(float64(max(d.Calls[len(d.Calls)-1].End-d.Last, 0)))
-			}
-		}
-		var kept [perFailure]float32
-		for i := range kept {
-			kept[i] = float32(s[i])
-		}
-		v.signals[m] = kept
 	}
 }
 

@@ -1,70 +1,136 @@
 package rank
 
 import (
+	"container/heap"
+	"context"
 	"math"
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
-// plausible is the least confidence, going by one failure alone, at which a method can explain it.
+// plausible is the least share of the first suspect's confidence, going by one failure alone, at
+// which an element can explain it.
 const plausible = 0.01
 
-// split groups the failures by cause. It takes the method that best explains the most failures,
+// cause is an element with the cohorts that it can explain.
+type cause struct {
+	element  *code.Element
+	explains []explained
+	// worth is the sum for those that were in no fault when it was last worked out. It only falls.
+	worth float64
+}
+
+// explained is a cohort's place, and how well a cause explains each of its failures.
+type explained struct {
+	cohort int
+	worth  float64
+}
+
+// split groups the failures by cause. It takes the element that best explains the most failures,
 // makes a fault of those, and goes on with the rest. Failures with no candidate come last, together.
-func (r *ranker) split() [][]*view {
-	if len(r.views) == 1 {
-		return [][]*view{r.views}
+func (r *ranker) split(ctx context.Context) ([][]*cohort, error) {
+	if len(r.cohorts) == 1 {
+		return [][]*cohort{r.cohorts}, nil
 	}
-	explains := map[*view]map[*code.Element]float64{}
-	var open, unexplained []*view
-	for _, v := range r.views {
-		suspects := r.group([]*view{v}).score()
-		if len(suspects) == 0 {
-			unexplained = append(unexplained, v)
+	queue, unexplained, err := r.causes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	taken := make([]bool, len(r.cohorts))
+	update := func(c *cause) {
+		c.explains = slices.DeleteFunc(c.explains, func(e explained) bool { return taken[e.cohort] })
+		c.worth = 0
+		for _, e := range c.explains {
+			for range r.cohorts[e.cohort].members {
+				c.worth += e.worth
+			}
+		}
+	}
+	for _, c := range queue {
+		update(c)
+	}
+	heap.Init(&queue)
+
+	var groups [][]*cohort
+	for len(queue) > 0 && ctx.Err() == nil {
+		best := queue[0]
+		update(best)
+		if heap.Fix(&queue, 0); queue[0] != best {
 			continue
 		}
-		open = append(open, v)
-		explains[v] = map[*code.Element]float64{}
-		floor := plausible * suspects[0].Confidence
-		for _, s := range suspects {
-			if s.Confidence >= floor {
-				explains[v][s.Element] = math.Log1p(s.Confidence / floor)
-			}
+		heap.Pop(&queue)
+		var group []*cohort
+		for _, e := range best.explains {
+			group, taken[e.cohort] = append(group, r.cohorts[e.cohort]), true
 		}
-	}
-
-	var groups [][]*view
-	for len(open) > 0 {
-		cause := bestExplanation(open, explains)
-		var group []*view
-		open = slices.DeleteFunc(open, func(v *view) bool {
-			_, explained := explains[v][cause]
-			if explained {
-				group = append(group, v)
-			}
-			return explained
-		})
-		groups = append(groups, group)
+		if len(group) > 0 {
+			groups = append(groups, group)
+		}
 	}
 	if len(unexplained) > 0 {
 		groups = append(groups, unexplained)
 	}
-	return groups
+	return groups, ctx.Err()
 }
 
-func bestExplanation(views []*view, explains map[*view]map[*code.Element]float64) *code.Element {
-	total := map[*code.Element]float64{}
-	for _, v := range views {
-		for m, worth := range explains[v] {
-			total[m] += worth
+// causes ranks each cohort alone, and returns what can explain any, and the cohorts with no candidate.
+func (r *ranker) causes(ctx context.Context) (causes byWorth, unexplained []*cohort, err error) {
+	t := r.tables.Get().(*table)
+	defer r.tables.Put(t)
+	byProfile := make([]*cause, len(r.profiles))
+	var odds, sorted []float64
+	for place, c := range r.cohorts {
+		if err := t.fill(ctx, r.group([]*cohort{c.alone()}), nil); err != nil {
+			return nil, nil, err
+		}
+		if len(t.rows) == 0 {
+			unexplained = append(unexplained, c)
+			continue
+		}
+		odds = odds[:0]
+		for i := range t.rows {
+			score, _ := t.score(&t.rows[i])
+			odds = append(odds, score)
+		}
+		best := slices.Max(odds)
+		for i, score := range odds {
+			odds[i] = math.Exp(score - best)
+		}
+		// A fixed order of adding keeps the order of the candidates from deciding a tie.
+		sorted = append(sorted[:0], odds...)
+		slices.Sort(sorted)
+		var sum float64
+		for _, o := range slices.Backward(sorted) {
+			sum += o
+		}
+		floor := plausible * (1 / sum)
+		for i := range t.rows {
+			if confidence, number := odds[i]/sum, t.rows[i].profile.number; confidence >= floor {
+				if byProfile[number] == nil {
+					byProfile[number] = &cause{element: t.rows[i].Element}
+					causes = append(causes, byProfile[number])
+				}
+				byProfile[number].explains = append(byProfile[number].explains, explained{place, math.Log1p(confidence / floor)})
+			}
 		}
 	}
-	var best *code.Element
-	for m, worth := range total {
-		if best == nil || worth > total[best] || worth == total[best] && bySource(m, best) < 0 {
-			best = m
-		}
-	}
-	return best
+	return causes, unexplained, nil
+}
+
+// byWorth is a heap with the best cause first.
+type byWorth []*cause
+
+func (q byWorth) Len() int      { return len(q) }
+func (q byWorth) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q *byWorth) Push(c any)   { *q = append(*q, c.(*cause)) }
+
+func (q byWorth) Less(i, j int) bool {
+	return q[i].worth > q[j].worth || q[i].worth == q[j].worth && bySource(q[i].element, q[j].element) < 0
+}
+
+func (q *byWorth) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
 }

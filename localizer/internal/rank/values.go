@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
 
@@ -56,29 +55,27 @@ func sameValue(recorded, actual string) bool {
 	return recorded == actual || recorded+"L" == actual
 }
 
-// wrongValueChain returns the methods that handed the assertion its wrong value, from the one that
-// the test called to the one that first returned it.
-func (v *view) wrongValueChain() []*code.Element {
+// wrongValueSource follows the value that the assertion saw, from the method that the test called to
+// the one that first returned it. It returns that one's node, or nil.
+func (v *view) wrongValueSource() (source *node) {
 	actual, ok := actualValue(v.Failure)
-	if !ok || v.Trace == nil {
+	if !ok {
 		return nil
 	}
-	var chain []*code.Element
-	inChain := map[*code.Element]bool{}
+	inChain := map[int]bool{}
 	for candidates, after := v.calls.entries, int64(0); ; {
-		var source *code.Element
-		var latest int64
-		for _, m := range candidates {
-			for _, call := range v.detail(m).Calls {
-				if !inChain[m] && call.End > max(latest, after) && sameValue(call.Returned, actual) {
-					source, latest = m, call.End
+		next, latest := -1, int64(0)
+		for _, place := range candidates {
+			for _, call := range v.nodes[place].detail().Calls {
+				if !inChain[place] && call.End > max(latest, after) && sameValue(call.Returned, actual) {
+					next, latest = place, call.End
 				}
 			}
 		}
-		if source == nil {
-			return chain
+		if next < 0 {
+			return source
 		}
-		chain, inChain[source] = append(chain, source), true
-		candidates, after = v.calls.callees[source], min(v.detail(source).Last, latest)
+		source, inChain[next] = &v.nodes[next], true
+		candidates, after = v.calls.callees[next], min(source.detail().Last, latest)
 	}
 }

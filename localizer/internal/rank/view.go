@@ -5,76 +5,120 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
 
-// view is one failure, arranged for looking up what it says of a method.
+// view is one cohort, arranged for looking up what it says of a candidate. Its memory serves one
+// cohort after another.
 type view struct {
-	*evidence.Failure
-	runs    map[*code.Element]*evidence.Run
-	reached map[*code.Element]evidence.Reach
-	stack   map[*code.Element]stackPlace
-	// classWords and nameStems are the words of the test's class and of its name.
-	classWords, nameStems []string
-	calls                 callGraph
-	wrongValue            []*code.Element
-	signals               map[*code.Element][perFailure]float32
+	*cohort
+	ranker *ranker
+	// nodes has one for each candidate, test code included.
+	nodes  []node
+	places places
+	calls  callGraph
+	words  wordTable
 }
 
-// stackPlace is a method's best place in the stacks of a failure.
+// node is what a failure says of one element.
+type node struct {
+	evidence.Candidate
+	profile *profile
+	// run and reach may be nil. stack is set for production code that is on a stack.
+	run   *evidence.Run
+	reach *code.Reach
+	stack *stackPlace
+	// signals is 0 throughout for test code.
+	signals [perFailure]float32
+}
+
+// stackPlace is an element's best place in the stacks of a failure.
 type stackPlace struct {
-	// position counts the distinct production methods above it.
+	// position counts the distinct production elements above it.
 	position int
 	line     int
 	// callers are the frames below it, innermost first.
 	callers []evidence.Frame
 }
 
-func newView(f *evidence.Failure) *view {
-	v := &view{
-		Failure:    f,
-		runs:       map[*code.Element]*evidence.Run{},
-		reached:    map[*code.Element]evidence.Reach{},
-		stack:      map[*code.Element]stackPlace{},
-		classWords: classWords(f.Class),
-		nameStems:  stems(f.Name),
+func (r *ranker) newView() view {
+	return view{ranker: r, places: make(places, len(r.profiles)), words: r.newWordTable()}
+}
+
+// open turns the view to a cohort.
+func (v *view) open(c *cohort) {
+	for i := range v.nodes {
+		v.places.remove(v.nodes[i].profile)
 	}
-	if f.Test != nil {
-		v.nameStems = stems(f.Test.Name)
-	}
-	for _, frames := range f.Frames {
+	v.cohort, v.nodes = c, v.nodes[:0]
+	for _, frames := range c.Frames {
 		v.addStack(frames)
 	}
-	for _, reach := range f.Reached {
-		if _, ok := v.reached[reach.Element]; !ok {
-			v.reached[reach.Element] = reach
+	if c.Trace != nil {
+		for _, run := range c.Trace.Runs {
+			v.add(run.Element, evidence.Ran).run = run
 		}
 	}
-	if f.Trace != nil {
-		for _, run := range f.Trace.Runs {
-			v.runs[run.Element] = run
+	for i := range c.Reached {
+		reach := &c.Reached[i]
+		var n *node
+		if c.Trace == nil {
+			n = v.add(reach.Element, evidence.Called)
+		} else if n = v.node(reach.Element); n != nil {
+			// Beside a trace, a call in source makes no candidate, but is still a reason.
+			n.Why |= evidence.Called
+		}
+		if n != nil && n.reach == nil {
+			n.reach = reach
 		}
 	}
-	v.calls = v.callGraph()
-	v.wrongValue = v.wrongValueChain()
-	return v
+}
+
+// add returns the element's node, which is valid until the next call.
+func (v *view) add(e *code.Element, why evidence.Reasons) *node {
+	p := v.ranker.profiles[e]
+	place, ok := v.places.find(p)
+	if !ok {
+		place = len(v.nodes)
+		v.places.set(p, place)
+		v.nodes = append(v.nodes, node{Candidate: evidence.Candidate{Element: e}, profile: p})
+	}
+	v.nodes[place].Why |= why
+	return &v.nodes[place]
 }
 
 func (v *view) addStack(frames []evidence.Frame) {
 	seen := map[*code.Element]bool{}
 	for i, frame := range frames {
-		if frame.Element.Class.Test || seen[frame.Element] {
+		n := v.add(frame.Element, evidence.OnStack)
+		if frame.Element.Test || seen[frame.Element] {
 			continue
 		}
 		// A later chain is a deeper cause, and so wins a tie.
-		if place, ok := v.stack[frame.Element]; !ok || len(seen) <= place.position {
-			v.stack[frame.Element] = stackPlace{len(seen), frame.Line, frames[i+1:]}
+		if n.stack == nil || len(seen) <= n.stack.position {
+			n.stack = &stackPlace{len(seen), frame.Line, frames[i+1:]}
 		}
 		seen[frame.Element] = true
 	}
 }
 
-// detail returns how the test used m, or nil.
-func (v *view) detail(m *code.Element) *evidence.Detail {
-	if run := v.runs[m]; run != nil {
-		return run.Detail
+// place returns the position of an element's node.
+func (v *view) place(e *code.Element) (int, bool) {
+	if p := v.ranker.profiles[e]; p != nil {
+		return v.places.find(p)
+	}
+	return 0, false
+}
+
+// node returns nil for an element that is no candidate.
+func (v *view) node(e *code.Element) *node {
+	if place, ok := v.place(e); ok {
+		return &v.nodes[place]
 	}
 	return nil
+}
+
+// detail returns how the test used the element, or nil. n may be nil.
+func (n *node) detail() *evidence.Detail {
+	if n == nil || n.run == nil {
+		return nil
+	}
+	return n.run.Detail
 }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -9,38 +10,110 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
-// vocabulary holds the words in the code of the production methods that any failure leads to.
+// word is a word's number in a vocabulary.
+type word int32
+
+// vocabulary holds the words in the names and the code of all candidates.
 type vocabulary struct {
-	stems   func(string) []string
-	methods int
-	holders map[string][]*code.Element
-	// norms holds the length of each method's vector of words.
-	norms map[*code.Element]float64
+	profiles map[*code.Element]*profile
+	numbers  map[string]word
+	// weights holds the square of each word's rarity in production code, and 0 if none holds it.
+	weights []float64
 }
 
-func newVocabulary(bodies map[*code.Element]code.Body, stems func(string) []string) *vocabulary {
-	v := &vocabulary{stems: stems, holders: map[string][]*code.Element{}, norms: map[*code.Element]float64{}}
-	words := map[*code.Element][]string{}
-	for m, body := range bodies {
-		if !m.Class.Test {
-			words[m] = v.words(body.Text)
-			for _, word := range words[m] {
-				v.holders[word] = append(v.holders[word], m)
-			}
+// profile is what is known of an element apart from any failure.
+type profile struct {
+	number int
+	// branches, calls and oneStatement are the signals of those names.
+	branches, calls, oneStatement float64
+	// The words of its name, of its class's full and simple names, and of its code, each in the
+	// order of the alphabet.
+	name, class, simpleClass, code []word
+	// norm is the length of the vector of its code's words.
+	norm float64
+}
+
+// newVocabulary stops early if ctx ends.
+func newVocabulary(ctx context.Context, bodies map[*code.Element]code.Body, withWords bool) *vocabulary {
+	v := &vocabulary{profiles: make(map[*code.Element]*profile, len(bodies)), numbers: map[string]word{}}
+	stemsOf := memo(stems)
+	ofName := memo(func(name string) []word { return v.number(stemsOf(name)) })
+	ofClass := memo(func(name string) []word { return v.number(classWords(name)) })
+	var production []*profile
+	for e, body := range bodies {
+		p := &profile{
+			number:   len(v.profiles),
+			branches: math.Log1p(float64(body.Branches)), calls: math.Log1p(float64(body.Calls)), oneStatement: oneIf(body.Statements <= 1),
+		}
+		v.profiles[e] = p
+		if !withWords || ctx.Err() != nil {
+			continue
+		}
+		p.name, p.code = ofName(e.Name), v.number(codeWords(body.Text, stemsOf))
+		if !e.Test {
+			p.class, p.simpleClass = ofClass(e.Class.Name), ofName(e.Class.Simple)
+			production = append(production, p)
 		}
 	}
-	v.methods = len(words)
-	for m, own := range words {
-		v.norms[m] = v.norm(own)
-	}
+	v.weigh(production)
 	return v
 }
 
-// words returns the sorted, distinct stems of a text, less numbers and single letters.
-func (v *vocabulary) words(text string) []string {
+func (v *vocabulary) number(texts []string) []word {
+	words := make([]word, len(texts))
+	for i, text := range texts {
+		w, ok := v.numbers[text]
+		if !ok {
+			w = word(len(v.numbers))
+			v.numbers[text] = w
+		}
+		words[i] = w
+	}
+	return words
+}
+
+// unknown stands for a word that the vocabulary lacks.
+func (v *vocabulary) unknown() word { return word(len(v.numbers)) }
+
+// lookup returns the numbers of words, and adds none.
+func (v *vocabulary) lookup(texts []string) []word {
+	words := make([]word, len(texts))
+	for i, text := range texts {
+		var ok bool
+		if words[i], ok = v.numbers[text]; !ok {
+			words[i] = v.unknown()
+		}
+	}
+	return words
+}
+
+func (v *vocabulary) weigh(production []*profile) {
+	holders := make([]int, len(v.numbers))
+	for _, p := range production {
+		for _, w := range p.code {
+			holders[w]++
+		}
+	}
+	v.weights = make([]float64, len(holders))
+	for w, count := range holders {
+		if count > 0 {
+			rare := rarity(count, len(production))
+			v.weights[w] = rare * rare
+		}
+	}
+	for _, p := range v.profiles {
+		for _, w := range p.code {
+			p.norm += v.weights[w]
+		}
+		p.norm = math.Sqrt(p.norm)
+	}
+}
+
+// codeWords returns the sorted, distinct stems of a text, less numbers and single letters.
+func codeWords(text string, stemsOf func(string) []string) []string {
 	var words []string
 	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		for _, stem := range v.stems(name) {
+		for _, stem := range stemsOf(name) {
 			if len(stem) > 1 {
 				words = append(words, stem)
 			}
@@ -50,33 +123,7 @@ func (v *vocabulary) words(text string) []string {
 	return slices.Compact(words)
 }
 
-// weight is the square of a word's rarity, and 0 for a word that no method holds.
-func (v *vocabulary) weight(word string) float64 {
-	holders := len(v.holders[word])
-	if holders == 0 {
-		return 0
-	}
-	rare := rareness(holders, v.methods)
-	return rare * rare
-}
-
-func (v *vocabulary) norm(words []string) float64 {
-	var sum float64
-	for _, word := range words {
-		sum += v.weight(word)
-	}
-	return math.Sqrt(sum)
-}
-
-// likeness returns the cosine of a text's words and those of each method that shares one.
-func (v *vocabulary) likeness(text string) map[*code.Element]float64 {
-	words := v.words(text)
-	norm, cosines := v.norm(words), map[*code.Element]float64{}
-	for _, word := range words {
-		weight := v.weight(word) / norm
-		for _, m := range v.holders[word] {
-			cosines[m] += weight / v.norms[m]
-		}
-	}
-	return cosines
+// rarity is the weight of a word that holders of all texts hold.
+func rarity(holders, all int) float64 {
+	return math.Log(1 + float64(all)/float64(1+holders))
 }

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,44 +59,6 @@ func classWords(name string) []string {
 	return slices.DeleteFunc(words(name), func(word string) bool {
 		return word == "it" || word == "case" || unicode.IsDigit(rune(word[0])) && strings.Contains(name, "$"+word)
 	})
-}
-
-// cosine compares two sorted sets of words.
-func cosine(a, b []string, weight func(word string) float64) float64 {
-	var shared, normA, normB float64
-	for _, word := range a {
-		w := weight(word)
-		normA += w * w
-		if _, ok := slices.BinarySearch(b, word); ok {
-			shared += w * w
-		}
-	}
-	if shared == 0 {
-		return 0
-	}
-	for _, word := range b {
-		w := weight(word)
-		normB += w * w
-	}
-	return shared / math.Sqrt(normA*normB)
-}
-
-func unweighted(string) float64 { return 1 }
-
-// rarity weights a word by how few of the names hold it.
-func rarity(names [][]string) func(string) float64 {
-	holding := map[string]int{}
-	for _, name := range names {
-		for _, word := range name {
-			holding[word]++
-		}
-	}
-	return func(word string) float64 { return rareness(holding[word], len(names)) }
-}
-
-// rareness is the weight of a word that holders of all texts hold.
-func rareness(holders, all int) float64 {
-	return math.Log(1 + float64(all)/float64(1+holders))
 }
 
 // memo remembers the results of f.

@@ -1,7 +1,6 @@
 package spectrum
 
 import (
-	"maps"
 	"math/bits"
 	"slices"
 
@@ -9,20 +8,24 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
 
-// Tally sums the columns of a coverage matrix: for each method and line, the tests that run it.
+// Tally sums the columns of a coverage matrix: for each element and line, the tests that run it.
 type Tally struct {
 	tests int
-	rows  map[*code.Element]*row
+	rows  map[*code.Element]row
 }
 
 type row struct {
 	tests int
-	lines map[int32]int
+	// lines are sorted, and may be a run's own. counts is nil if each of the tests runs them all.
+	lines, counts []int32
 }
 
 // Count tallies the traces.
 func Count(traces []*evidence.Trace) Tally {
-	tally := Tally{len(traces), map[*code.Element]*row{}}
+	if len(traces) == 0 {
+		return Tally{}
+	}
+	tally := Tally{len(traces), make(map[*code.Element]row, len(traces[0].Runs))}
 	entries := 0
 	for _, trace := range traces {
 		entries += len(trace.Runs)
@@ -63,21 +66,38 @@ func (t Tally) add(u uses) {
 		return
 	}
 	r := t.rows[u.run.Element]
-	if r == nil {
-		r = &row{lines: make(map[int32]int, len(u.run.Lines))}
-		t.rows[u.run.Element] = r
+	if r.tests == 0 {
+		r.lines = u.run.Lines
+	} else if r.counts != nil || !slices.Equal(r.lines, u.run.Lines) {
+		r.merge(u)
 	}
 	r.tests += u.tests
+	t.rows[u.run.Element] = r
+}
+
+// merge counts the lines of u one by one.
+func (r *row) merge(u uses) {
+	if r.counts == nil {
+		r.lines, r.counts = slices.Clone(r.lines), slices.Repeat([]int32{int32(r.tests)}, len(r.lines))
+	}
 	for _, line := range u.run.Lines {
-		r.lines[line] += u.tests
+		i, found := slices.BinarySearch(r.lines, line)
+		if !found {
+			r.lines, r.counts = slices.Insert(r.lines, i, line), slices.Insert(r.counts, i, 0)
+		}
+		r.counts[i] += int32(u.tests)
 	}
 }
 
-func (t Tally) row(m *code.Element) row {
-	if r := t.rows[m]; r != nil {
-		return *r
+func (r row) testsAt(line int32) int {
+	switch i, found := slices.BinarySearch(r.lines, line); {
+	case !found:
+		return 0
+	case r.counts == nil:
+		return r.tests
+	default:
+		return int(r.counts[i])
 	}
-	return row{}
 }
 
 // Matrix is the coverage of a set of failing tests against that of the passing ones.
@@ -85,34 +105,45 @@ type Matrix struct {
 	Failing, Passing Tally
 }
 
-// Method returns the counts of a method.
-func (x Matrix) Element(m *code.Element) Counts {
-	return Counts{x.Failing.row(m).tests, x.Passing.row(m).tests, x.Failing.tests, x.Passing.tests}
+// Coverage is what a matrix holds of one element.
+type Coverage struct {
+	Counts
+	failing, passing row
 }
 
-// Line returns the counts of one line of a method.
-func (x Matrix) Line(m *code.Element, line int32) Counts {
-	return Counts{x.Failing.row(m).lines[line], x.Passing.row(m).lines[line], x.Failing.tests, x.Passing.tests}
+// Of returns the coverage of an element.
+func (x Matrix) Of(e *code.Element) Coverage {
+	failing, passing := x.Failing.rows[e], x.Passing.rows[e]
+	return Coverage{Counts{failing.tests, passing.tests, x.Failing.tests, x.Passing.tests}, failing, passing}
 }
 
-// Lines returns the lines of a method that a failing test runs, sorted.
-func (x Matrix) Lines(m *code.Element) []int32 {
-	return slices.Sorted(maps.Keys(x.Failing.row(m).lines))
+// Lines returns the lines that a failing test runs, sorted. The caller must not change them.
+func (c Coverage) Lines() []int32 { return c.failing.lines }
+
+// Line returns the counts of one line.
+func (c Coverage) Line(line int32) Counts {
+	return Counts{c.failing.testsAt(line), c.passing.testsAt(line), c.AllFailing, c.AllPassing}
 }
 
-// BestLines returns those of [Matrix.Lines] that score highest, and the counts of the first. A
-// method compiled without line numbers has no lines, and its own counts.
-func (x Matrix) BestLines(m *code.Element, formula Formula) ([]int32, Counts) {
-	var lines []int32
-	best := x.Element(m)
-	for _, line := range x.Lines(m) {
-		counts := x.Line(m, line)
-		switch {
-		case lines == nil || formula(counts) > formula(best):
-			lines, best = []int32{line}, counts
-		case formula(counts) == formula(best):
+// Best returns the counts of the first of [Coverage.Lines] that scores highest. An element that was
+// compiled without line numbers has its own counts.
+func (c Coverage) Best(formula Formula) Counts {
+	best := c.Counts
+	for i, line := range c.Lines() {
+		if counts := c.Line(line); i == 0 || counts != best && formula(counts) > formula(best) {
+			best = counts
+		}
+	}
+	return best
+}
+
+// BestLines returns those of [Coverage.Lines] that score highest.
+func (c Coverage) BestLines(formula Formula) (lines []int32) {
+	best := formula(c.Best(formula))
+	for _, line := range c.Lines() {
+		if formula(c.Line(line)) == best {
 			lines = append(lines, line)
 		}
 	}
-	return lines, best
+	return lines
 }

@@ -56,13 +56,13 @@ func TestMatrix(t *testing.T) {
 		Failing: Count([]*evidence.Trace{{Runs: []*evidence.Run{{Element: m, Lines: []int32{1, 2, 3, 4}}, {Element: bare}}}}),
 		Passing: Count([]*evidence.Trace{{Runs: []*evidence.Run{shared}}, {Runs: []*evidence.Run{shared}}, {}}),
 	}
-	if got, want := x.Element(m), (Counts{1, 2, 1, 3}); got != want {
-		t.Errorf("Method = %v, want %v", got, want)
+	if got, want := x.Of(m).Counts, (Counts{1, 2, 1, 3}); got != want {
+		t.Errorf("Counts = %v, want %v", got, want)
 	}
-	if lines, counts := x.BestLines(m, Ochiai); !slices.Equal(lines, []int32{2, 3}) || counts != (Counts{1, 0, 1, 3}) {
+	if lines, counts := x.Of(m).BestLines(Ochiai), x.Of(m).Best(Ochiai); !slices.Equal(lines, []int32{2, 3}) || counts != (Counts{1, 0, 1, 3}) {
 		t.Errorf("BestLines = %v, %v", lines, counts)
 	}
-	if lines, counts := x.BestLines(bare, Ochiai); lines != nil || counts != (Counts{1, 0, 1, 3}) {
+	if lines, counts := x.Of(bare).BestLines(Ochiai), x.Of(bare).Best(Ochiai); lines != nil || counts != (Counts{1, 0, 1, 3}) {
 		t.Errorf("BestLines with no line numbers = %v, %v", lines, counts)
 	}
 }

@@ -1,9 +1,10 @@
 package store
 
 import (
+	"encoding/binary"
+
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 )
 
 // file is the stored form. Tests refer to runs, and runs to methods, by position.
@@ -51,12 +52,12 @@ type cure struct {
 // frame has a line that counts from the method's start.
 type frame struct{ Method, Line int32 }
 
-func describe(index *java.Index, m *code.Element) method {
-	source, _ := index.File(m.Class.Path)
+func describe(index code.Index, m *code.Element) method {
+	source, _ := index.File(m.Path)
 	return method{m.Key(), m.Hash, source.ShellHash}
 }
 
-func encode(index *java.Index, records Records) file {
+func encode(index code.Index, records Records) file {
 	var f file
 	methodID := numbering(&f.Methods, func(m *code.Element) method { return describe(index, m) })
 	runID := numbering(&f.Runs, func(r *evidence.Run) run {
@@ -70,10 +71,14 @@ func encode(index *java.Index, records Records) file {
 		return out
 	})
 	storeFrame := func(f evidence.Frame) frame { return frame{methodID(f.Element), int32(f.Line - f.Element.StartLine)} }
+	runIDs := map[*evidence.Trace][]int32{}
 	for id, record := range records {
 		t := test{ID: id, Failure: record.Failure, PassedAgainst: record.PassedAgainst, Experimented: record.Experimented}
-		for _, r := range record.Trace.Runs {
-			t.Runs = append(t.Runs, runID(r))
+		if t.Runs = runIDs[record.Trace]; t.Runs == nil {
+			for _, r := range record.Trace.Runs {
+				t.Runs = append(t.Runs, runID(r))
+			}
+			runIDs[record.Trace] = t.Runs
 		}
 		for _, c := range record.Cures {
 			t.Cures = append(t.Cures, cure{storeFrame(c.Frame), c.Only})
@@ -104,7 +109,7 @@ func numbering[K comparable, V any](table *[]V, convert func(K) V) func(K) int32
 	}
 }
 
-func (f file) decode(index *java.Index) Records {
+func (f file) decode(index code.Index) Records {
 	methods := make([]*code.Element, len(f.Methods))
 	for i, stored := range f.Methods {
 		if m := index.Lookup(stored.Key); m != nil && describe(index, m) == stored {
@@ -116,23 +121,38 @@ func (f file) decode(index *java.Index) Records {
 		runs[i] = stored.decode(methods, i)
 	}
 	records := Records{}
+	// Tests that ran the same lines share their trace.
+	traces := map[string]*evidence.Trace{}
+	var key []byte
 	for _, t := range f.Tests {
-		if record, ok := t.decode(methods, runs); ok {
+		key, _ = binary.Append(key[:0], binary.NativeEndian, t.Runs)
+		trace, known := traces[string(key)]
+		if !known {
+			trace = decodeTrace(t.Runs, runs)
+			traces[string(key)] = trace
+		}
+		if record, ok := t.decode(methods, trace); ok {
 			records[t.ID] = record
 		}
 	}
 	return records
 }
 
-// decode reports whether all the methods of the record are unchanged.
-func (t test) decode(methods []*code.Element, runs []*evidence.Run) (Record, bool) {
-	trace := &evidence.Trace{Class: t.ID.Class, Name: t.ID.Name, Runs: make([]*evidence.Run, len(t.Runs))}
-	record := Record{Trace: trace, Failure: t.Failure, PassedAgainst: t.PassedAgainst, Experimented: t.Experimented}
-	whole := true
-	for i, id := range t.Runs {
-		trace.Runs[i] = runs[id]
-		whole = whole && runs[id] != nil
+// decodeTrace returns nil if the method of any run has changed.
+func decodeTrace(ids []int32, runs []*evidence.Run) *evidence.Trace {
+	trace := &evidence.Trace{Runs: make([]*evidence.Run, len(ids))}
+	for i, id := range ids {
+		if trace.Runs[i] = runs[id]; runs[id] == nil {
+			return nil
+		}
 	}
+	return trace
+}
+
+// decode reports whether all the methods of the record are unchanged.
+func (t test) decode(methods []*code.Element, trace *evidence.Trace) (Record, bool) {
+	record := Record{Trace: trace, Failure: t.Failure, PassedAgainst: t.PassedAgainst, Experimented: t.Experimented}
+	whole := trace != nil
 	loadFrame := func(f frame) evidence.Frame {
 		m := methods[f.Method]
 		if m == nil {

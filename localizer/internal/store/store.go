@@ -3,11 +3,12 @@
 package store
 
 import (
+	"maps"
 	"path/filepath"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
 )
 
 const fileName = "traces-v1.gob.gz"
@@ -33,11 +34,19 @@ type Record struct {
 	Cures        []evidence.Cure
 }
 
-// Records holds a record for each traced test.
+// Records holds a record for each traced test. It is not changed once it has been handed out.
 type Records map[TestID]Record
 
+// With returns the records of both, where newer wins.
+func (r Records) With(newer Records) Records {
+	both := make(Records, len(r)+len(newer))
+	maps.Copy(both, r)
+	maps.Copy(both, newer)
+	return both
+}
+
 // Load returns the workspace's records, less those whose code differs in index.
-func Load(root string, index *java.Index) Records {
+func Load(root string, index code.Index) Records {
 	dir, err := cache.Workspace(root)
 	if err != nil {
 		return Records{}
@@ -46,7 +55,7 @@ func Load(root string, index *java.Index) Records {
 }
 
 // Save replaces the workspace's records. Their methods must be those of index.
-func Save(root string, index *java.Index, records Records) error {
+func Save(root string, index code.Index, records Records) error {
 	dir, err := cache.Workspace(root)
 	if err != nil {
 		return err

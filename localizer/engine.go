@@ -1,0 +1,124 @@
+package localizer
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
+)
+
+const (
+	buildPoll = 100 * time.Millisecond
+	// buildPatience ends the wait for a build that hangs. Our re-run does not touch its files.
+	buildPatience = 5 * time.Minute
+)
+
+// engine is one localization. What it learns is in its snapshots.
+type engine struct {
+	*workspace
+	opts Options
+	*announcer
+}
+
+func (w *workspace) newEngine(opts Options, progress func(Update)) *engine {
+	return &engine{w, opts, &announcer{progress: progress, query: Query{Top: opts.Top}}}
+}
+
+// localize ranks what is known, chooses the next thing worth finding out, finds it out, and so on
+// until the plan has no more. Each step announces itself with the snapshot so far. warnings are those
+// of what came before.
+func (e *engine) localize(ctx context.Context, warnings []string) (Update, error) {
+	s, err := e.observe(ctx, warnings)
+	if err == nil && len(s.faults) > 0 && e.awaitBuild(ctx, s) {
+		s, err = e.observe(ctx, warnings)
+	}
+	if err != nil {
+		return Update{}, err
+	}
+	s = e.rememberPasses(s)
+
+	policy := e.opts.policy()
+	if policy.Rerun {
+		s = s.withWarnings(leftOut(s, policy)...)
+	}
+	var taken []plan.Kind
+	var project *build.Project
+	for ctx.Err() == nil {
+		step, ok := plan.Next(s.situation(), policy, taken)
+		switch {
+		case !ok:
+			return e.update(ctx, StateDone, s.tests().String(), s)
+		case step.Kind == plan.Review:
+			s, taken = e.review(ctx, s), append(taken, step.Kind)
+		case project == nil:
+			project, s = e.permittedBuild(ctx, s)
+			policy.Rerun = project != nil
+		default:
+			s, policy.Rerun = e.rerun(ctx, s, project, step)
+			taken = append(taken, step.Kind)
+		}
+	}
+	return Update{}, ctx.Err()
+}
+
+func (o Options) policy() plan.Policy {
+	return plan.Policy{
+		Rerun: o.Rerun, IntegrationTests: o.IntegrationTests, Experiments: o.Experiments,
+		Review: o.Model.Name != "" && o.Formula == "", Budget: cmp.Or(o.Budget, DefaultBudget),
+	}
+}
+
+func (s *Snapshot) situation() plan.Situation {
+	classes, _ := s.suite.Classes(s.records)
+	return plan.Situation{Classes: classes, Faults: s.faults, Traced: s.traced(), Text: s.index.Text}
+}
+
+// awaitBuild waits for the user's build to end, and reports whether there was one. s may be nil.
+func (e *engine) awaitBuild(ctx context.Context, s *Snapshot) bool {
+	if !build.Busy(e.root) {
+		return false
+	}
+	e.announce(ctx, StateWaiting, "Waiting for the build to end", s)
+	ctx, cancel := context.WithTimeout(ctx, buildPatience)
+	defer cancel()
+	ticker := time.NewTicker(buildPoll)
+	defer ticker.Stop()
+	for ctx.Err() == nil && build.Busy(e.root) {
+		select {
+		case <-ctx.Done():
+		case <-ticker.C:
+		}
+	}
+	return true
+}
+
+// announcer tells of a localization's steps. It makes one result of each snapshot.
+type announcer struct {
+	// progress may be nil.
+	progress func(Update)
+	query    Query
+	last     Update
+}
+
+// announce tells of a step, with the snapshot so far, which may be nil.
+func (a *announcer) announce(ctx context.Context, state State, message string, s *Snapshot) {
+	if a.progress == nil {
+		return
+	}
+	if u, err := a.update(ctx, state, message, s); err == nil {
+		a.progress(u)
+	}
+}
+
+func (a *announcer) update(ctx context.Context, state State, message string, s *Snapshot) (Update, error) {
+	if s != nil && s != a.last.Snapshot {
+		result, err := s.Result(ctx, a.query)
+		if err != nil {
+			return Update{}, err
+		}
+		a.last = Update{Result: result, Snapshot: s}
+	}
+	return a.last.in(state, message), nil
+}

@@ -1,0 +1,186 @@
+// Package agents has a model review ranked suspects, as the four agents and seven tasks of AgentFL.
+//
+// AgentFL's four components are the program analysis (analysis.go), the prompt generator (prompt.go
+// and prompts/), the result parser (the fields and checks in tasks.go, applied by package llm) and the
+// state storage ([inquiry]). Two pipelines run on them: paper.go and full.go.
+package agents
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+)
+
+// Team is the agents, with their model and the source that they read.
+type Team struct {
+	Client *llm.Client
+	Source code.Source
+	// Pipeline is "full", the default, or "paper", which wants one fault that holds all failures.
+	Pipeline string
+	// Votes multiplies the comparisons of the best candidates; 0 gives one.
+	Votes int
+	// Progress, if set, is never called concurrently. reviews is nil unless there is news.
+	Progress func(message string, reviews []Review)
+}
+
+// Review returns a review for each fault. used tells whether any answer counted. Once ctx has ended
+// it returns what it has, with no warning about that.
+func (t Team) Review(ctx context.Context, faults []rank.Fault) (reviews []Review, used bool, warnings []string) {
+	r := &run{Team: t, reviews: make([]Review, len(faults)), notes: make([]string, len(faults))}
+	pipeline := r.full
+	switch t.Pipeline {
+	case "", "full":
+	case "paper":
+		pipeline = r.paper
+	default:
+		return r.reviews, false, []string{fmt.Sprintf("There is no pipeline %q, so no model was asked: use full or paper.", t.Pipeline)}
+	}
+	// A small budget should finish the largest faults, not start them all.
+	order := largestFirst(faults)
+	r.each(len(order), min(max(t.Client.Budget()/faultTokens, 1), 4), func(i int) {
+		if f := faults[order[i]]; len(f.Suspects) > 0 && len(f.Failures) > 0 && ctx.Err() == nil && !r.exhausted() {
+			pipeline(ctx, order[i], f)
+		}
+	})
+	if ctx.Err() != nil {
+		return r.reviews, r.used, nil
+	}
+	return r.reviews, r.used, r.warnings()
+}
+
+func largestFirst(faults []rank.Fault) []int {
+	order := make([]int, len(faults))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(faults[b].Failures) - len(faults[a].Failures) })
+	return order
+}
+
+// run is the state of one call of [Team.Review].
+type run struct {
+	Team
+
+	mu      sync.Mutex // guards the rest, and calls of Progress
+	reviews []Review
+	// notes holds a warning for each fault, or "".
+	notes      []string
+	used       bool
+	serverDown error
+	overBudget bool
+	unusable   []string
+}
+
+// exhausted reports whether the model can be asked no more.
+func (r *run) exhausted() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.overBudget || r.serverDown != nil
+}
+
+// update changes a fault's review, and shows the reviews once any answer has counted.
+func (r *run) update(fault int, message string, change func(*Review)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// Those handed out before must stay as they were.
+	review, opinions := &r.reviews[fault], map[*code.Element]Opinion{}
+	maps.Copy(opinions, review.Opinions)
+	review.Opinions = opinions
+	change(review)
+	if r.Progress != nil && r.used {
+		r.Progress(message, slices.Clone(r.reviews))
+	}
+}
+
+// noteOpinion adds a model's opinion of an element to a fault's review.
+func (r *run) noteOpinion(fault int, e *code.Element, opinion Opinion) {
+	if opinion.Verdict != Unreviewed {
+		r.update(fault, "Reviewed "+e.String(), func(review *Review) { review.Opinions[e] = opinion })
+	}
+}
+
+func (r *run) say(message string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Progress != nil {
+		r.Progress(message, nil)
+	}
+}
+
+func (r *run) warn(fault int, warning string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.notes[fault] = warning
+}
+
+// record notes how a task ended, and reports whether it gave an answer.
+func (r *run) record(task string, err error) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var down *llm.ServerError
+	switch {
+	case err == nil:
+		r.used = true
+	case errors.As(err, &down):
+		r.serverDown = err
+	case errors.Is(err, llm.ErrBudget):
+		r.overBudget = true
+	default:
+		r.unusable = append(r.unusable, task+": "+err.Error())
+	}
+	return err == nil
+}
+
+func (r *run) warnings() []string {
+	var warnings []string
+	outcome := "The review is incomplete"
+	if !r.used {
+		outcome = "The ranking was not reviewed"
+	}
+	if r.serverDown != nil {
+		warnings = append(warnings, fmt.Sprintf("%s: %v.", outcome, r.serverDown))
+	}
+	if r.overBudget {
+		warnings = append(warnings, fmt.Sprintf("%s: it needs more than its budget of %d tokens. Raise the token budget; answers already given are reused.", outcome, r.Client.Budget()))
+	}
+	if len(r.unusable) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: %d of the model's answers could not be used (%s). Try a larger model.", outcome, len(r.unusable), slices.Min(r.unusable)))
+	}
+	if err := r.Client.TranscriptErr(); err != nil {
+		warnings = append(warnings, fmt.Sprintf("The transcript is incomplete: %v.", err))
+	}
+	for _, note := range r.notes {
+		if note != "" && !slices.Contains(warnings, note) && (r.used || len(warnings) == 0) {
+			warnings = append(warnings, note)
+		}
+	}
+	return warnings
+}
+
+// each runs do for 0 to n-1, at most limit at a time, and waits. A panic costs one task, since no
+// caller could recover from it on this goroutine.
+func (r *run) each(n, limit int, do func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(max(limit, 1))
+	for i := range n {
+		group.Go(func() error {
+			defer func() {
+				if cause := recover(); cause != nil {
+					r.record("internal error", fmt.Errorf("%v", cause))
+				}
+			}()
+			do(i)
+			return nil
+		})
+	}
+	_ = group.Wait()
+}

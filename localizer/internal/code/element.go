@@ -1,0 +1,99 @@
+// Package code describes a project's source apart from any language's syntax.
+// Its values are immutable, and one index gives one pointer for each declaration.
+package code
+
+import (
+	"strings"
+	"time"
+)
+
+// File is one source file.
+type File struct {
+	// Path is relative to the workspace, with forward slashes.
+	Path     string
+	Modified time.Time
+	// Hash changes with the text, whatever its encoding and line endings.
+	Hash uint64
+	// ShellHash changes with the code outside the bodies of methods, constructors and initializer
+	// blocks. Comments and blank space do not count.
+	ShellHash uint64
+	Test      bool
+	// Classes and Elements are in source order. Methods without a body are left out.
+	Classes  []*Class
+	Elements []*Element
+}
+
+// Class is a type declared in the project.
+type Class struct {
+	// Name is the name that stack traces use, such as "shop.Cart$Line".
+	Name string
+	// Simple is the name in source. An anonymous class has that of the nearest named class around it.
+	Simple string
+	// Path is relative to the workspace, with forward slashes.
+	Path          string
+	Line, EndLine int
+	// Test tells test code from production code.
+	Test bool
+}
+
+// Kind says what an element is.
+type Kind uint8
+
+// The kinds of element. Field initializers and initializer blocks are initializers.
+const (
+	KindMethod Kind = iota
+	KindConstructor
+	KindInitializer
+	KindStaticInitializer
+)
+
+// Element is a named range of a file, and so something that can be a suspect. Lines count from 1.
+type Element struct {
+	Kind Kind
+	// Test tells test code from production code.
+	Test bool
+	// Path is relative to the workspace, with forward slashes.
+	Path  string
+	Class *Class
+	// Name is the name in source. A constructor has its class's name, a field's initializer the
+	// field's, and an initializer block "<clinit>" or "<init>".
+	Name string
+	// Parameters are the parameter types, without packages or type arguments.
+	Parameters []string
+	// StartLine includes annotations, but no doc comment. Line holds the name.
+	StartLine, Line, EndLine int
+	// Column and EndColumn bound the name on Line, in bytes of UTF-8 from 0.
+	Column, EndColumn int
+	// Ordinal tells apart the elements of one file that share a class, name and parameters.
+	Ordinal int
+	// Hash changes with the text from StartLine to EndLine, whatever its encoding and line endings.
+	// Digest changes only with its tokens, so not with comments or layout.
+	Hash, Digest uint64
+}
+
+// Signature returns the name and parameters, such as "discounted(int, Coupon)".
+func (e *Element) Signature() string {
+	if e.Kind == KindInitializer || e.Kind == KindStaticInitializer {
+		return e.Name
+	}
+	return e.Name + "(" + strings.Join(e.Parameters, ", ") + ")"
+}
+
+// String returns a name for readers, such as "Pricing.discounted(int, Coupon)".
+func (e *Element) String() string {
+	return e.Class.Simple + "." + e.Signature()
+}
+
+// Holds reports whether a line lies in the element.
+func (e *Element) Holds(line int) bool { return e.StartLine <= line && line <= e.EndLine }
+
+// Key names an element across edits and processes.
+type Key struct {
+	Path, Class, Signature string
+	Ordinal                int
+}
+
+// Key returns the element's lasting name.
+func (e *Element) Key() Key {
+	return Key{e.Path, e.Class.Name, e.Signature(), e.Ordinal}
+}

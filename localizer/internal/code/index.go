@@ -1,0 +1,84 @@
+package code
+
+import "context"
+
+// Language reads the source files of one programming language.
+type Language struct {
+	Name string
+	// Extension ends the names of its files, as ".java" does.
+	Extension string
+	// Load indexes the source under root. Files that have not changed since previous, which is nil
+	// or came from this function, keep their classes and elements. A file that cannot be used gives
+	// a warning, not an error.
+	Load func(ctx context.Context, root string, previous Index) (Index, error)
+}
+
+// Index is a workspace's source at one moment. It is immutable, and safe for concurrent use.
+// Asked about a file, class or element that is not its own, it gives the zero value.
+type Index interface {
+	Source
+
+	// Files returns the files sorted by path. The caller must not change the slice.
+	Files() []File
+	File(path string) (File, bool)
+	// Text returns a file as it was indexed, in UTF-8 with "\n" line endings.
+	Text(path string) string
+	// Keep returns the same index with the text of these files in memory. The text of any other
+	// file is read when it is needed, and is empty if the file has changed since.
+	Keep(paths []string) Index
+	// Parse reads another version of one of the files.
+	Parse(path string, data []byte) File
+	// Warnings tells of the files that were left out or do not parse. It may look closer at the
+	// files at the given paths.
+	Warnings(paths ...string) []string
+
+	// Lookup returns the element with that key, or nil.
+	Lookup(key Key) *Element
+	// TopLevelClasses returns the sorted names of the classes that lie in no other, tests included.
+	TopLevelClasses() []string
+	// Resolve returns the element that holds this line of compiled code, or nil. line is 0 if unknown.
+	Resolve(symbol Symbol, line int) *Element
+	// Test finds a test by the names that its run gave it. near is as in [Symbol]. Either result is
+	// nil if nothing fits, and the element also if several fit equally.
+	Test(class, name, near string) (*Class, *Element)
+	// Reach follows the calls in source from a test and from its class's set-up, nearest first.
+	// With a nil test it follows the set-up alone.
+	Reach(class *Class, test *Element) []Reach
+	// Measure describes what an element holds.
+	Measure(e *Element) Body
+}
+
+// Source gives the text behind classes and elements. It is safe for concurrent use.
+type Source interface {
+	// Code returns the whole lines from StartLine to EndLine, joined by "\n".
+	Code(e *Element) string
+	// Doc returns the doc comment without its comment markers.
+	Doc(e *Element) string
+	ClassDoc(c *Class) string
+	// Methods returns the methods that a class declares itself, in source order.
+	Methods(c *Class) []*Element
+}
+
+// Symbol is a method as compiled code or a stack frame names it.
+type Symbol struct {
+	// Class is as in [Class.Name]. Descriptor is empty for a stack frame.
+	Class, Name, Descriptor, SourceFile string
+	// Near is the absolute path of a module, or of something in it or built from it. It picks the
+	// module when two hold the class, and may be empty.
+	Near string
+}
+
+// Reach is an element that a test can call, going by the source.
+type Reach struct {
+	Element *Element
+	// Caller makes the call, on Line.
+	Caller *Element
+	Line   int
+}
+
+// Body is what an element holds, its lambdas included.
+type Body struct {
+	Text string
+	// Branches counts conditional jumps and switches, and Statements those that hold no other.
+	Branches, Calls, Statements int
+}

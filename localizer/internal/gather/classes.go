@@ -1,0 +1,56 @@
+package gather
+
+import (
+	"slices"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
+)
+
+// classOverhead stands for the loading and set-up of a class, which reports leave out.
+const classOverhead = 100 * time.Millisecond
+
+// Class names a test class in one run. Two modules may have classes of one name.
+type Class struct {
+	Name string
+	Run  *testrun.Run
+}
+
+// Classes returns the test classes that could be run again, as a plan sees them and, by their IDs,
+// as a build does.
+func (s *Suite) Classes(records store.Records) (planned []*plan.Class, named []Class) {
+	byName := map[Class]*plan.Class{}
+	for _, t := range s.Tests {
+		if t.Status != testrun.Failed && t.Status != testrun.Passed || t.Source == nil && !t.onOwnStack() {
+			continue
+		}
+		name := t.class()
+		if t.Source != nil {
+			name.Name = t.Source.Name
+		}
+		c := byName[name]
+		if c == nil {
+			c = &plan.Class{ID: len(named), Source: t.Source, Cost: classOverhead, Integration: t.Run.Integration()}
+			byName[name], planned, named = c, append(planned, c), append(named, name)
+		}
+		c.Cost += t.Duration
+		failed := t.Status == testrun.Failed
+		if failed && !c.Failed {
+			c.Failed, c.Untraced = true, false
+		}
+		record, traced := t.record(records)
+		c.Untraced = c.Untraced || !traced && failed == c.Failed
+		c.Untried = c.Untried || traced && failed && record.PassedAgainst == 0 && !record.Experimented
+	}
+	return planned, named
+}
+
+// onOwnStack reports whether a failed test's stack holds its class. With no source, it is then in a
+// language that is not indexed, and can still lead into code that is.
+func (t *Test) onOwnStack() bool {
+	return t.Failure != nil && slices.ContainsFunc(t.Failure.Chain, func(th testrun.Throwable) bool {
+		return slices.ContainsFunc(th.Frames, func(f testrun.Frame) bool { return f.Class == t.Class })
+	})
+}

@@ -1,0 +1,155 @@
+// Package plan chooses what to find out next, within a budget. It is pure: it runs nothing, and
+// knows neither how tests are run nor how their results are read.
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+)
+
+// experimentSuspects is how many suspects of each fault have their conditions inverted.
+const experimentSuspects = 10
+
+// Situation is what is known.
+type Situation struct {
+	Classes []*Class
+	Faults  []rank.Fault
+	// Traced is set if any failure has a trace.
+	Traced bool
+	// Text returns the text of a source file.
+	Text func(path string) string
+}
+
+// Class is a test class that could be run again.
+type Class struct {
+	// ID is the caller's own.
+	ID int
+	// Source is nil for a class that the index does not hold.
+	Source *code.Class
+	// Cost estimates its running time.
+	Cost time.Duration
+	// Failed is set if any of its tests did.
+	Failed bool
+	// Untraced is set if a failed test has no trace or, where none failed, any test.
+	Untraced bool
+	// Untried is set if a traced failure has not been through experiments.
+	Untried bool
+	// Integration marks tests that may need more than the project, such as a server.
+	Integration bool
+}
+
+// Policy is what the user allows.
+type Policy struct {
+	Rerun, IntegrationTests, Experiments, Review bool
+	// Budget is the time for each step that runs tests.
+	Budget time.Duration
+}
+
+// Kind is a kind of step.
+type Kind uint8
+
+// The kinds, in the order in which they are taken. Experiments and the review come last, when the
+// suspects are best known.
+const (
+	TraceFailing Kind = iota
+	TracePassing
+	Experiment
+	Review
+)
+
+// Step is one thing to find out.
+type Step struct {
+	Kind    Kind
+	Classes []*Class
+	// Limit is the time after which the run of the classes is stopped.
+	Limit time.Duration
+	// Targets are the suspects to experiment on, most suspicious first, for TrialBudget.
+	Targets     []*code.Element
+	TrialBudget time.Duration
+}
+
+// Next returns the step to take after those that have been, or false if none is worth taking.
+func Next(s Situation, p Policy, taken []Kind) (Step, bool) {
+	open := func(kind Kind) bool { return len(s.Faults) > 0 && (len(taken) == 0 || slices.Max(taken) < kind) }
+	if p.Rerun && open(TraceFailing) {
+		if classes := p.withinBudget(p.allowed(s.untracedFailing())); len(classes) > 0 {
+			return Step{Kind: TraceFailing, Classes: classes, Limit: hangsAfter(classes)}, true
+		}
+	}
+	if p.Rerun && open(TracePassing) && s.Traced {
+		// Traces of passing tests move the suspects, and so the choice. Asking twice must not spend
+		// the budget twice for that.
+		if classes, mostlyNew := p.choosePassing(s); len(classes) > 0 && (mostlyNew || slices.Contains(taken, TraceFailing)) {
+			return Step{Kind: TracePassing, Classes: classes, Limit: p.Budget}, true
+		}
+	}
+	if p.Rerun && p.Experiments && open(Experiment) {
+		if classes := p.withinBudget(p.allowed(s.quickest(func(c *Class) bool { return c.Untried }))); len(classes) > 0 {
+			return Step{Kind: Experiment, Classes: classes, Limit: p.Budget + hangsAfter(classes), Targets: targets(s.Faults), TrialBudget: p.Budget / 3}, true
+		}
+	}
+	return Step{Kind: Review}, p.Review && open(Review)
+}
+
+// LeftOut counts the failed classes that [Next] leaves untraced: those that are not allowed, and
+// those that are too slow.
+func LeftOut(s Situation, p Policy) (forbidden, slow int) {
+	all := s.untracedFailing()
+	allowed := p.allowed(all)
+	return len(all) - len(allowed), len(allowed) - len(p.withinBudget(allowed))
+}
+
+func (s Situation) untracedFailing() []*Class {
+	return s.quickest(func(c *Class) bool { return c.Failed && c.Untraced })
+}
+
+// quickest returns the classes that are wanted, the quickest first.
+func (s Situation) quickest(wanted func(*Class) bool) []*Class {
+	classes := slices.DeleteFunc(slices.Clone(s.Classes), func(c *Class) bool { return !wanted(c) })
+	slices.SortStableFunc(classes, func(a, b *Class) int { return cmp.Compare(a.Cost, b.Cost) })
+	return classes
+}
+
+func (p Policy) allowed(classes []*Class) []*Class {
+	return slices.DeleteFunc(slices.Clone(classes), func(c *Class) bool { return c.Integration && !p.IntegrationTests })
+}
+
+// withinBudget returns the first class, and as many more as fit.
+func (p Policy) withinBudget(classes []*Class) []*Class {
+	var spent time.Duration
+	for i, c := range classes {
+		if spent += c.Cost; spent > p.Budget && i > 0 {
+			return classes[:i]
+		}
+	}
+	return classes
+}
+
+// hangsAfter is the time after which a run of failed classes is taken to hang.
+func hangsAfter(classes []*Class) time.Duration {
+	limit := 3 * time.Minute
+	for _, c := range classes {
+		limit += 10 * c.Cost
+	}
+	return limit
+}
+
+// targets returns the leading suspects in production code, taking the faults in turn.
+func targets(faults []rank.Fault) (elements []*code.Element) {
+	seen := map[*code.Element]bool{}
+	for place := range experimentSuspects {
+		for _, fault := range faults {
+			if place >= len(fault.Suspects) {
+				continue
+			}
+			if e := fault.Suspects[place].Element; !e.Test && !seen[e] {
+				seen[e], elements = true, append(elements, e)
+			}
+		}
+	}
+	return elements
+}

@@ -1,0 +1,175 @@
+package rank
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/fact"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
+)
+
+// shortMethod is the most lines that are worth marking when no line stands out.
+const shortMethod = 3
+
+// explainer works out the accounts of a group's suspects as they are asked for.
+type explainer struct {
+	group *group
+
+	mu    sync.Mutex
+	known map[*code.Element]Account
+}
+
+func (x *explainer) explain(ctx context.Context, elements []*code.Element) ([]Account, error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	missing := map[*code.Element]*sightings{}
+	for _, e := range elements {
+		if _, ok := x.known[e]; !ok {
+			missing[e] = &sightings{}
+		}
+	}
+	if len(missing) > 0 {
+		if err := x.learn(ctx, missing); err != nil {
+			return nil, err
+		}
+	}
+	accounts := make([]Account, len(elements))
+	for i, e := range elements {
+		accounts[i] = x.known[e]
+	}
+	return accounts, nil
+}
+
+func (x *explainer) learn(ctx context.Context, missing map[*code.Element]*sightings) error {
+	t := x.group.tables.Get().(*table)
+	defer x.group.tables.Put(t)
+	err := t.fill(ctx, x.group, func(v *view) {
+		for e, seen := range missing {
+			seen.add(v, e)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if x.known == nil {
+		x.known = map[*code.Element]Account{}
+	}
+	for e, seen := range missing {
+		x.known[e] = t.account(e, seen)
+	}
+	return nil
+}
+
+// sightings holds, for each kind of fact about an element, that of the first failure to have one.
+type sightings struct {
+	cure  *evidence.Cure
+	stack *fact.OnStack
+	call  *fact.Called
+	reach *fact.Reached
+	// stackLines are its lines on the stacks of all failures.
+	stackLines []int
+	paths      callPaths
+}
+
+func (s *sightings) add(v *view, e *code.Element) {
+	for i := range v.Cures {
+		if s.cure == nil && v.Cures[i].Element == e {
+			s.cure = &v.Cures[i]
+		}
+	}
+	n := v.node(e)
+	s.paths.add(v, e, n)
+	if n == nil {
+		return
+	}
+	if n.stack != nil {
+		if s.stack == nil {
+			s.stack = &fact.OnStack{Frame: evidence.Frame{Element: e, Line: n.stack.line}, Innermost: n.stack.position == 0}
+		}
+		if e.Holds(n.stack.line) && !slices.Contains(s.stackLines, n.stack.line) {
+			s.stackLines = append(s.stackLines, n.stack.line)
+		}
+	}
+	if d := n.detail(); s.call == nil && d != nil && len(d.Calls) > 0 {
+		s.call = &fact.Called{Name: e.Name, Call: d.Calls[len(d.Calls)-1], Count: d.Count}
+	}
+	if s.reach == nil && n.reach != nil && n.reach.Caller != nil {
+		s.reach = &fact.Reached{Reach: *n.reach, Directly: n.reach.Caller == v.Test}
+	}
+}
+
+func (t *table) account(e *code.Element, seen *sightings) Account {
+	r := t.row(e)
+	if r == nil {
+		return Account{}
+	}
+	coverage := t.matrix.Of(e)
+	account := Account{Lines: suspectLines(coverage, seen), Path: seen.paths.best()}
+	var s signals
+	if t.formula != nil {
+		account.Signals = map[string]float64{t.formula.name: t.formula.score(coverage.Counts)}
+	} else {
+		s = t.signals(r)
+		account.Signals = s.named()
+	}
+	account.Facts = t.facts(r, &s, coverage, seen)
+	return account
+}
+
+// suspectLines returns an element's lines on the stack, and those that best tell failing tests from
+// passing ones.
+func suspectLines(coverage spectrum.Coverage, seen *sightings) []int {
+	lines := seen.stackLines
+	if seen.cure != nil {
+		lines = append(lines, seen.cure.Line)
+	}
+	if best := coverage.BestLines(spectrum.Ochiai); len(best) <= shortMethod || len(lines) == 0 && len(best) < len(coverage.Lines()) {
+		for _, line := range best {
+			lines = append(lines, int(line))
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// facts returns what was measured, the most telling first.
+func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sightings) (facts []fact.Fact) {
+	if r.Why.Has(evidence.Edited) {
+		facts = append(facts, fact.Edited(t.Edits[r.Element]))
+	}
+	if seen.cure != nil {
+		facts = append(facts, fact.Cured{Cure: *seen.cure, OneOfSeveral: len(t.failures) > 1})
+	}
+	if seen.stack != nil {
+		facts = append(facts, *seen.stack)
+	}
+	if s[wrongValueSource] > 0 {
+		facts = append(facts, fact.WrongValueSource)
+	}
+	if r.Why.Has(evidence.Ran) {
+		if best := coverage.Best(spectrum.Ochiai); spectrum.Ochiai(best) > spectrum.Ochiai(coverage.Counts) {
+			facts = append(facts, fact.Covered{Element: r.Element, Lines: coverage.BestLines(spectrum.Ochiai), Counts: best})
+		}
+		facts = append(facts, fact.Covered{Element: r.Element, Counts: coverage.Counts})
+		if seen.call != nil && seen.call.HasValues() {
+			facts = append(facts, *seen.call)
+		}
+	} else if seen.reach != nil {
+		facts = append(facts, *seen.reach)
+	}
+	if s[initOnly] == 1 {
+		facts = append(facts, fact.InitOnly)
+	}
+	switch {
+	case s[methodName] >= 0.5:
+		facts = append(facts, fact.TestNamedAfter)
+	case s[className] >= 0.7:
+		facts = append(facts, fact.ClassNamedAfter)
+	case s[testWords] >= 0.4:
+		facts = append(facts, fact.SharesWords)
+	}
+	return facts
+}

@@ -1,0 +1,110 @@
+package rank
+
+import (
+	"context"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
+)
+
+// table sums what the failures of a group say of each candidate. Its memory serves one group after another.
+type table struct {
+	*group
+	rows   []row
+	places places
+	matrix spectrum.Matrix
+	// failing counts the group's counted failures, and detailed those of them whose traces tell of calls.
+	failing, detailed int
+	view              view
+}
+
+type row struct {
+	evidence.Candidate
+	profile *profile
+	cured   bool
+	sums    [perFailure]float64
+}
+
+// places gives the position in a list of each element that the list holds, by its profile's number.
+// It is a map that costs no hashing.
+type places []int32
+
+func (p places) find(of *profile) (int, bool) { return int(p[of.number]) - 1, p[of.number] > 0 }
+func (p places) set(of *profile, place int)   { p[of.number] = int32(place) + 1 }
+func (p places) remove(of *profile)           { p[of.number] = 0 }
+
+func (r *ranker) newTable() *table {
+	return &table{places: make(places, len(r.profiles)), view: r.newView()}
+}
+
+// fill makes one pass over a group's failures. visit, if set, sees each cohort on the way.
+func (t *table) fill(ctx context.Context, g *group, visit func(*view)) error {
+	for i := range t.rows {
+		t.places.remove(t.rows[i].profile)
+	}
+	t.group, t.rows, t.failing, t.detailed = g, t.rows[:0], 0, 0
+	var traces []*evidence.Trace
+	for _, c := range g.counted {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		t.view.open(c)
+		if g.formula == nil {
+			t.view.measure()
+		}
+		t.add(&t.view)
+		if visit != nil {
+			visit(&t.view)
+		}
+		if g.traced {
+			for range c.members {
+				traces = append(traces, c.Trace)
+			}
+		}
+	}
+	t.matrix = spectrum.Matrix{Failing: spectrum.Count(traces), Passing: g.passing}
+	return nil
+}
+
+func (t *table) add(v *view) {
+	t.failing += len(v.members)
+	if v.detailed {
+		t.detailed += len(v.members)
+	}
+	for i := range v.nodes {
+		n := &v.nodes[i]
+		place, ok := t.places.find(n.profile)
+		if !ok {
+			var why evidence.Reasons
+			if _, edited := t.Edits[n.Element]; edited {
+				why = evidence.Edited
+			} else if n.Element.Test {
+				continue // Test code is a suspect only once it has been edited.
+			}
+			place = len(t.rows)
+			t.places.set(n.profile, place)
+			t.rows = append(t.rows, row{Candidate: evidence.Candidate{Element: n.Element, Why: why}, profile: n.profile})
+		}
+		r := &t.rows[place]
+		r.Why |= n.Why
+		for s, value := range n.signals {
+			r.sums[s] += float64(value) * float64(len(v.members))
+		}
+	}
+	for _, cure := range v.Cures {
+		if r := t.row(cure.Element); r != nil {
+			r.cured = true
+		}
+	}
+}
+
+// row returns nil for an element that is no candidate.
+func (t *table) row(e *code.Element) *row {
+	if p := t.profiles[e]; p != nil {
+		if place, ok := t.places.find(p); ok {
+			return &t.rows[place]
+		}
+	}
+	return nil
+}

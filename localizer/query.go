@@ -1,0 +1,130 @@
+package localizer
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+)
+
+// Query says what a result should hold.
+type Query struct {
+	// Top limits the suspects of each fault; 0 gives all.
+	Top int
+	// Omit, if set, leaves suspects out, and the next ones move up. It is shown the fault's tests,
+	// and the suspect's name and place.
+	Omit func(*Fault, *Suspect) bool
+}
+
+// Result answers a query. Facts are worked out for the suspects that it returns, once. The error is ctx's.
+func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
+	// Lists are never nil, for the sake of JSON.
+	r := &Result{
+		Version: ResultVersion, Tests: s.tests(), Evidence: s.evidenceUsed(), Faults: []Fault{},
+		Model: s.review.model, Usage: s.review.usage, Warnings: list(s.warnings), Sources: map[string]string{},
+	}
+	if len(s.faults) == 0 {
+		return r, nil
+	}
+	for i := range s.faults {
+		fault, err := s.fault(ctx, i, q)
+		if err != nil {
+			return nil, err
+		}
+		r.Faults = append(r.Faults, fault)
+	}
+	s.addSources(r)
+	r.Warnings = append(r.Warnings, s.index.Warnings(s.leadingFiles()...)...)
+	if s.byFormula && !s.traced() {
+		r.Warnings = append(r.Warnings, "A formula ranks from traces, and there are none: allow a re-run, or use `agentfl-lsp run`.")
+	}
+	return r, nil
+}
+
+func (s *Snapshot) tests() (counts TestCounts) {
+	for _, t := range s.suite.Tests {
+		counts.add(t.Status)
+	}
+	return counts
+}
+
+func (s *Snapshot) evidenceUsed() []string {
+	used := []string{"report"}
+	add := func(name string, isUsed bool) {
+		if isUsed {
+			used = append(used, name)
+		}
+	}
+	add("trace", s.traced())
+	add("changes", len(s.evidence.Edits) > 0)
+	add("experiments", s.evidence.Experimented)
+	add("agents", s.review.model != "")
+	return used
+}
+
+func (s *Snapshot) fault(ctx context.Context, index int, q Query) (Fault, error) {
+	f, review := s.faults[index], s.reviewOf(index)
+	out := convertFault(f, review)
+	var shown []rank.Suspect
+	for _, suspect := range review.Order(f.Suspects) {
+		// A tie for first place counts whether or not the second is shown.
+		if q.Top > 0 && len(shown) >= max(q.Top, 2) {
+			break
+		}
+		converted := convertSuspect(suspect, len(shown)+1, review.Opinions[suspect.Element])
+		if q.Omit == nil || !q.Omit(&out, &converted) {
+			shown, out.Suspects = append(shown, suspect), append(out.Suspects, converted)
+		}
+	}
+	out.Guess = out.IsGuess()
+	if q.Top > 0 && len(shown) > q.Top {
+		shown, out.Suspects = shown[:q.Top], out.Suspects[:q.Top]
+	}
+	accounts, err := f.Explain(ctx, rank.Elements(shown))
+	for i, account := range accounts {
+		out.Suspects[i].add(account)
+	}
+	return out, err
+}
+
+// addSources adds the files that the result points into, and drops the suspect lines that hold only
+// braces, to which compilers attribute implicit returns.
+func (s *Snapshot) addSources(r *Result) {
+	lines := map[string][]string{}
+	add := func(path string) {
+		if _, ok := r.Sources[path]; !ok && path != "" {
+			r.Sources[path] = s.index.Text(path)
+			lines[path] = strings.Split(r.Sources[path], "\n")
+		}
+	}
+	for _, fault := range r.Faults {
+		for _, test := range fault.FailedTests {
+			add(test.Path)
+		}
+		for i, suspect := range fault.Suspects {
+			add(suspect.Path)
+			text := lines[suspect.Path]
+			fault.Suspects[i].SuspectLines = slices.DeleteFunc(suspect.SuspectLines, func(n int) bool {
+				return n > len(text) || strings.Trim(text[n-1], "{} \t") == ""
+			})
+			for _, step := range suspect.CallPath {
+				add(step.Path)
+			}
+		}
+	}
+}
+
+// leadingFiles returns the paths of the first test and the first suspects of the first faults.
+func (s *Snapshot) leadingFiles() (paths []string) {
+	const faults, suspects = 20, 5
+	for _, fault := range s.faults[:min(len(s.faults), faults)] {
+		if test := fault.Failures[0].Test; test != nil {
+			paths = append(paths, test.Path)
+		}
+		for _, suspect := range fault.Suspects[:min(len(fault.Suspects), suspects)] {
+			paths = append(paths, suspect.Element.Path)
+		}
+	}
+	return paths
+}
