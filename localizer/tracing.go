@@ -73,7 +73,7 @@ func (t *tracing) keep(ctx context.Context, suite *gather.Suite, known store.Rec
 	switch {
 	case err != nil:
 	case t.experiment:
-		added = suite.Cures(traces, known)
+		added, err = suite.Cures(ctx, traces, known)
 	default:
 		added, err = suite.Records(ctx, traces, rerun)
 	}

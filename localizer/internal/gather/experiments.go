@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"context"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -26,10 +27,11 @@ var onlyTimes = map[trace.When]string{trace.First: "first", trace.Last: "last"}
 
 // Cures returns the records of the failures that were re-run, with the outcome of their experiments.
 // It takes none of the run's traces, which altered code may have touched.
-func (s *Suite) Cures(traces *trace.Set, records store.Records) store.Records {
+func (s *Suite) Cures(ctx context.Context, traces *trace.Set, records store.Records) (store.Records, error) {
+	matches, err := s.match(ctx, traces)
 	r := newResolver(s.Index)
 	noted := store.Records{}
-	for i, traced := range s.match(traces) {
+	for i, traced := range matches {
 		t := s.Tests[i]
 		record, ok := t.record(records)
 		if !ok || traced == nil || t.Status != testrun.Failed {
@@ -43,5 +45,5 @@ func (s *Suite) Cures(traces *trace.Set, records store.Records) store.Records {
 		}
 		noted[t.ID] = record
 	}
-	return noted
+	return noted, err
 }

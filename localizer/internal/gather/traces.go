@@ -20,7 +20,11 @@ func (s *Suite) Records(ctx context.Context, traces *trace.Set, rerun []testrun.
 			again[store.TestID{Class: t.Class, Name: t.Name}] = t.Failure
 		}
 	}
-	for i, traced := range s.match(traces) {
+	matches, err := s.match(ctx, traces)
+	if err != nil {
+		return nil, err
+	}
+	for i, traced := range matches {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -45,13 +49,12 @@ func (s *Suite) Records(ctx context.Context, traces *trace.Set, rerun []testrun.
 }
 
 // match returns the trace of each of the suite's tests, or nil.
-func (s *Suite) match(traces *trace.Set) []*trace.Trace {
+func (s *Suite) match(ctx context.Context, traces *trace.Set) ([]*trace.Trace, error) {
 	reported := make([]testrun.Test, len(s.Tests))
 	for i, t := range s.Tests {
 		reported[i] = t.Test
 	}
-	matches, _ := traces.Match(context.Background(), reported)
-	return matches
+	return traces.Match(ctx, reported)
 }
 
 // fullerStack returns the frames of the test's failure on the re-run, if its own report has fewer.
