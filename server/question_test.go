@@ -85,18 +85,11 @@ func TestAskAgain(t *testing.T) {
 
 func TestAnUnreadableAnswerIsNone(t *testing.T) {
 	e := start(t, "{}", nil)
-	path, err := consentPath(e.root)
-	must(t, err)
-	for _, content := range []string{
-		`{"version": 1, "workspace": "ROOT", "rerun": tr`,
-		`{"version": 2, "workspace": "ROOT", "rerun": true}`,
-		`{"version": 1, "workspace": "/other", "rerun": true}`,
-	} {
-		must(t, cache.WriteFile(path, []byte(strings.Replace(content, "ROOT", e.root, 1))))
-		e.checkConfirm(content, e.root, nil, false, true)
-	}
-	if log := e.messages("window/logMessage"); len(log) != 3 || !strings.Contains(log[0], path) {
-		t.Errorf("the log does not name %s each time: %q", path, log)
+	path := filepath.Join(os.Getenv("AGENTFL_CONFIG_DIR"), "rerun", cache.ID(e.root)+".json")
+	must(t, cache.WriteFile(path, []byte(`{"version": 1, "rerun": tr`)))
+	e.checkConfirm("with half a file", e.root, nil, false, true)
+	if log := e.messages("window/logMessage"); len(log) != 1 || !strings.Contains(log[0], path) {
+		t.Errorf("the log does not name %s: %q", path, log)
 	}
 }
 

@@ -2,83 +2,32 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/agentfl/agentfl-lsp/internal/cache"
+	"github.com/agentfl/agentfl-lsp/internal/consent"
 )
 
 const (
-	consentVersion = 1
-	answerAllow    = "Allow"
-	answerDeny     = "Don't allow"
+	answerAllow = "Allow"
+	answerDeny  = "Don't allow"
 )
 
-// consent is the user's answer for one workspace. It is kept outside the workspace, where a cloned
-// repository cannot forge it.
-type consent struct {
-	Version   int    `json:"version"`
-	Workspace string `json:"workspace"`
-	Rerun     bool   `json:"rerun"`
-}
-
-// question is one that the editor is showing, or that it would be no use to put again.
+// question asks whether tests may be re-run. A folder keeps it while it is open, and for good if the
+// editor cannot show it or its answer cannot be stored.
 type question struct {
 	closed  chan struct{}
 	allowed bool // may be read once closed is
 }
 
-func consentPath(root string) (string, error) {
-	dir, err := cache.ConfigDir()
-	return filepath.Join(dir, "rerun", cache.ID(root)+".json"), err
-}
-
-// readConsent returns nil if there is no answer yet.
-func readConsent(root string) (*consent, error) {
-	path, err := consentPath(root)
-	if err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	var c consent
-	if err := json.Unmarshal(data, &c); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if c.Version != consentVersion || c.Workspace != root {
-		return nil, fmt.Errorf("%s is for another version or workspace", path)
-	}
-	return &c, nil
-}
-
-func writeConsent(root string, allowed bool) error {
-	path, err := consentPath(root)
-	if err != nil {
-		return err
-	}
-	data, err := json.Marshal(consent{consentVersion, root, allowed})
-	if err != nil {
-		return err
-	}
-	return cache.WriteFile(path, append(data, '\n'))
-}
-
 // confirm reports whether the folder's tests may be run again, and asks if the user has not said.
 func (s *server) confirm(ctx context.Context, f *folder) bool {
-	stored, err := readConsent(f.root)
-	if stored != nil {
-		return stored.Rerun
+	stored, err := consent.Read(f.root)
+	if stored != consent.Unanswered {
+		return stored == consent.Allowed
 	}
 	if err != nil {
 		s.log(protocol.MessageTypeWarning, "Cannot read the answer about re-running tests: "+err.Error())
@@ -119,7 +68,7 @@ func (s *server) awaitAnswer(f *folder, q *question) {
 	// Any other error is no answer, like a dismissal.
 	q.allowed = answer.Title == answerAllow
 	if q.allowed || answer.Title == answerDeny {
-		if err := writeConsent(f.root, q.allowed); err != nil {
+		if err := consent.Write(f.root, q.allowed); err != nil {
 			s.tell(notice{protocol.MessageTypeWarning, "Your answer holds until the editor closes, as it cannot be stored: " + err.Error(), true})
 			return
 		}
@@ -133,12 +82,8 @@ func (s *server) awaitAnswer(f *folder, q *question) {
 
 // askAgain forgets the folder's answer and puts the question at once.
 func (s *server) askAgain(f *folder) error {
-	if path, err := consentPath(f.root); err == nil {
-		if stored, _ := readConsent(f.root); stored != nil {
-			if err := os.Remove(path); err != nil {
-				return requestFailed("Cannot forget the answer: %v", err)
-			}
-		}
+	if err := consent.Forget(f.root); err != nil {
+		return requestFailed("Cannot forget the answer: %v", err)
 	}
 	s.mu.Lock()
 	f.question = nil
