@@ -27,7 +27,7 @@ func check(ts *testscript.TestScript, args []string) {
 		if diff := cmp.Diff(describeRequests(o.requests, true), describeRequests(requests, true)); diff != "" {
 			ts.Fatalf("the prompts differ (-CLI +server):\n%s", diff)
 		}
-		checkAgreement(ts, o.json, o.editor.status.Result)
+		checkAgreement(ts, o.json, o.editor.status.Result, settings)
 	}
 	if diffs := s.compare(name, o.view); diffs != "" {
 		ts.Fatalf("the output differs; if that is meant, run with -update\n%s", diffs)
@@ -36,7 +36,7 @@ func check(ts *testscript.TestScript, args []string) {
 
 // settingNames gives the server's setting for a flag of locate.
 var settingNames = map[string]string{
-	"--rerun": "rerun", "--top": "top", "--reports": "reports", "--changes": "changes", "--build-arg": "buildArgs",
+	"--rerun": "rerun", "--top": "top", "--faults": "faults", "--reports": "reports", "--changes": "changes", "--build-arg": "buildArgs",
 	"--experiments": "experiments", "--pipeline": "pipeline", "--context-tokens": "contextTokens", "--token-budget": "tokenBudget",
 }
 
@@ -59,11 +59,21 @@ func settingsFor(ts *testscript.TestScript, flags []string) (map[string]any, boo
 	return settings, true
 }
 
-// checkAgreement compares the whole results, and so the suspects, their order and the guess.
-func checkAgreement(ts *testscript.TestScript, cli string, server json.RawMessage) {
-	var fromCLI, fromServer any
+// checkAgreement compares the whole results, and so the suspects, their order and the guess. The CLI's
+// JSON has every fault, and the server's only the largest.
+func checkAgreement(ts *testscript.TestScript, cli string, server json.RawMessage, settings object) {
+	var fromCLI, fromServer object
 	ts.Check(json.Unmarshal([]byte(cli), &fromCLI))
 	ts.Check(json.Unmarshal(server, &fromServer))
+	limit, set := settings["faults"].(int)
+	if !set {
+		limit = 10
+	}
+	if faults := fromCLI["faults"].([]any); limit > 0 && len(faults) > limit {
+		size := func(fault any) int { return len(fault.(object)["failedTests"].([]any)) }
+		slices.SortStableFunc(faults, func(a, b any) int { return size(b) - size(a) })
+		fromCLI["faults"], fromCLI["moreFaults"] = faults[:limit], float64(len(faults)-limit)
+	}
 	editorOnly := cmpopts.IgnoreMapEntries(func(key string, _ any) bool { return key == "changed" })
 	if diff := cmp.Diff(fromCLI, fromServer, editorOnly); diff != "" {
 		ts.Fatalf("the results differ (-CLI +server):\n%s", diff)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"go.lsp.dev/protocol"
+
+	"github.com/agentfl/agentfl-lsp/internal/render"
 )
 
 // codeAction offers dismissing, and for editors without lenses all that the lenses do.
@@ -24,11 +26,14 @@ func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
 	}
 	if marks := v.marksAround(path, params.Range.Start); len(marks) > 0 {
 		for _, m := range marks {
-			offer("Explain the suspects for "+m.fault.tests(), commandExplain, m)
+			offer("Explain the suspects for "+m.tests(), commandExplain, m)
 		}
 		offer("Dismiss suspect "+marks[0].Label, commandDismiss, marks[0])
 		if v.mayExperiment() {
 			offer("Try inverting the suspects' conditions", commandExperiment, marks[0])
+		}
+		if more := v.answer.moreFaults; more > 0 {
+			offer("Show "+render.MoreFaults(more), commandAllFaults, marks[0])
 		}
 	}
 	for _, failure := range v.failures(path) {

@@ -9,6 +9,7 @@ const (
 	commandExplain    = "agentfl.explain"
 	commandDismiss    = "agentfl.dismiss"
 	commandExperiment = "agentfl.experiment"
+	commandAllFaults  = "agentfl.showAllFaults"
 	commandShow       = "agentfl.show"
 )
 
@@ -22,7 +23,7 @@ type arguments struct {
 
 var commands = map[string]func(*server, arguments) (any, error){
 	"agentfl.localize": onFolders(func(s *server, f *folder) error {
-		s.restoreDismissed(f)
+		s.resetChoices(f)
 		s.expectOutcome(f)
 		f.watcher.Localize()
 		return nil
@@ -43,10 +44,11 @@ var commands = map[string]func(*server, arguments) (any, error){
 	}),
 	"agentfl.clear": onFolders(func(s *server, f *folder) error {
 		f.watcher.Clear()
-		s.restoreDismissed(f)
+		s.resetChoices(f)
 		return nil
 	}),
 	"agentfl.askAgain": onFolders((*server).askAgain),
+	commandAllFaults:   onFolders((*server).showAllFaults),
 	commandExplain:     (*server).explain,
 	commandDismiss:     (*server).dismiss,
 	commandShow:        (*server).show,

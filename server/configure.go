@@ -66,8 +66,10 @@ func (s *server) pullSettings(f *folder) (settings []byte, ok bool) {
 
 func (s *server) apply(f *folder, next settings) {
 	s.mu.Lock()
-	changed := !reflect.DeepEqual(f.settings, next)
-	f.settings, f.view = next, nil
+	// top and faults only change the query, and need no new localization.
+	changed := f.settings.rerun != next.rerun || !reflect.DeepEqual(f.settings.options, next.options)
+	f.allFaults = f.allFaults && f.settings.faults == next.faults
+	f.settings = next
 	s.mu.Unlock()
 
 	opts := next.options
@@ -75,16 +77,14 @@ func (s *server) apply(f *folder, next settings) {
 	if next.rerun == rerunAsk {
 		opts.Confirm = func(ctx context.Context) bool { return s.confirm(ctx, f) }
 	}
-	if next.top > 0 {
-		opts.Top = next.top + spareSuspects
-	}
+	opts.Top = 1 // The least: the suspects to show come from the snapshot.
 	if f.watcher != nil {
 		if changed {
 			f.watcher.Configure(opts)
 		}
 		return
 	}
-	w, err := s.watch(f.root, opts, func(update localizer.Update) { s.onUpdate(f, update) })
+	w, err := s.engine.watch(f.root, opts, func(update localizer.Update) { s.onUpdate(f, update) })
 	if err != nil {
 		s.onUpdate(f, localizer.Update{State: localizer.StateFailed, Message: err.Error()})
 		return

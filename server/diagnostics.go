@@ -24,12 +24,12 @@ func (v *view) diagnostics(path string) []protocol.Diagnostic {
 		if m.Rank == 1 {
 			severity = protocol.DiagnosticSeverityWarning
 		}
-		message := m.heading() + " for " + m.fault.tests()
+		message := m.heading() + " for " + m.tests()
 		if len(m.Facts) > 0 {
 			message += ": " + plain(m.Facts[0], reasonLimit)
 		}
 		diagnostics = append(diagnostics, protocol.Diagnostic{
-			Range:              v.name(m.suspect).Range,
+			Range:              v.name(m.Suspect).Range,
 			Severity:           severity,
 			Source:             protocol.NewOptional("agentfl"),
 			Message:            protocol.String(plain(message, 0)),
@@ -49,15 +49,16 @@ func (v *view) related(m mark) []protocol.DiagnosticRelatedInformation {
 	}
 	tests, lines := relatedTests, m.SuspectLines
 	callers := slices.DeleteFunc(slices.Clone(m.CallPath), func(step localizer.Step) bool {
-		return slices.ContainsFunc(m.fault.FailedTests, func(test localizer.FailedTest) bool {
-			return test.Path == step.Path && test.Line == step.Line
-		})
+		return v.assertions[assertion{step.Path, step.Line, m.faultIndex}]
 	})
 	if v.client.stackedHover {
 		tests, lines, callers = stackedTests, nil, callers[max(0, len(callers)-stackedCallers):]
 	}
 	for _, test := range m.fault.FailedTests {
-		if len(related) < tests {
+		if len(related) == tests {
+			break
+		}
+		if test.Path != "" {
 			add(test.Path, test.Line, testName(test)+" fails: "+cmp.Or(test.Message, test.Type, "no message"))
 		}
 	}

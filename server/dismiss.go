@@ -2,27 +2,44 @@ package server
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// dismissal says that a method is not to blame for some failed tests. It outlasts a run, because
-// the user's judgement holds while those tests go on failing.
-type dismissal struct {
-	method localizer.Suspect
-	tests  []localizer.FailedTest
+// dismissals is an immutable list, whose nil is empty. Each says that a method is not to blame for
+// some failed tests. It outlasts a run, because the user's judgement holds while those tests fail.
+type dismissals struct {
+	method  methodID
+	tests   map[testID]bool
+	earlier *dismissals
 }
 
-func (f *folder) isDismissed(fault *localizer.Fault, s *localizer.Suspect) bool {
-	return slices.ContainsFunc(f.dismissed, func(d dismissal) bool {
-		m := &d.method
-		return m.Path == s.Path && m.Class == s.Class && m.Method == s.Method && slices.Equal(m.Parameters, s.Parameters) &&
-			slices.ContainsFunc(d.tests, func(test localizer.FailedTest) bool {
-				return slices.ContainsFunc(fault.FailedTests, func(other localizer.FailedTest) bool {
-					return other.Class == test.Class && other.Name == test.Name
-				})
-			})
-	})
+// methodID names a method wherever it stands in its file.
+type methodID struct{ path, class, name, parameters string }
+
+func methodOf(s *localizer.Suspect) methodID {
+	return methodID{s.Path, s.Class, s.Method, strings.Join(s.Parameters, ",")}
+}
+
+func (d *dismissals) with(m mark) *dismissals {
+	tests := make(map[testID]bool, len(m.fault.FailedTests))
+	for _, test := range m.fault.FailedTests {
+		tests[testID{test.Class, test.Name}] = true
+	}
+	return &dismissals{methodOf(m.Suspect), tests, d}
+}
+
+// cover reports whether the suspect was dismissed for any of the fault's tests.
+func (d *dismissals) cover(fault *localizer.Fault, s *localizer.Suspect) bool {
+	for ; d != nil; d = d.earlier {
+		if d.method == methodOf(s) && slices.ContainsFunc(fault.FailedTests, func(test localizer.FailedTest) bool {
+			return d.tests[testID{test.Class, test.Name}]
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *server) dismiss(args arguments) (any, error) {
@@ -34,16 +51,10 @@ func (s *server) dismiss(args arguments) (any, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, m := range marks {
-		v.folder.dismissed = append(v.folder.dismissed, dismissal{m.Suspect, m.fault.FailedTests})
+		v.folder.dismissed = v.folder.dismissed.with(m)
 	}
-	v.folder.view = nil
-	s.publishSoon()
-	return nil, nil
-}
-
-func (s *server) restoreDismissed(f *folder) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	f.dismissed, f.view = nil, nil
-	s.publishSoon()
+	return later(func() (any, error) {
+		s.publish()
+		return nil, nil
+	}), nil
 }

@@ -12,10 +12,12 @@ import (
 type sentResult struct {
 	Folder, State, Message string
 	Result                 *struct {
-		Version int
-		Faults  []struct {
-			FailedTests []localizer.FailedTest
-			Suspects    []struct {
+		Version, MoreFaults int
+		Usage               localizer.Usage
+		Faults              []struct {
+			FailedTests     []localizer.FailedTest
+			MoreFailedTests int
+			Suspects        []struct {
 				Rank, Line, EndLine int
 				SuspectLines        []int
 				CallPath            []localizer.Step

@@ -78,6 +78,7 @@ type editor struct {
 	changed  chan struct{}
 	received map[string][]json.RawMessage
 	watchers map[string]*fakeWatcher
+	queries  int
 	settings map[string]any // by folder URI
 }
 
@@ -85,7 +86,7 @@ type editor struct {
 func connect(t *testing.T) *editor {
 	t.Helper()
 	return connectTo(t, t.TempDir(), func(ctx context.Context, e *editor, in, out *os.File) error {
-		return serve(ctx, in, out, "1.2.3", e.watch)
+		return serve(ctx, in, out, "1.2.3", e)
 	})
 }
 

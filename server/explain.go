@@ -14,9 +14,6 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// changedFact tells readers of the full account what suspect.Changed does.
-const changedFact = "Edited since the run, so the rest may be out of date"
-
 type explanation struct {
 	Markdown string `json:"markdown"`
 }
@@ -26,7 +23,7 @@ func (s *server) explain(args arguments) (any, error) {
 	if v == nil {
 		return nil, requestFailed("There is no failed test to explain.")
 	}
-	result := explanation{render.Explain(v.result(), index, v.link)}
+	result := explanation{render.Explain(&v.Result, index, v)}
 	if s.client.extension {
 		return result, nil
 	}
@@ -83,29 +80,11 @@ func (s *server) nearestView(args arguments) *view {
 	}))]
 }
 
-// result turns the view back into a result, whose sources are the current texts.
-func (v *view) result() *localizer.Result {
-	result := v.Result
-	result.Faults, result.Sources = nil, map[string]string{}
-	for path, file := range v.files {
-		result.Sources[path] = strings.Join(file.text.lines(), "\n")
-	}
-	for _, shown := range v.Faults {
-		f := shown.Fault
-		f.Suspects = nil
-		for _, s := range shown.Suspects {
-			if s.Changed {
-				s.Facts = append([]string{changedFact}, s.Facts...)
-			}
-			f.Suspects = append(f.Suspects, s.Suspect)
-		}
-		result.Faults = append(result.Faults, f)
-	}
-	return &result
-}
+// Changed reports whether the method of one of the view's suspects has been edited since the run.
+func (v *view) Changed(s *localizer.Suspect) bool { return v.changed[s] }
 
-// link returns the target of a Markdown link to a line of the result.
-func (v *view) link(path string, line int) string {
+// Link returns the target of a Markdown link to a line of the result.
+func (v *view) Link(path string, line int) string {
 	target := uri.File(filepath.Join(v.folder.uri.FsPath(), filepath.FromSlash(path)))
 	return fmt.Sprintf("%s#L%d", target, max(line, 1))
 }

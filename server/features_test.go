@@ -53,7 +53,7 @@ func TestDiagnostics(t *testing.T) {
 func TestAGuessSaysSo(t *testing.T) {
 	e := start(t, fullCapabilities, object{"top": 2})
 	r := shopResult()
-	r.Faults[0].Suspects[0].Confidence, r.Faults[0].Suspects[1].Confidence = 0.1, 0.1
+	r.Faults[0].Guess = true
 	e.show(r)
 	e.awaitMarks(firstMark+" (a guess)", secondMark)
 }
@@ -87,14 +87,14 @@ func TestHover(t *testing.T) {
 			"Measured:\n- Run by 1 of 1 failing and 0 of 17 passing tests\n- discounted(1050, 20) returned 1050\n\n" +
 			"Failed tests:\n- [CartTest.appliesCoupon](ROOT/CartTest.java#L3)\n  `expected: <840> but was: <1050>`\n\n" +
 			"Also:\n- Suspect #2 for CartTest.shipsFree\n\n" +
-			"Evidence: test reports, traces, experiments, model review.",
+			"Evidence: test reports, traces, experiments, a model's review.",
 		"{}": "plaintext\n#1 suspect Pricing.discounted(int)\n\n" +
 			"3 | int discount = amount * (percent / 100);\n\n" +
 			"tiny says buggy: Integer division gives 0.\n\n" +
 			"Measured:\n- Run by 1 of 1 failing and 0 of 17 passing tests\n- discounted(1050, 20) returned 1050\n\n" +
 			"Failed tests:\n- CartTest.appliesCoupon\n  expected: <840> but was: <1050>\n\n" +
 			"Also:\n- Suspect #2 for CartTest.shipsFree\n\n" +
-			"Evidence: test reports, traces, experiments, model review.",
+			"Evidence: test reports, traces, experiments, a model's review.",
 	} {
 		e := start(t, capabilities, nil)
 		e.show(twoFaults())

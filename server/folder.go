@@ -21,9 +21,12 @@ type folder struct {
 	// server.mu guards the rest.
 	settings  settings
 	update    localizer.Update
-	dismissed []dismissal
-	// files are those that the result points into, by its paths, and view is built from them.
-	// Both are filled on demand.
+	dismissed *dismissals
+	// allFaults lifts the setting faults, at the user's request.
+	allFaults bool
+	// answer is what the editor is shown, and may lag behind update. files are those that it points
+	// into, by its paths, and view is built from both. These two are filled on demand.
+	answer   *answer
 	files    map[string]*file
 	view     *view
 	progress *progress
@@ -93,24 +96,43 @@ func (s *server) removeFolder(f *folder) {
 // onUpdate shows a step of the folder's localizer.
 func (s *server) onUpdate(f *folder, update localizer.Update) {
 	defer s.survive(nil)
-	notices := s.record(f, update)
-	s.publish()
+	notices, progress := s.record(f, update)
+	if progress {
+		s.publishSoon()
+	} else {
+		s.publish()
+	}
 	for _, n := range notices {
 		s.tell(n)
 	}
 }
 
-func (s *server) record(f *folder, update localizer.Update) []notice {
+// record keeps an update. progress is set if it only takes the work under way a step further.
+func (s *server) record(f *folder, update localizer.Update) (notices []notice, progress bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	notices := f.notices(update)
-	if update.Result != f.update.Result {
-		f.files, f.view = nil, nil
-	}
+	notices = f.notices(update)
+	progress = isWorking(update.State) && update.State == f.update.State
 	if update.State == localizer.StateDone && update.Result != nil && update.Result.Tests.Failed == 0 {
-		f.dismissed = nil
+		f.dismissed, f.allFaults = nil, false
 	}
 	f.update = update
 	s.trackProgress(f)
-	return notices
+	return notices, progress
+}
+
+// resetChoices brings back dismissed suspects, and the limit on faults.
+func (s *server) resetChoices(f *folder) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f.dismissed, f.allFaults = nil, false
+	s.publishSoon()
+}
+
+func (s *server) showAllFaults(f *folder) error {
+	s.mu.Lock()
+	f.allFaults = true
+	s.mu.Unlock()
+	s.publish()
+	return nil
 }

@@ -127,6 +127,12 @@ func (a alignment) suspect(s localizer.Suspect) (moved localizer.Suspect, change
 	return moved, !slices.Equal(words(body.old), words(body.now)), true
 }
 
+// holdsMethod reports whether the method of s is still there.
+func (a alignment) holdsMethod(s localizer.Suspect) bool {
+	_, _, ok := a.suspect(s)
+	return ok
+}
+
 // declaration finds the first line of the method that was block, from old line first.
 func (a alignment) declaration(first int, block []string) (int, bool) {
 	near, hunk := a.locate(first)

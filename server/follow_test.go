@@ -9,8 +9,6 @@ import (
 
 	"go.lsp.dev/uri"
 	"pgregory.net/rapid"
-
-	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
 // follow describes where discounted is in now.
@@ -68,8 +66,8 @@ func TestFollowFindsAnUntouchedMethodAmongAnyEdits(t *testing.T) {
 // BenchmarkKeystroke is the work between typing in a suspect's file of 10,000 lines and having a view.
 func BenchmarkKeystroke(b *testing.B) {
 	source := pricingSource + strings.Repeat("        total += price(items.get(index), coupon);\n", 10000)
-	f := &folder{uri: uri.File(b.TempDir()), update: localizer.Update{Result: shopResult()}}
-	f.update.Result.Sources[pricing] = source
+	f := &folder{uri: uri.File(b.TempDir()), answer: &answer{result: *shopResult()}}
+	f.answer.result.Sources[pricing] = source
 	s := &server{folders: []*folder{f}, documents: map[string]*document{}}
 	u := uri.File(filepath.Join(f.uri.FsPath(), pricing))
 	for b.Loop() {

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/internal/safe"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
@@ -19,13 +20,6 @@ const (
 	hoverFaults    = 3
 	rationaleLimit = 400
 )
-
-var evidenceNames = map[string]string{
-	"report":  "test reports",
-	"trace":   "traces",
-	"changes": "recent edits",
-	"agents":  "model review",
-}
 
 // style writes Markdown or plain text. Each function but bold takes text that is not ours.
 type style struct {
@@ -63,7 +57,7 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	if len(marks) == 0 {
 		return nil, nil
 	}
-	name := v.name(marks[0].suspect).Range
+	name := v.name(marks[0].Suspect).Range
 	if !touches(name, params.Position) {
 		return nil, nil
 	}
@@ -99,7 +93,7 @@ func (v *view) hoverText(marks []mark, st style) string {
 	}), list("Failed tests:", m.fault.FailedTests, hoverTests, func(test localizer.FailedTest) string {
 		return v.hoverTest(test, st)
 	}), list("Also:", marks[1:], hoverFaults, func(other mark) string {
-		return fmt.Sprintf("Suspect #%d for %s", other.Rank, st.text(other.fault.tests()))
+		return fmt.Sprintf("Suspect #%d for %s", other.Rank, st.text(other.tests()))
 	}), v.hoverFooter(st))
 
 	var b strings.Builder
@@ -123,7 +117,7 @@ func (v *view) hoverLines(m mark) string {
 func (v *view) hoverTest(test localizer.FailedTest, st style) string {
 	entry := st.text(testName(test))
 	if test.Path != "" {
-		entry = st.link(testName(test), v.link(test.Path, test.Line))
+		entry = st.link(testName(test), v.Link(test.Path, test.Line))
 	}
 	if test.DidNotReproduce {
 		entry += " (did not reproduce)"
@@ -136,13 +130,12 @@ func (v *view) hoverTest(test localizer.FailedTest, st style) string {
 }
 
 func (v *view) hoverFooter(st style) string {
-	names := make([]string, len(v.Evidence))
-	for i, kind := range v.Evidence {
-		names[i] = st.text(cmp.Or(evidenceNames[kind], kind))
-	}
-	footer := "Evidence: " + strings.Join(names, ", ") + "."
+	footer := st.text(render.Evidence(&v.Result))
 	if len(v.Warnings) > 0 {
-		footer += " See the full explanation for " + plural(len(v.Warnings), "warning") + "."
+		footer += " See the full explanation for " + render.Count(len(v.Warnings), "warning") + "."
+	}
+	if more := v.answer.moreFaults; more > 0 {
+		footer += " Not shown: " + render.MoreFaults(more) + "."
 	}
 	return footer
 }

@@ -11,12 +11,12 @@ func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens,
 	lenses := []protocol.CodeLens{}
 	for _, m := range v.marks(path) {
 		lenses = append(lenses, protocol.CodeLens{
-			Range:   v.name(m.suspect).Range,
-			Command: v.command(m.heading()+" for "+m.fault.tests(), commandExplain, m),
+			Range:   v.name(m.Suspect).Range,
+			Command: v.command(m.heading()+" for "+m.tests(), commandExplain, m),
 		})
 		if m.Rank == 1 && v.mayExperiment() {
 			lenses = append(lenses, protocol.CodeLens{
-				Range:   v.name(m.suspect).Range,
+				Range:   v.name(m.Suspect).Range,
 				Command: v.command("#1 in doubt? Run experiments", commandExperiment, m),
 			})
 		}
@@ -37,12 +37,12 @@ func (v *view) mayExperiment() bool {
 
 // command returns a command about the suspect m.
 func (v *view) command(title, name string, m mark) protocol.Command {
-	at := v.name(m.suspect)
+	at := v.name(m.Suspect)
 	args := arguments{URI: at.URI, Position: &at.Range.Start}
 	switch name {
 	case commandExplain:
 		args.Fault = &m.faultIndex
-	case commandExperiment:
+	case commandExperiment, commandAllFaults:
 		args = arguments{Folder: v.folder.uri}
 	}
 	return protocol.Command{Title: plain(title, reasonLimit), Command: name, Arguments: []protocol.LSPAny{raw(args)}}

@@ -30,6 +30,8 @@ type client struct {
 	encoding protocol.PositionEncodingKind
 	// extension is set if the editor takes agentfl/result, and shows lines and explanations itself.
 	extension bool
+	// compact is set if it also takes agentfl/status, and needs only the first failed tests of a fault.
+	compact bool
 	// stackedHover is set if the editor puts the diagnostic, with its related information, above our hover.
 	stackedHover bool
 
@@ -40,7 +42,7 @@ type client struct {
 
 func newClient(c *protocol.ClientCapabilities) client {
 	workspace, document, window := value(c.Workspace), value(c.TextDocument), value(c.Window)
-	var experimental struct{ Agentfl, AgentflStackedHover any }
+	var experimental struct{ Agentfl, AgentflCompact, AgentflStackedHover any }
 	_ = json.Unmarshal(c.Experimental, &experimental) // Another shape is another server's extension.
 	encoding := protocol.PositionEncodingKindUTF16
 	if slices.Contains(value(c.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
@@ -49,6 +51,7 @@ func newClient(c *protocol.ClientCapabilities) client {
 	return client{
 		encoding:              encoding,
 		extension:             experimental.Agentfl != nil && experimental.Agentfl != false,
+		compact:               experimental.AgentflCompact == true,
 		stackedHover:          experimental.AgentflStackedHover == true,
 		markdown:              slices.Contains(value(document.Hover).ContentFormat, protocol.MarkupKindMarkdown),
 		actionLiterals:        value(document.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,

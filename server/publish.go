@@ -2,39 +2,37 @@ package server
 
 import (
 	"bytes"
-	"encoding/json"
+	"fmt"
+	"slices"
 	"sync"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
+// After publishing in the background the server pauses, so that a burst goes out as one.
 const (
-	methodResult = "agentfl/result"
-	// extensionVersion is the version of agentfl/result and of the commands' arguments.
-	extensionVersion = 1
+	// workingPause is the least while work is under way.
+	workingPause = 200 * time.Millisecond
+	// pausePerByte keeps typing beside a huge result from sending over a megabyte a second.
+	pausePerByte = time.Microsecond
+	longestPause = 3 * time.Second
 )
 
-// publisher remembers what the editor was sent, so that typing sends only what it changes.
+// publisher remembers what the editor was sent, so that it is sent only what has changed.
 type publisher struct {
 	wake chan struct{}
 
-	mu          sync.Mutex // is taken before server.mu, and held while sending
+	mu          sync.Mutex // is taken before server.mu, and held while querying and sending
+	views       []*view
 	diagnostics map[uri.URI]protocol.LSPAny
-	results     map[uri.URI]protocol.LSPAny
-	faults      []byte
+	results     map[*folder]told
+	lenses      []byte // what lenses and hints are made from
+	bytes       int    // sent in this publication
 }
 
-type resultParams struct {
-	Folder  string          `json:"folder"`
-	State   localizer.State `json:"state"`
-	Message string          `json:"message"`
-	Result  *view           `json:"result"`
-}
-
-// publishSoon is for handlers. A burst of edits is published once.
+// publishSoon is for changes that come in bursts: edits, and the steps of a localization.
 func (s *server) publishSoon() {
 	select {
 	case s.publisher.wake <- struct{}{}:
@@ -48,25 +46,55 @@ func (s *server) publishWhenWoken() {
 		case <-s.ctx.Done():
 			return
 		case <-s.publisher.wake:
-			s.publish()
+		}
+		select {
+		case <-s.ctx.Done():
+		case <-time.After(s.publish()):
 		}
 	}
 }
 
-// publish brings the editor up to date.
-func (s *server) publish() {
+// publish brings the editor up to date, and returns the pause that should follow.
+func (s *server) publish() (pause time.Duration) {
 	defer s.survive(nil)
-	s.publisher.mu.Lock()
-	defer s.publisher.mu.Unlock()
+	p := &s.publisher
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.bytes = 0
+	folders := s.allFolders()
+	statuses := make([]statusParams, len(folders))
+	for i, f := range folders {
+		update := s.catchUp(f)
+		statuses[i] = statusParams{string(f.uri), update.State, update.Message}
+		if isWorking(update.State) {
+			pause = workingPause
+		}
+	}
 	if s.ctx.Err() != nil {
-		return
+		return 0
 	}
-	views := s.views()
-	s.publishDiagnostics(views)
-	s.refresh(views)
+	if views := s.views(); !slices.Equal(views, p.views) {
+		p.views = views
+		s.publishDiagnostics(views)
+		s.refresh(views)
+	}
 	if s.client.extension {
-		s.publishResults()
+		results := map[*folder]told{}
+		for i, f := range folders {
+			var v *view
+			if n := slices.IndexFunc(p.views, func(v *view) bool { return v.folder == f }); n >= 0 {
+				v = p.views[n]
+			}
+			results[f] = s.publishResult(p.results[f], statuses[i], v)
+		}
+		p.results = results
 	}
+	return min(max(pause, time.Duration(p.bytes)*pausePerByte), longestPause)
+}
+
+func (s *server) send(method string, params protocol.LSPAny) {
+	s.publisher.bytes += len(params)
+	s.notify(method, params)
 }
 
 func (s *server) publishDiagnostics(views []*view) {
@@ -82,60 +110,29 @@ func (s *server) publishDiagnostics(views []*view) {
 	}
 	for u := range s.publisher.diagnostics {
 		if current[u] == nil {
-			s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: u, Diagnostics: []protocol.Diagnostic{}})
+			s.send(protocol.MethodTextDocumentPublishDiagnostics, raw(&protocol.PublishDiagnosticsParams{URI: u, Diagnostics: []protocol.Diagnostic{}}))
 		}
 	}
-	s.sendChanged(protocol.MethodTextDocumentPublishDiagnostics, &s.publisher.diagnostics, current)
-}
-
-func (s *server) publishResults() {
-	current := map[uri.URI]protocol.LSPAny{}
-	for _, params := range s.results() {
-		current[uri.URI(params.Folder)] = encodeResult(params)
-	}
-	s.sendChanged(methodResult, &s.publisher.results, current)
-}
-
-func (s *server) results() []resultParams {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var results []resultParams
-	for _, f := range s.folders {
-		results = append(results, resultParams{string(f.uri), f.update.State, f.update.Message, s.viewOf(f)})
-	}
-	return results
-}
-
-// encodeResult uses the encoder that the command line does, so that the two agree.
-func encodeResult(v any) []byte {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
-	return data
-}
-
-func (s *server) sendChanged(method string, sent *map[uri.URI]protocol.LSPAny, current map[uri.URI]protocol.LSPAny) {
 	for u, params := range current {
-		if !bytes.Equal((*sent)[u], params) {
-			s.notify(method, params)
+		if !bytes.Equal(s.publisher.diagnostics[u], params) {
+			s.send(protocol.MethodTextDocumentPublishDiagnostics, params)
 		}
 	}
-	*sent = current
+	s.publisher.diagnostics = current
 }
 
 // refresh has the editor ask for lenses and hints again if they may have changed.
 func (s *server) refresh(views []*view) {
-	var faults []byte
+	var lenses []byte
 	for _, v := range views {
 		if len(v.Faults) > 0 {
-			faults = append(faults, encodeResult([]any{v.Faults, v.Evidence})...)
+			lenses = fmt.Append(append(lenses, v.encodeFaults(true)...), v.Evidence, v.assertions)
 		}
 	}
-	if bytes.Equal(faults, s.publisher.faults) {
+	if bytes.Equal(lenses, s.publisher.lenses) {
 		return
 	}
-	s.publisher.faults = faults
+	s.publisher.lenses = lenses
 	if s.client.refreshLenses {
 		go func() { _ = s.call(s.ctx, protocol.MethodWorkspaceCodeLensRefresh, nil, nil) }()
 	}

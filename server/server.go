@@ -10,28 +10,13 @@ import (
 	"syscall"
 
 	"go.lsp.dev/jsonrpc2"
-
-	"github.com/agentfl/agentfl-lsp/localizer"
 )
-
-// watcher is what the server needs of a [localizer.Watcher].
-type watcher interface {
-	Configure(localizer.Options)
-	Localize()
-	RunTests()
-	Experiment()
-	Cancel()
-	Clear()
-	Close()
-}
-
-type watchFunc func(dir string, opts localizer.Options, update func(localizer.Update)) (watcher, error)
 
 // server serves one editor. Handlers run one at a time on the connection's reader, so they must not
 // wait for the editor or call a watcher: they leave that to inOrder.
 type server struct {
 	version string
-	watch   watchFunc
+	engine  engine
 	conn    jsonrpc2.Conn
 	exit    context.CancelCauseFunc
 	// ctx ends at shutdown, and with it every wait for the editor.
@@ -43,7 +28,7 @@ type server struct {
 	client client
 
 	// mu guards the fields below it and the folders' state. It is never held while writing to the
-	// editor or calling a watcher.
+	// editor or calling the engine.
 	mu        sync.Mutex
 	folders   []*folder
 	documents map[string]*document // by real path
@@ -64,15 +49,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 	signal.Notify(brokenPipe, syscall.SIGPIPE)
 	defer signal.Stop(brokenPipe)
 
-	return serve(ctx, in, out, version, func(dir string, opts localizer.Options, update func(localizer.Update)) (watcher, error) {
-		return localizer.Watch(dir, opts, update)
-	})
+	return serve(ctx, in, out, version, localizerEngine{})
 }
 
-func serve(ctx context.Context, in io.Reader, out io.Writer, version string, watch watchFunc) error {
+func serve(ctx context.Context, in io.Reader, out io.Writer, version string, engine engine) error {
 	ctx, exit := context.WithCancelCause(ctx)
 	defer exit(nil)
-	s := &server{version: version, watch: watch, exit: exit, documents: map[string]*document{}}
+	s := &server{version: version, engine: engine, exit: exit, documents: map[string]*document{}}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	defer s.cancel()
 	s.publisher.wake = make(chan struct{}, 1)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -16,16 +17,13 @@ const (
 	rerunAsk    = "ask"
 	rerunAlways = "always"
 	rerunNever  = "never"
-
-	// spareSuspects are fetched beyond the top, to take the place of dismissed ones.
-	spareSuspects = 20
 )
 
 // settings are what the user chose for a folder.
 type settings struct {
-	rerun string
-	top   int
-	// options lacks what follows from the two above.
+	rerun       string
+	top, faults int
+	// options lacks what follows from rerun.
 	options localizer.Options
 }
 
@@ -33,6 +31,7 @@ type settings struct {
 var setters = map[string]func(*settings, any) (wanted string){
 	"rerun":            func(s *settings, v any) string { return setChoice(&s.rerun, v, rerunAsk, rerunAlways, rerunNever) },
 	"top":              func(s *settings, v any) string { return setCount(&s.top, v) },
+	"faults":           func(s *settings, v any) string { return setCount(&s.faults, v) },
 	"reports":          func(s *settings, v any) string { return setList(&s.options.Reports, v) },
 	"changes":          func(s *settings, v any) string { return setSwitch(&s.options.Changes, v) },
 	"buildArgs":        func(s *settings, v any) string { return setList(&s.options.BuildArgs, v) },
@@ -49,7 +48,7 @@ var setters = map[string]func(*settings, any) (wanted string){
 // parseSettings lays JSON objects over the defaults, in order. A bad value is a problem and is left
 // out. Null and "" leave a setting alone, and unknown names belong to the editor's plugin.
 func parseSettings(layers ...[]byte) (s settings, problems []string) {
-	s = settings{rerun: rerunAsk, top: 5, options: localizer.Options{Changes: true, Model: localizer.ModelFromEnv()}}
+	s = settings{rerun: rerunAsk, top: 5, faults: render.DefaultFaults, options: localizer.Options{Changes: true, Model: localizer.ModelFromEnv()}}
 	for _, layer := range layers {
 		var values map[string]any
 		// Lua cannot tell an empty object from an empty list.

@@ -25,7 +25,8 @@ func TestSettings(t *testing.T) {
 		"an editor's blanks":  {settings: object{"model": "", "baseUrl": nil, "reports": []any{}, "budget": 0, "trace": object{}}},
 		"no key from a file":  {settings: object{"apiKey": "other"}},
 		"never":               {object{"rerun": "never"}, func(o *localizer.Options) { o.Rerun = false }, ""},
-		"all suspects":        {object{"top": 0}, func(o *localizer.Options) { o.Top = 0 }, ""},
+		"all there is":        {settings: object{"top": 0, "faults": 0}},
+		"bad count":           {settings: object{"faults": "all"}, problem: "faults is ignored"},
 		"changes as a word":   {object{"changes": "off"}, func(o *localizer.Options) { o.Changes = false }, ""},
 		"one report":          {object{"reports": "out"}, func(o *localizer.Options) { o.Reports = []string{"out"} }, ""},
 		"bad choice":          {settings: object{"rerun": true}, problem: `rerun is ignored: it must be "ask" or "always" or "never"`},
@@ -44,7 +45,7 @@ func TestSettings(t *testing.T) {
 		}, ""},
 	} {
 		want := localizer.Options{
-			Top: 5 + spareSuspects, Rerun: true, Changes: true,
+			Top: 1, Rerun: true, Changes: true,
 			Model: localizer.Model{Name: "from-env", BaseURL: "http://127.0.0.1:1", APIKey: "key"},
 		}
 		if c.change != nil {

@@ -49,6 +49,11 @@ func (t *text) lines() []string {
 	return lines
 }
 
+// withLineFeeds returns the content with each line ending as "\n".
+func (t *text) withLineFeeds() string {
+	return strings.ReplaceAll(strings.ReplaceAll(t.content, "\r\n", "\n"), "\r", "\n")
+}
+
 // offset returns the byte at pos. A position inside a character gives that character's start.
 func (t *text) offset(pos protocol.Position, encoding protocol.PositionEncodingKind) int {
 	if pos.Line >= uint32(len(t.starts)) {

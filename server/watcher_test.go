@@ -1,7 +1,9 @@
 package server
 
 import (
+	"context"
 	"os"
+	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
@@ -21,6 +23,25 @@ func (e *editor) watch(dir string, opts localizer.Options, update func(localizer
 	w := &fakeWatcher{e: e, update: update, opts: opts}
 	e.change(func() { e.watchers[dir] = w })
 	return w, nil
+}
+
+// query stands in for a snapshot: the update's result is the whole ranking.
+func (e *editor) query(_ context.Context, u localizer.Update, q localizer.Query) (*localizer.Result, error) {
+	e.change(func() { e.queries++ })
+	r := *u.Result
+	r.Faults = slices.Clone(r.Faults)
+	for i := range r.Faults {
+		f := &r.Faults[i]
+		var kept []localizer.Suspect
+		for _, s := range f.Suspects {
+			if (q.Top == 0 || len(kept) < q.Top) && !q.Omit(f, &s) {
+				s.Rank = len(kept) + 1
+				kept = append(kept, s)
+			}
+		}
+		f.Suspects = kept
+	}
+	return &r, nil
 }
 
 func (e *editor) watcher(root string) (w *fakeWatcher) {

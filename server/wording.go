@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/internal/safe"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
@@ -24,23 +25,20 @@ func plain(s string, limit int) string { return inert.Replace(safe.Line(s, limit
 // heading starts every diagnostic, lens and hover, as in "#1 suspect".
 func (m mark) heading() string {
 	heading := fmt.Sprintf("#%d suspect", m.Rank)
-	if m.Rank == 1 && (localizer.Fault{Suspects: []localizer.Suspect{m.Suspect}}).IsGuess() {
+	if m.Rank == 1 && m.fault.Guess {
 		heading += " (a guess)"
 	}
-	if m.Changed {
+	if m.changed {
 		heading += " (edited since the run)"
 	}
 	return heading
 }
 
-// testName names a test without its package.
-func testName(test localizer.FailedTest) string {
-	class := test.Class[strings.LastIndexByte(test.Class, '.')+1:]
-	return safe.Line(strings.Trim(class+"."+test.Name, "."), nameLimit)
-}
+func testName(test localizer.FailedTest) string { return safe.Line(render.TestLabel(test), nameLimit) }
 
-// tests names a fault by its failed tests.
-func (f *fault) tests() string {
+// tests names the mark's fault by its failed tests.
+func (m mark) tests() string {
+	f := m.fault
 	if len(f.FailedTests) == 0 {
 		return "the failed tests"
 	}
@@ -49,11 +47,4 @@ func (f *fault) tests() string {
 		name += fmt.Sprintf(" and %d more", more)
 	}
 	return name
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

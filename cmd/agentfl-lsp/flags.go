@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -39,6 +40,7 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed .
 type rankingFlags struct {
 	opts                        localizer.Options
 	format, changes, transcript string
+	faults                      int
 }
 
 func addRankingFlags(cmd *cobra.Command) *rankingFlags {
@@ -49,6 +51,7 @@ func addRankingFlags(cmd *cobra.Command) *rankingFlags {
 	flags.SortFlags = false
 	choiceFlag(cmd, &f.format, "format", "form of the result", "text", "json", "markdown", "sarif")
 	flags.IntVar(&f.opts.Top, "top", 5, "suspects for each fault; 0 gives all")
+	flags.IntVar(&f.faults, "faults", render.DefaultFaults, "faults to show as text or Markdown, the largest first; 0 gives all")
 	flags.StringArrayVar(&f.opts.Reports, "reports", nil, "a report, folder or glob, in place of discovery; repeatable")
 	choiceFlag(cmd, &f.opts.Formula, "formula", "rank by this coverage formula alone", localizer.Formulas()...)
 	choiceFlag(cmd, &f.changes, "changes", "whether recent edits count as evidence", "on", "off")
@@ -63,6 +66,9 @@ func addRankingFlags(cmd *cobra.Command) *rankingFlags {
 // options completes the options for the project in dir. Call done when they are no longer in use.
 func (f *rankingFlags) options(dir string) (opts localizer.Options, done func(), err error) {
 	opts, done = f.opts, func() {}
+	if f.faults < 0 {
+		return opts, done, fmt.Errorf("%w: --faults must be 0 or more", localizer.ErrOptions)
+	}
 	opts.Changes = f.changes == "on"
 	for i, pattern := range opts.Reports {
 		opts.Reports[i] = fromHere(dir, pattern)

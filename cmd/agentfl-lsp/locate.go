@@ -35,7 +35,7 @@ func locateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printResult(cmd, result, f.format)
+		return printResult(cmd, result, f)
 	}
 	return cmd
 }

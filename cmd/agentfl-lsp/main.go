@@ -50,6 +50,7 @@ func execute(ctx context.Context, root *cobra.Command) int {
 	wellFormed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { wellFormed = true }
 	cmd, err := root.ExecuteContextC(ctx)
+	cmd.SetContext(ctx) // Cobra sets none on a command that it refuses to run.
 	var status exitStatus
 	switch {
 	case err == nil:
@@ -72,7 +73,7 @@ func printError(cmd *cobra.Command, err error) {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	cmd.PrintErrln("agentfl-lsp: " + indented(err.Error(), "  "))
+	printLine(cmd, "agentfl-lsp: "+indented(err.Error(), "  "))
 }
 
 // indented makes text safe for a terminal, and indents its further lines.

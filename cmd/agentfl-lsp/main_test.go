@@ -112,6 +112,7 @@ func TestWrongUsage(t *testing.T) {
 		{[]string{"locate", "--format", "xml"}, "use one of text, json, markdown, sarif"},
 		{[]string{"locate", "--formula", "jaccard"}, "barinel, dstar, ochiai, op2, tarantula"},
 		{[]string{"locate", "--top", "-1", empty}, "0 or more"},
+		{[]string{"locate", "--faults", "-1", empty}, "--faults must be 0 or more"},
 		{[]string{"locate", "a", "b"}, "at most 1"},
 		{[]string{"locate", filepath.Join(empty, "absent")}, "absent"},
 		{[]string{"locate", "--rerun", "never", empty}, "run the tests first"},

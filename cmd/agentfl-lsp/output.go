@@ -12,21 +12,28 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-func printResult(cmd *cobra.Command, result *localizer.Result, format string) error {
-	printWarnings(cmd, result.Warnings)
-	out := cmd.OutOrStdout()
-	var err error
-	switch format {
-	case "json":
-		err = printJSON(out, result)
-	case "sarif":
-		err = render.SARIF(out, result, buildVersion())
-	case "markdown":
-		_, err = io.WriteString(out, render.Markdown(result))
-	default:
-		_, err = io.WriteString(out, render.Text(result, isStyled(out)))
-	}
-	return err
+// printResult prints a result as the flags ask, unless the user interrupts.
+func printResult(cmd *cobra.Command, result *localizer.Result, f *rankingFlags) error {
+	return interruptible(cmd.Context(), func() (err error) {
+		printWarnings(cmd, result.Warnings)
+		out := cmd.OutOrStdout()
+		switch f.format {
+		case "json":
+			err = printJSON(out, result)
+		case "sarif":
+			// Code scanning closes the alerts that a log lacks, so only the user leaves faults out.
+			faults := 0
+			if cmd.Flags().Changed("faults") {
+				faults = f.faults
+			}
+			err = render.SARIF(out, result, faults, buildVersion())
+		case "markdown":
+			_, err = io.WriteString(out, render.Markdown(result, f.faults))
+		default:
+			_, err = io.WriteString(out, render.Text(result, f.faults, isStyled(out)))
+		}
+		return err
+	})
 }
 
 func printJSON(out io.Writer, value any) error {
@@ -34,6 +41,14 @@ func printJSON(out io.Writer, value any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// printLine prints on stderr, which may be the same full pipe as stdout.
+func printLine(cmd *cobra.Command, line string) {
+	_ = interruptible(cmd.Context(), func() error {
+		cmd.PrintErrln(line)
+		return nil
+	})
 }
 
 func printWarnings(cmd *cobra.Command, warnings []string) {
@@ -46,9 +61,9 @@ func printWarnings(cmd *cobra.Command, warnings []string) {
 func progressPrinter(cmd *cobra.Command) func(localizer.Update) {
 	var last string
 	return func(u localizer.Update) {
-		if u.Message != last && u.Message != "" {
+		if u.Message != last && u.Message != "" && cmd.Context().Err() == nil {
 			last = u.Message
-			cmd.PrintErrln(safe.Line(u.Message, 0) + "...")
+			printLine(cmd, safe.Line(u.Message, 0)+"...")
 		}
 	}
 }

@@ -16,18 +16,22 @@ func reportsCommand() *cobra.Command {
 		Short: "Print what is read from these reports, folders or globs",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			reports, err := localizer.ReadReportsContext(cmd.Context(), args)
-			if err != nil {
-				return err
-			}
-			printWarnings(cmd, reports.Warnings)
-			if format == "json" {
-				return printJSON(cmd.OutOrStdout(), reports)
-			}
-			_, err = io.WriteString(cmd.OutOrStdout(), render.Reports(reports))
-			return err
+			return interruptible(cmd.Context(), func() error { return printReports(cmd, args, format) })
 		},
 	}
 	choiceFlag(cmd, &format, "format", "form of the output", "text", "json")
 	return cmd
+}
+
+func printReports(cmd *cobra.Command, patterns []string, format string) error {
+	reports, err := localizer.ReadReportsContext(cmd.Context(), patterns)
+	if err != nil {
+		return err
+	}
+	printWarnings(cmd, reports.Warnings)
+	if format == "json" {
+		return printJSON(cmd.OutOrStdout(), reports)
+	}
+	_, err = io.WriteString(cmd.OutOrStdout(), render.Reports(reports))
+	return err
 }

@@ -34,8 +34,8 @@ func runCommand() *cobra.Command {
 		}
 		code, result, err := localizer.Run(cmd.Context(), ".", command, opts, progressPrinter(cmd))
 		if err == nil {
-			cmd.PrintErrln()
-			err = printResult(cmd, result, f.format)
+			printLine(cmd, "")
+			err = printResult(cmd, result, f)
 		}
 		if err != nil {
 			printError(cmd, err)

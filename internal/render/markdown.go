@@ -8,50 +8,133 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// listedTests bounds a fault's list of tests: a job summary has a size limit.
-const listedTests = 20
+const (
+	// markdownBytes is under the 1 MiB that GitHub allows a job summary, and leaves room for our
+	// headings and closing notes. listBytes is the part of it that one list may take.
+	markdownBytes = 1_000_000
+	listBytes     = 100_000
+	// cutNoteBytes is kept for each fault, for the note that suspects were left out.
+	cutNoteBytes = 128
+	listedTests  = 20
+	// textLimit is in characters.
+	textLimit = 10_000
 
-// Markdown writes a result as the summary of a CI job.
-func Markdown(r *localizer.Result) string {
-	d := document{Result: r}
+	sizeNote = "to keep this under 1 MiB. `--format json` gives all."
+)
+
+// Markdown writes a result as the summary of a CI job, in less than 1 MiB. faults is the limit of
+// [ShownFaults].
+func Markdown(r *localizer.Result, faults int) string {
+	d := document{Result: r, sources: sourcesOf(r), suspectHeading: "####"}
+	footer := d.part(d.footer)
+	chosen := ShownFaults(r.Faults, faults)
 	d.block("## " + r.Tests.String())
-	for i, fault := range r.Faults {
+	shown := d.faults(chosen, markdownBytes-len(footer), func(i int) {
 		if len(r.Faults) > 1 {
 			d.block(fmt.Sprintf("### Fault %d of %d", i+1, len(r.Faults)))
 		}
-		d.failedTests(fault)
-		d.suspects(fault, "####")
+		d.failedTests(r.Faults[i])
+	})
+	if len(shown) < len(chosen) {
+		d.block("**Not shown: " + otherFaults(r.Faults, shown) + ",** " + sizeNote)
+	} else if len(shown) < len(r.Faults) {
+		d.block("**Not shown: " + otherFaults(r.Faults, shown) + ".** `--faults 0` shows all.")
 	}
-	d.footer()
+	d.block(footer)
 	return d.text()
 }
 
-// Explain writes the full account of one fault. link gives the URL of a place in the source.
-func Explain(r *localizer.Result, fault int, link func(path string, line int) string) string {
-	d := document{Result: r, link: link}
-	f := r.Faults[fault]
+// Editor is what an editor adds to the account of a fault.
+type Editor interface {
+	// Link gives the URL of a place in the source.
+	Link(path string, line int) string
+	// Changed reports whether a suspect of the result has been edited since the run.
+	Changed(*localizer.Suspect) bool
+}
+
+// Explain writes the full account of one fault, in less than 1 MiB.
+func Explain(r *localizer.Result, fault int, editor Editor) string {
+	d := document{Result: r, sources: sourcesOf(r), suspectHeading: "###", editor: editor}
+	footer := d.part(d.footer)
 	d.block("# Why these methods are suspected")
-	d.block("## Failed tests")
-	d.failedTests(f)
-	d.analysis(f)
-	d.block("## Suspects")
-	d.suspects(f, "###")
-	d.footer()
+	d.faults([]int{fault}, markdownBytes-len(footer), func(i int) {
+		d.block("## Failed tests")
+		d.failedTests(r.Faults[i])
+		d.analysis(r.Faults[i])
+		d.block("## Suspects")
+	})
+	d.block(footer)
 	return d.text()
 }
 
-// document is Markdown in the making. It writes places as links if it has link.
+// document is Markdown in the making.
 type document struct {
 	*localizer.Result
-	link   func(path string, line int) string
-	blocks []string
+	sources        sources
+	suspectHeading string
+	editor         Editor // nil in a summary
+	blocks         []string
+}
+
+// part returns what write writes, and leaves the document as it was.
+func (d *document) part(write func()) string {
+	before := d.blocks
+	d.blocks = nil
+	write()
+	text := strings.Join(d.blocks, "\n\n")
+	d.blocks = before
+	return text
+}
+
+// faults writes as much of the chosen faults as fits in room bytes, and returns those that it wrote.
+// opening writes what comes before a fault's suspects.
+func (d *document) faults(chosen []int, room int, opening func(fault int)) (shown []int) {
+	parts := map[int][]string{} // by fault, one for each suspect
+	offerByRank(d.Faults, chosen, func(fault, suspect int) bool {
+		f := &d.Faults[fault]
+		part := d.part(func() {
+			if suspect == 0 {
+				room -= cutNoteBytes
+				opening(fault)
+				d.block(caveat(f))
+			}
+			if len(f.Suspects) > 0 {
+				d.suspect(f, &f.Suspects[suspect])
+			}
+		})
+		if room -= len(part) + len("\n\n"); room >= 0 {
+			parts[fault] = append(parts[fault], part)
+		}
+		return room >= 0
+	})
+	for _, fault := range chosen {
+		if len(parts[fault]) == 0 {
+			continue
+		}
+		shown = append(shown, fault)
+		d.blocks = append(d.blocks, parts[fault]...)
+		if more := len(d.Faults[fault].Suspects) - len(parts[fault]); more > 0 {
+			d.block("Not shown: " + Count(more, "more suspect") + ", " + sizeNote)
+		}
+	}
+	return shown
 }
 
 func (d *document) block(text string) {
-	d.blocks = append(d.blocks, text)
+	if text != "" {
+		d.blocks = append(d.blocks, text)
+	}
 }
 
+// list writes the items that fit in listBytes, and counts the rest.
 func (d *document) list(items []string) {
+	size := 0
+	for i, item := range items {
+		if size += len("\n- ") + len(item); size > listBytes {
+			items = append(items[:i:i], fmt.Sprintf("and %d more", len(items)-i))
+			break
+		}
+	}
 	if len(items) > 0 {
 		d.block("- " + strings.Join(items, "\n- "))
 	}
@@ -64,20 +147,20 @@ func (d *document) text() string {
 var urlEscaper = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E")
 
 func (d *document) linked(label, path string, line int) string {
-	if d.link == nil {
-		return safe.Code(label)
+	if d.editor == nil {
+		return code(label)
 	}
-	return "[" + safe.Code(label) + "](" + urlEscaper.Replace(d.link(path, line)) + ")"
+	return "[" + code(label) + "](" + urlEscaper.Replace(d.editor.Link(path, line)) + ")"
 }
 
 func (d *document) failedTests(f localizer.Fault) {
 	var items []string
 	for _, test := range f.FailedTests[:min(len(f.FailedTests), listedTests)] {
-		item := safe.Code(safe.Line(testLabel(test.Class, test.Name), messageLimit))
+		item := code(safe.Line(TestLabel(test), messageLimit))
 		if test.Path != "" {
 			item += " at " + d.linked(place(test.Path, test.Line), test.Path, test.Line)
 		}
-		if message := safe.Code(safe.Line(complaint(test.Type, test.Message), messageLimit)); message != "" {
+		if message := code(safe.Line(failureMessage(test), messageLimit)); message != "" {
 			item += ": " + message
 		}
 		if test.DidNotReproduce {
@@ -96,52 +179,52 @@ func (d *document) analysis(f localizer.Fault) {
 	if f.Behavior == "" && len(f.Causes) == 0 && f.SuspiciousClass == nil {
 		return
 	}
-	d.block("## Analysis by " + safe.Code(d.Model))
+	d.block("## Analysis by " + code(d.Model))
 	if f.Behavior != "" {
-		d.block("**What the tests do.** " + safe.Markdown(f.Behavior))
+		d.block("**What the tests do.** " + prose(f.Behavior))
 	}
 	if len(f.Causes) > 0 {
 		d.block("**Possible causes.**")
 		d.list(asMarkdown(f.Causes))
 	}
 	if c := f.SuspiciousClass; c != nil {
-		d.block("**Why** " + safe.Code(c.Name) + ": " + safe.Markdown(c.Reason))
+		d.block("**Why** " + code(c.Name) + ": " + prose(c.Reason))
 	}
 }
 
-func (d *document) suspects(f localizer.Fault, heading string) {
-	if len(f.Suspects) == 0 {
-		d.block(noSuspectsNote)
-	} else if f.IsGuess() {
-		d.block(guessNote)
+// inWords spells out signs that could start markup.
+var inWords = strings.NewReplacer("<", "under ", ">", "over ")
+
+func (d *document) suspect(f *localizer.Fault, s *localizer.Suspect) {
+	d.block(fmt.Sprintf("%s %d. %s", d.suspectHeading, s.Rank, code(s.Label)))
+	d.block(d.linked(place(s.Path, s.Line), s.Path, s.Line) + " · " + inWords.Replace(strength(*f, *s)))
+	if lines := d.sources.excerpt(*s); len(lines) > 0 {
+		d.block(safe.Block("java", clip(strings.Join(lines, "\n"))))
 	}
-	for _, s := range f.Suspects {
-		d.block(fmt.Sprintf("%s %d. %s", heading, s.Rank, safe.Code(s.Label)))
-		d.block(d.linked(place(s.Path, s.Line), s.Path, s.Line) + " · " + strings.NewReplacer("<", "under ", ">", "over ").Replace(strength(f, s)))
-		if lines := excerpt(d.Result, s); len(lines) > 0 {
-			d.block(safe.Block("java", strings.Join(lines, "\n")))
+	var items []string
+	if d.editor != nil && d.editor.Changed(s) {
+		items = append(items, changedNote)
+	}
+	items = append(items, asMarkdown(s.Facts)...)
+	if d.editor != nil && len(s.CallPath) > 0 {
+		var steps []string
+		for _, step := range s.CallPath {
+			steps = append(steps, d.linked(step.Label, step.Path, step.Line))
 		}
-		items := asMarkdown(s.Facts)
-		if d.link != nil && len(s.CallPath) > 0 {
-			var steps []string
-			for _, step := range s.CallPath {
-				steps = append(steps, d.linked(step.Label, step.Path, step.Line))
-			}
-			items = append(items, "Reached through "+strings.Join(steps, " → "))
-		}
-		d.list(items)
-		if s.Verdict != localizer.VerdictUnreviewed && s.Verdict != "" {
-			d.block(strings.TrimSpace(fmt.Sprintf("> %s finds it **%s**. %s", safe.Code(d.Model), s.Verdict, safe.Markdown(s.Rationale))))
-		}
-		if s.Fix != "" {
-			d.block("Its suggested fix:\n\n" + safe.Block("", s.Fix))
-		}
+		items = append(items, "Reached through "+strings.Join(steps, " → "))
+	}
+	d.list(items)
+	if s.Verdict != localizer.VerdictUnreviewed && s.Verdict != "" {
+		d.block(strings.TrimSpace(fmt.Sprintf("> %s finds it **%s**. %s", code(d.Model), s.Verdict, prose(s.Rationale))))
+	}
+	if s.Fix != "" {
+		d.block("Its suggested fix:\n\n" + safe.Block("", clip(s.Fix)))
 	}
 }
 
 func (d *document) footer() {
 	if len(d.Faults) > 0 {
-		d.block(basis(d.Result))
+		d.block(evidenceAndUsage(d.Result))
 	}
 	if len(d.Warnings) > 0 {
 		d.block("**Warnings**")
@@ -152,7 +235,22 @@ func (d *document) footer() {
 func asMarkdown(texts []string) []string {
 	out := make([]string, len(texts))
 	for i, text := range texts {
-		out[i] = safe.Markdown(text)
+		out[i] = prose(text)
 	}
 	return out
+}
+
+func prose(text string) string { return safe.Markdown(clip(text)) }
+
+func code(text string) string { return safe.Code(clip(text)) }
+
+// clip keeps one long text from crowding out the rest.
+func clip(text string) string {
+	characters := 0
+	for i := range text {
+		if characters++; characters > textLimit {
+			return text[:i] + "… (cut short)"
+		}
+	}
+	return text
 }

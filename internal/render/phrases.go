@@ -19,6 +19,7 @@ const (
 
 	guessNote         = "The evidence singles out no method, so the first suspect is a guess."
 	noSuspectsNote    = "No suspects: these failures lead to no method of the project."
+	changedNote       = "Edited since the run, so the rest may be out of date"
 	notReproducedNote = "did not reproduce: it may be flaky, or depend on order or a profile"
 )
 
@@ -26,21 +27,35 @@ var evidenceNames = map[string]string{
 	"report": "test reports", "trace": "traces", "changes": "recent edits", "experiments": "experiments", "agents": "a model's review",
 }
 
-// basis says in a sentence what the ranking rests on.
-func basis(r *localizer.Result) string {
+// Evidence names in a sentence what the ranking rests on.
+func Evidence(r *localizer.Result) string {
 	names := make([]string, len(r.Evidence))
 	for i, name := range r.Evidence {
 		names[i] = cmp.Or(evidenceNames[name], name)
 	}
-	text := "Evidence: " + strings.Join(names, ", ") + "."
+	return "Evidence: " + strings.Join(names, ", ") + "."
+}
+
+// evidenceAndUsage adds what the model cost.
+func evidenceAndUsage(r *localizer.Result) string {
+	text := Evidence(r)
 	if u := r.Usage; u.Requests > 0 {
 		text += fmt.Sprintf(" The model took %d tokens in %d requests.", u.PromptTokens+u.CompletionTokens, u.Requests)
 	}
 	return text
 }
 
-// testLabel names a test without its package.
-func testLabel(class, name string) string {
+// Count puts a number before a noun, as in "1 warning" and "2 warnings".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// TestLabel names a test without its package. A class with a space is a display name, and has none.
+func TestLabel(test localizer.FailedTest) string {
+	class, name := test.Class, test.Name
 	if !strings.Contains(class, " ") {
 		class = class[strings.LastIndexByte(class, '.')+1:]
 	}
@@ -50,8 +65,9 @@ func testLabel(class, name string) string {
 	return class + "." + name
 }
 
-// complaint is a failure's message, with the exception's type unless that is a plain assertion.
-func complaint(exception, message string) string {
+// failureMessage is a failure's message, with the exception's type unless that is a plain assertion.
+func failureMessage(test localizer.FailedTest) string {
+	exception, message := test.Type, test.Message
 	simple := exception[strings.LastIndexByte(exception, '.')+1:]
 	switch {
 	case message == "":
@@ -60,6 +76,17 @@ func complaint(exception, message string) string {
 		return message
 	}
 	return simple + ": " + message
+}
+
+// caveat is what a reader must know before a fault's suspects, if anything.
+func caveat(f *localizer.Fault) string {
+	switch {
+	case len(f.Suspects) == 0:
+		return noSuspectsNote
+	case f.Guess:
+		return guessNote
+	}
+	return ""
 }
 
 // strength gives a suspect's confidence, or its score where a formula gave no confidence.
@@ -75,9 +102,24 @@ func strength(f localizer.Fault, s localizer.Suspect) string {
 	return fmt.Sprintf("%.0f%%", 100*s.Confidence)
 }
 
+// sources splits each file of a result into lines once, however many suspects it holds.
+type sources struct {
+	texts map[string]string
+	split map[string][]string
+}
+
+func sourcesOf(r *localizer.Result) sources { return sources{r.Sources, map[string][]string{}} }
+
+func (src sources) lines(path string) []string {
+	if src.split[path] == nil {
+		src.split[path] = strings.Split(src.texts[path], "\n")
+	}
+	return src.split[path]
+}
+
 // excerpt returns a suspect's first few suspect lines, each behind its number.
-func excerpt(r *localizer.Result, s localizer.Suspect) []string {
-	source := strings.Split(r.Sources[s.Path], "\n")
+func (src sources) excerpt(s localizer.Suspect) []string {
+	source := src.lines(s.Path)
 	numbers := s.SuspectLines[:min(len(s.SuspectLines), shownLines)]
 	var lines []string
 	for _, n := range numbers {

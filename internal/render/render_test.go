@@ -20,7 +20,7 @@ func resultWith(text string) *localizer.Result {
 		Sources: map[string]string{"A.java": "class A {\n  int f() {\n    return 1; // " + strings.ReplaceAll(text, "\n", " ") + "\n  }\n}\n"},
 		Faults: []localizer.Fault{{
 			FailedTests: []localizer.FailedTest{{Class: "p.ATest", Name: text, Type: "java.io.IOException", Message: text, Path: "ATest.java", Line: 7, DidNotReproduce: true}},
-			Behavior:    text, Causes: []string{text}, SuspiciousClass: &localizer.SuspiciousClass{Name: "p.A", Reason: text},
+			Guess:       true, Behavior: text, Causes: []string{text}, SuspiciousClass: &localizer.SuspiciousClass{Name: "p.A", Reason: text},
 			Suspects: []localizer.Suspect{{
 				Rank: 1, Label: "A.f()", Path: "A.java", Line: 2, SuspectLines: []int{3}, Confidence: 0.2, Facts: []string{text},
 				CallPath: []localizer.Step{{Label: "ATest.t()", Path: "ATest.java", Line: 7}},
@@ -47,18 +47,23 @@ The evidence singles out no method, so the first suspect is a guess.
 
 Evidence: test reports, a model's review. The model took 34 tokens in 2 requests.
 `
-	if diff := cmp.Diff(want, render.Text(resultWith("x"), false)); diff != "" {
+	if diff := cmp.Diff(want, render.Text(resultWith("x"), 0, false)); diff != "" {
 		t.Error(diff)
 	}
 }
 
-func link(path string, line int) string { return fmt.Sprintf("file:///my (1)/%s#L%d", path, line) }
+type editor struct{}
+
+func (editor) Link(path string, line int) string {
+	return fmt.Sprintf("file:///my (1)/%s#L%d", path, line)
+}
+func (editor) Changed(*localizer.Suspect) bool { return true }
 
 func TestExplainGivesTheWholeAccount(t *testing.T) {
-	got := render.Explain(resultWith("x"), 0, link)
+	got := render.Explain(resultWith("x"), 0, editor{})
 	for _, want := range []string{
 		"## Analysis by `small`", "**What the tests do.** x", "**Why** `p.A`: x", "> `small` finds it **buggy**. x",
-		"Reached through [`ATest.t()`](file:///my%20%281%29/ATest.java#L7)",
+		"- Edited since the run", "Reached through [`ATest.t()`](file:///my%20%281%29/ATest.java#L7)",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
@@ -69,13 +74,13 @@ func TestExplainGivesTheWholeAccount(t *testing.T) {
 func TestForeignTextStaysText(t *testing.T) {
 	result := resultWith("\x1b[2J <img src=HARM> ![HARM](http://127.0.0.1/HARM.png)\n\n#HARM [HARM](command:HARM) **HARM**")
 	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	for name, markdown := range map[string]string{"summary": render.Markdown(result), "account": render.Explain(result, 0, link)} {
+	for name, markdown := range map[string]string{"summary": render.Markdown(result, 0), "account": render.Explain(result, 0, editor{})} {
 		if prose := code.ReplaceAllString(markdown, ""); strings.Contains(prose, "HARM") || !strings.Contains(markdown, "HARM") {
 			t.Errorf("the %s does not keep the text in code:\n%s", name, markdown)
 		}
 	}
 	failure := localizer.Failure{Name: "\x1b[2J", Exception: localizer.Exception{Message: "\x1b[2J", Frames: []localizer.Frame{{Method: "\x1b[2J"}}}}
-	for _, text := range []string{render.Text(result, false), render.Markdown(result), render.Reports(&localizer.Reports{Failures: []localizer.Failure{failure}})} {
+	for _, text := range []string{render.Text(result, 0, false), render.Markdown(result, 0), render.Reports(&localizer.Reports{Failures: []localizer.Failure{failure}})} {
 		if strings.Contains(text, "\x1b") || !strings.Contains(text, `\x1b[2J`) {
 			t.Errorf("the escape is not spelled out in %q", text)
 		}

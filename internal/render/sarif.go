@@ -15,10 +15,9 @@ import (
 
 const (
 	sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-	// sarifResults is the most that GitHub shows of a run, and sarifSteps bounds a call path.
-	sarifResults = 5000
-	sarifSteps   = 50
-	sarifHelp    = "Tests failed, and the evidence points to this method. The suspects of each fault are ranked, " +
+	// sarifSteps bounds a call path.
+	sarifSteps = 50
+	sarifHelp  = "Tests failed, and the evidence points to this method. The suspects of each fault are ranked, " +
 		"so start with #1. Facts are measured; a model's opinion is marked as such."
 )
 
@@ -31,8 +30,9 @@ var sarifRules = [...]struct{ id, name, level, title string }{
 	{"agentfl/suspect", "Suspect", "note", "Possible cause of failing tests"},
 }
 
-// SARIF writes r as SARIF 2.1.0 for code scanning. version is the program's.
-func SARIF(w io.Writer, r *localizer.Result, version string) error {
+// SARIF writes r as SARIF 2.1.0 for code scanning. faults is the limit of [ShownFaults], and
+// version is the program's.
+func SARIF(w io.Writer, r *localizer.Result, faults int, version string) error {
 	var rules []object
 	for _, rule := range sarifRules {
 		rules = append(rules, object{
@@ -44,9 +44,9 @@ func SARIF(w io.Writer, r *localizer.Result, version string) error {
 			"properties":           object{"tags": []string{"reliability", "correctness"}},
 		})
 	}
-	results, notes := sarifFindings(r)
+	results, notes := sarifFindings(r, faults)
 	notifications := []object{}
-	for _, note := range slices.Concat(r.Warnings, notes) {
+	for _, note := range slices.Concat(firstNotes(r.Warnings, "warning"), notes) {
 		notifications = append(notifications, object{"level": "warning", "message": sarifMessage(note)})
 	}
 	out := json.NewEncoder(w)
@@ -60,40 +60,18 @@ func SARIF(w io.Writer, r *localizer.Result, version string) error {
 	}}})
 }
 
-// sarifFindings returns a result for each suspect, and notes on what has none.
-func sarifFindings(r *localizer.Result) (results []object, notes []string) {
-	results = []object{}
-	share := max(1, sarifResults/max(1, len(r.Faults)))
-	for i, f := range r.Faults {
-		if len(f.Suspects) == 0 {
-			var labels []string
-			for _, test := range f.FailedTests[:min(len(f.FailedTests), shownTests)] {
-				labels = append(labels, testLabel(test.Class, test.Name))
-			}
-			notes = append(notes, strings.Join(labels, ", ")+": "+noSuspectsNote)
-		}
-		if len(f.Suspects) > share {
-			notes = append(notes, fmt.Sprintf("Only the first %d suspects of fault %d are listed; --format json gives all.", share, i+1))
-		}
-		for _, s := range f.Suspects[:min(len(f.Suspects), share)] {
-			results = append(results, sarifResult(r, i, s))
-		}
-	}
-	return results, notes
-}
-
-func sarifResult(r *localizer.Result, fault int, s localizer.Suspect) object {
+func sarifResult(r *localizer.Result, src sources, fault int, s localizer.Suspect) object {
 	f := r.Faults[fault]
 	rule := min(max(s.Rank-1, 0), 1)
 	var related sarifRelated
 	// GitHub's lists show the first sentence alone.
 	lines := []string{fmt.Sprintf("#%d %s may be at fault (%s).", s.Rank, sarifText(s.Label), strength(f, s))}
-	if rule == 0 && f.IsGuess() && s.Confidence > 0 {
+	if rule == 0 && f.Guess {
 		lines = append(lines, guessNote)
 	}
 	for i, test := range f.FailedTests[:min(len(f.FailedTests), listedTests)] {
-		line := "Failed: " + related.link(testLabel(test.Class, test.Name), test.Path, test.Line)
-		if why := complaint(test.Type, test.Message); why != "" {
+		line := "Failed: " + related.link(TestLabel(test), test.Path, test.Line)
+		if why := failureMessage(test); why != "" {
 			line += ": " + sarifText(why)
 		}
 		if test.DidNotReproduce {
@@ -132,7 +110,7 @@ func sarifResult(r *localizer.Result, fault int, s localizer.Suspect) object {
 		"ruleId": sarifRules[rule].id, "ruleIndex": rule, "level": sarifRules[rule].level,
 		"message": object{"text": strings.Join(lines, "\n")},
 		"locations": []object{{
-			"physicalLocation": sarifPlace(s.Path, sarifName(r.Sources[s.Path], s)),
+			"physicalLocation": sarifPlace(s.Path, sarifName(src.lines(s.Path), s)),
 			"logicalLocations": []object{{"name": s.Method, "fullyQualifiedName": signature, "kind": "member"}},
 		}},
 		"partialFingerprints": object{"suspect/v1": s.Path + "#" + signature},
@@ -192,14 +170,12 @@ func sarifPlace(path string, region object) object {
 }
 
 // sarifName returns the region of a suspect's name, or its whole line if the source is not at hand.
-func sarifName(source string, s localizer.Suspect) object {
+func sarifName(lines []string, s localizer.Suspect) object {
 	region := object{"startLine": max(s.Line, 1)}
-	n := 0
-	for line := range strings.Lines(source) {
-		if n++; n == s.Line && 1 <= s.Column && s.Column < s.EndColumn && s.EndColumn <= len(line)+1 {
+	if 1 <= s.Line && s.Line <= len(lines) {
+		if line := lines[s.Line-1]; 1 <= s.Column && s.Column < s.EndColumn && s.EndColumn <= len(line)+1 {
 			region["startColumn"] = 1 + len(utf16.Encode([]rune(line[:s.Column-1])))
 			region["endColumn"] = 1 + len(utf16.Encode([]rune(line[:s.EndColumn-1])))
-			break
 		}
 	}
 	return region

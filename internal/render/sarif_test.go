@@ -39,7 +39,7 @@ func sarifProblems(t *testing.T, log []byte) []gojsonschema.ResultError {
 func sarifRun(t *testing.T, r *localizer.Result) *sarif.Run {
 	t.Helper()
 	var out bytes.Buffer
-	if err := SARIF(&out, r, "1.2.3"); err != nil {
+	if err := SARIF(&out, r, 0, "1.2.3"); err != nil {
 		t.Fatal(err)
 	}
 	if problems := sarifProblems(t, out.Bytes()); len(problems) > 0 {
@@ -131,7 +131,7 @@ func TestSARIF(t *testing.T) {
 
 func TestSARIFSharesItsLimitAmongFaults(t *testing.T) {
 	many := localizer.Fault{Suspects: make([]localizer.Suspect, sarifResults)}
-	results, notes := sarifFindings(&localizer.Result{Faults: []localizer.Fault{many, many}})
+	results, notes := sarifFindings(&localizer.Result{Faults: []localizer.Fault{many, many}}, 0)
 	if len(results) != sarifResults || len(notes) != 2 {
 		t.Errorf("%d results, notes %q", len(results), notes)
 	}

@@ -9,27 +9,31 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// Text writes a result for a terminal, with bold and dim type if styled.
-func Text(r *localizer.Result, styled bool) string {
-	t := terminal{styled: styled}
+// Text writes a result for a terminal, with bold and dim type if styled. faults is the limit of
+// [ShownFaults].
+func Text(r *localizer.Result, faults int, styled bool) string {
+	t := terminal{styled: styled, sources: sourcesOf(r)}
 	t.line(r.Tests.String() + ".")
-	for i, fault := range r.Faults {
+	shown := ShownFaults(r.Faults, faults)
+	for _, i := range shown {
+		fault := r.Faults[i]
 		t.line("")
 		if len(r.Faults) > 1 {
 			t.line(t.style(bold, fmt.Sprintf("Fault %d of %d", i+1, len(r.Faults))))
 		}
 		t.failedTests(fault.FailedTests)
-		if len(fault.Suspects) == 0 {
-			t.line("\n" + noSuspectsNote)
-		} else if fault.IsGuess() {
-			t.line("\n" + guessNote)
+		if note := caveat(&fault); note != "" {
+			t.line("\n" + note)
 		}
 		for _, suspect := range fault.Suspects {
 			t.suspect(r, fault, suspect)
 		}
 	}
+	if len(shown) < len(r.Faults) {
+		t.line("\n" + t.style(bold, "Not shown: "+otherFaults(r.Faults, shown)+".") + " --faults 0 shows all.")
+	}
 	if len(r.Faults) > 0 {
-		t.line("\n" + t.style(dim, basis(r)))
+		t.line("\n" + t.style(dim, evidenceAndUsage(r)))
 	}
 	return t.String()
 }
@@ -70,7 +74,8 @@ const (
 
 type terminal struct {
 	strings.Builder
-	styled bool
+	styled  bool
+	sources sources
 }
 
 func (t *terminal) line(text string) {
@@ -86,12 +91,12 @@ func (t *terminal) style(code, text string) string {
 
 func (t *terminal) failedTests(tests []localizer.FailedTest) {
 	for _, test := range tests[:min(len(tests), shownTests)] {
-		heading := t.style(red, "FAILED") + " " + safe.Line(testLabel(test.Class, test.Name), messageLimit)
+		heading := t.style(red, "FAILED") + " " + safe.Line(TestLabel(test), messageLimit)
 		if test.Path != "" {
 			heading += "  " + t.style(dim, safe.Line(place(test.Path, test.Line), 0))
 		}
 		t.line(heading)
-		if message := safe.Line(complaint(test.Type, test.Message), messageLimit); message != "" {
+		if message := safe.Line(failureMessage(test), messageLimit); message != "" {
 			t.line("    " + message)
 		}
 		if test.DidNotReproduce {
@@ -106,7 +111,7 @@ func (t *terminal) failedTests(tests []localizer.FailedTest) {
 func (t *terminal) suspect(r *localizer.Result, f localizer.Fault, s localizer.Suspect) {
 	title := t.style(bold, fmt.Sprintf("#%-2d %s", s.Rank, safe.Line(s.Label, 0)))
 	t.line(fmt.Sprintf("\n%s  %s  %s", title, safe.Line(place(s.Path, s.Line), 0), t.style(dim, strength(f, s))))
-	for _, line := range excerpt(r, s) {
+	for _, line := range t.sources.excerpt(s) {
 		indent := len(line) - len(strings.TrimLeft(line, " "))
 		t.line(strings.Repeat(" ", 4+indent) + safe.Line(line, codeLimit))
 	}
