@@ -12,13 +12,16 @@ return {
     end
   end,
   capabilities = {
-    experimental = { agentfl = true },
+    experimental = { agentfl = true, agentflCompact = true },
     -- jdtls speaks only this, and Neovim warns of servers that differ in one buffer.
     general = { positionEncodings = { "utf-16" } },
   },
   handlers = {
     ["agentfl/result"] = function(_, params, context)
       require("agentfl.events").on_result(params, context.client_id)
+    end,
+    ["agentfl/status"] = function(_, params)
+      require("agentfl.events").on_status(params)
     end,
     ["window/showMessage"] = function(_, params)
       require("agentfl.prompts").message(params)

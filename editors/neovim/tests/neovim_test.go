@@ -30,6 +30,14 @@ func TestFromFailureToFix(t *testing.T) {
 	}
 }
 
+func TestManyFaults(t *testing.T) {
+	testenv.Isolate(t)
+	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	for _, version := range versions {
+		t.Run(version, func(t *testing.T) { script(t, version, testenv.ManyFaults(t, 12), "faults.lua") })
+	}
+}
+
 func TestPlugin(t *testing.T) {
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) { script(t, version, t.TempDir(), "plugin.lua") })

@@ -26,7 +26,12 @@ check.equal("a decompiled class", require("agentfl.root").find("jdt://contents/A
 
 check.equal("completion", vim.fn.getcompletion("AgentFL c", "cmdline"), { "cancel", "clear" })
 vim.cmd("AgentFL fly | AgentFL next")
-check.contains("notices", table.concat(check.notices), "fly is not one of ask, cancel", "Open a Java file")
+check.contains(
+  "notices",
+  table.concat(check.notices),
+  "fly is not one of all, ask, cancel",
+  "Open a Java file"
+)
 
 -- Text that is not ours stays text.
 local markup = "%{1+1}\27[31m\n|x"
@@ -41,7 +46,7 @@ local function suspect(rank, line)
     facts = { markup },
   }
 end
-local test = { class = "p.ATest", name = markup, message = markup }
+local test = { label = "ATest." .. markup, name = markup, message = markup }
 local faults = {
   { failedTests = { test }, suspects = { suspect(1, 3), suspect(2, 1) } },
   { failedTests = { test }, suspects = { suspect(1, 3), suspect(2, 5) } },
@@ -66,6 +71,28 @@ for _, step in ipairs({ 1, 1, 1, 1, 1, -1, -1 }) do
 end
 check.equal("lines", visited, { 3, 1, 3, 5, 3, 5, 3 })
 check.equal("file", vim.fn.expand("%:t"), "A %#.java")
+
+-- A guess says so, and what is not listed is counted.
+local guessed = { failedTests = { test }, moreFailedTests = 7, guess = true, suspects = { suspect(1, 3) } }
+guessed.suspects[1].label = "A.m()"
+receive("reviewing", { faults = { guessed }, moreFaults = 290 })
+check.equal(
+  "status",
+  require("agentfl").status(),
+  "AgentFL #1 A.m (a guess) · 290 more faults · reviewing…"
+)
+local listed = vim.fn.getqflist()
+check.contains("the guess", listed[1].text, "#1 A.m() (a guess)")
+check.equal("the tests", listed[3].text, "Failed: 7 more")
+check.equal("the faults", listed[4].text, "Not shown: 290 more faults. :AgentFL all shows them.")
+
+-- A status keeps the result.
+config.handlers["agentfl/status"](nil, { folder = folder.uri, state = "done", message = "Over" })
+check.equal(
+  "the notice",
+  check.notices[#check.notices],
+  "AgentFL: Over. #1 is A.m (a guess). :AgentFL all shows 290 more faults"
+)
 
 -- A newer list of the user's is left alone.
 vim.fn.setqflist({}, " ", { items = { { text = "grep" } } })

@@ -42,8 +42,12 @@ export class Client extends lsp.LanguageClient {
 
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    // VS Code shows the diagnostic above the hover, in one small box.
-    params.capabilities.experimental = { agentfl: true, agentflStackedHover: true };
+    params.capabilities.experimental = {
+      agentfl: true,
+      agentflCompact: true,
+      // VS Code shows the diagnostic above the hover, in one small box.
+      agentflStackedHover: true,
+    };
     // The status bar item shows progress already.
     params.capabilities.window = { ...params.capabilities.window, workDoneProgress: false };
   }

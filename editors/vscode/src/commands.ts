@@ -56,7 +56,7 @@ export function registerCommands(
     },
   };
 
-  for (const name of ["localize", "experiment", "cancel", "clear", "askAgain"]) {
+  for (const name of ["localize", "experiment", "cancel", "clear", "askAgain", "showAllFaults"]) {
     const command = `agentfl.${name}`;
     handlers[command] = (argument) => server.execute(command, folderOf(argument));
   }

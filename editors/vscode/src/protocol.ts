@@ -4,27 +4,38 @@
 export type State =
   "idle" | "waiting" | "testing" | "tracing" | "reviewing" | "done" | "cancelled" | "failed";
 
-export interface Update {
+/** `agentfl/status`: the result is as it was. */
+export interface Status {
   folder: string;
   state: State;
   message?: string;
+}
+
+export interface Update extends Status {
   result: Result | null;
 }
 
 export interface Result {
-  tests: { total: number };
+  tests: { total: number; failed: number };
   faults: Fault[];
+  /** The number of smaller faults that are not shown. */
+  moreFaults?: number;
   warnings: string[];
 }
 
 export interface Fault {
   failedTests: FailedTest[];
+  /** The number of failed tests beyond those listed. */
+  moreFailedTests?: number;
+  /** Whether the evidence singles out no suspect. */
+  guess: boolean;
   suspects: Suspect[];
 }
 
 export interface FailedTest {
-  class: string;
   name: string;
+  /** Names the test for a reader. An older server sends none. */
+  label?: string;
   message: string;
   type?: string;
   path?: string;
@@ -51,10 +62,17 @@ export function isBusy(state: State): boolean {
   return ["testing", "tracing", "reviewing"].includes(state);
 }
 
-/** Whether the evidence singles out no suspect. The rule is that of Fault.IsGuess. */
-export function isGuess(fault: Fault): boolean {
-  const confidence = fault.suspects[0]?.confidence ?? 0;
-  return confidence > 0 && (confidence < 0.25 || fault.suspects[1]?.confidence === confidence);
+/** How many tests a fault has, listed or not. */
+export function failedCount(fault: Fault): number {
+  return fault.failedTests.length + (fault.moreFailedTests ?? 0);
+}
+
+/** How many faults there are, shown or not. */
+export function faultCount(updates: Update[]): number {
+  return updates.reduce(
+    (sum, { result }) => sum + (result?.faults.length ?? 0) + (result?.moreFaults ?? 0),
+    0,
+  );
 }
 
 /** The suspect's label without its parameters. */
@@ -66,6 +84,6 @@ export type Grade = "first" | "likely" | "other";
 
 /** How strongly to mark a suspect. A guess does not get the strongest mark. */
 export function grade(fault: Fault, suspect: Suspect): Grade {
-  if (suspect.rank === 1 && !isGuess(fault)) return "first";
+  if (suspect.rank === 1 && !fault.guess) return "first";
   return suspect.rank <= 3 ? "likely" : "other";
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isBusy, type Fault, type Suspect, type Update } from "./protocol.ts";
+import { isBusy, type Fault, type Status, type Suspect, type Update } from "./protocol.ts";
 
 /** A fault, with the workspace folder that its paths start from. */
 export interface FolderFault extends Fault {
@@ -32,6 +32,11 @@ export class Results implements vscode.Disposable {
   set(update: Update): void {
     this.#updates.set(vscode.Uri.parse(update.folder).toString(), update);
     this.#changed.fire();
+  }
+
+  setStatus(status: Status): void {
+    const before = this.#updates.get(vscode.Uri.parse(status.folder).toString());
+    this.set({ ...status, result: before?.result ?? null });
   }
 
   /** Forgets one folder, or all. */

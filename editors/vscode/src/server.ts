@@ -4,7 +4,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { Client } from "./client.ts";
-import type { Update } from "./protocol.ts";
+import type { Status, Update } from "./protocol.ts";
 import type { Results } from "./results.ts";
 import { keyName, launchSettings } from "./settings.ts";
 import { withoutLinks } from "./text.ts";
@@ -84,6 +84,9 @@ export class Server {
     const client = new Client({ command, args: ["serve"], options }, launch, this.#log);
     client.onNotification("agentfl/result", (update: Update) => {
       this.#results.set(update);
+    });
+    client.onNotification("agentfl/status", (status: Status) => {
+      this.#results.setStatus(status);
     });
     client.onDidChangeState(({ newState }) => {
       const running = newState === lsp.State.Running;

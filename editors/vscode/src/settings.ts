@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 
 /** Settings that only change what is read or shown, and so may come from the workspace. */
-const fromAnywhere = ["top", "reports", "changes"];
+const fromAnywhere = ["top", "faults", "reports", "changes"];
 
 /** Settings that run code or spend tokens. */
 const fromUser = [

@@ -1,4 +1,4 @@
-import { isBusy, isGuess, nameOf, type State, type Update } from "./protocol.ts";
+import { faultCount, isBusy, nameOf, type State, type Update } from "./protocol.ts";
 import { count, line, withoutIcons } from "./text.ts";
 
 const activities: Partial<Record<State, string>> = {
@@ -20,11 +20,13 @@ export function summarize(updates: Update[]): { text: string; tooltip: string } 
 
   const [fault] = faults;
   if (!fault) return undefined;
-  const tests = count(faults.flatMap(({ failedTests }) => failedTests).length, "failed test");
+  const failedTests = updates.reduce((sum, { result }) => sum + (result?.tests.failed ?? 0), 0);
+  const tests = count(failedTests, "failed test");
   const tooltip = `AgentFL: ${tests}. Click to see the suspects.`;
-  if (faults.length > 1) return { text: `$(target) ${faults.length} faults`, tooltip };
+  const total = faultCount(updates);
+  if (total > 1) return { text: `$(target) ${total} faults`, tooltip };
   const [first] = fault.suspects;
-  if (!first || isGuess(fault)) return { text: `$(target) ${tests}`, tooltip };
+  if (!first || fault.guess) return { text: `$(target) ${tests}`, tooltip };
   const name = line(nameOf(first), 40);
   return { text: `$(target) Suspect: ${withoutIcons(name)}`, tooltip };
 }

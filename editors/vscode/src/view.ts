@@ -1,6 +1,13 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { grade, isGuess, nameOf, type FailedTest, type Update } from "./protocol.ts";
+import {
+  failedCount,
+  faultCount,
+  grade,
+  nameOf,
+  type FailedTest,
+  type Update,
+} from "./protocol.ts";
 import { marksOf, type FolderFault, type Mark, type Results } from "./results.ts";
 import { count, line } from "./text.ts";
 
@@ -21,10 +28,11 @@ export function showSuspects(results: Results): vscode.Disposable {
     },
   });
   const subscription = results.onDidChange(() => {
-    const { faults, busy, updates } = results;
+    const { busy, updates } = results;
     const notable = busy ?? updates.find(({ state }) => state === "failed" || state === "waiting");
     view.message = notable && !isQuestion(notable) ? line(notable.message ?? "", 1000) : undefined;
-    view.badge = { value: faults.length, tooltip: count(faults.length, "fault") };
+    const faults = faultCount(updates);
+    view.badge = { value: faults, tooltip: count(faults, "fault") };
     changed.fire(undefined);
   });
   return vscode.Disposable.from(view, changed, subscription);
@@ -43,8 +51,20 @@ function questionRow(): Row {
   return row;
 }
 
+/** Counts the faults that are not shown. It stands first, as the open faults fill the view. */
+function moreFaultsRow(more: number): Row {
+  const row = new Row(count(more, "more fault"));
+  row.description = "show all";
+  row.tooltip = "Only the faults with the most failed tests are shown. Click to show all.";
+  row.iconPath = new vscode.ThemeIcon("ellipsis");
+  row.command = { title: "Show All Faults", command: "agentfl.showAllFaults" };
+  return row;
+}
+
 function rows(results: Results): Row[] {
   const top = results.faults.map(faultRow);
+  const more = faultCount(results.updates) - top.length;
+  if (more > 0) top.unshift(moreFaultsRow(more));
   if (results.updates.some(isQuestion)) top.unshift(questionRow());
   const warnings = results.updates.flatMap(({ result }) => result?.warnings ?? []).map(warningRow);
   if (warnings.length <= 1) return [...top, ...warnings];
@@ -71,9 +91,9 @@ function faultRow(fault: FolderFault, index: number): Row {
   row.iconPath = new vscode.ThemeIcon("bug");
   const severalFolders = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
   row.description = [
-    failedTests.length > 1 && `and ${failedTests.length - 1} more`,
+    failedCount(fault) > 1 && `and ${failedCount(fault) - 1} more`,
     fault.suspects.length === 0 && "no suspect",
-    isGuess(fault) && "weak evidence",
+    fault.guess && "weak evidence",
     severalFolders && vscode.workspace.getWorkspaceFolder(folder)?.name,
   ]
     .filter(Boolean)
@@ -104,12 +124,14 @@ function suspectRow(mark: Mark): Row {
   return row;
 }
 
-function testsRow({ folder, failedTests }: FolderFault, id: string): Row {
+function testsRow(fault: FolderFault, id: string): Row {
+  const { folder, failedTests, moreFailedTests } = fault;
   const [first] = failedTests;
   // The fault's own row has named it.
   if (first && failedTests.length === 1) return testRow(folder, first, false);
   const tests = failedTests.map((test) => testRow(folder, test, true));
-  const row = parent(count(tests.length, "failed test"), id, tests, tests.length <= 3);
+  if (moreFailedTests) tests.push(new Row(`and ${moreFailedTests} more`));
+  const row = parent(count(failedCount(fault), "failed test"), id, tests, tests.length <= 3);
   row.iconPath = new vscode.ThemeIcon("beaker");
   return row;
 }
@@ -139,8 +161,7 @@ function warningRow(warning: string): Row {
 }
 
 function testName(test: FailedTest): string {
-  const simpleClass = test.class.slice(test.class.lastIndexOf(".") + 1);
-  return line([simpleClass, test.name].filter(Boolean).join("."));
+  return line(test.label ?? test.name);
 }
 
 function percent(share: number): string {

@@ -6,5 +6,5 @@ test("a workspace can set only what changes the display", () => {
   const open = Object.entries(manifest.contributes.configuration.properties)
     .filter(([, setting]) => setting.scope !== "machine")
     .map(([name]) => name.replace("agentfl.", ""));
-  assert.deepEqual(open.sort(), ["changes", "highlights", "reports", "top"]);
+  assert.deepEqual(open.sort(), ["changes", "faults", "highlights", "reports", "top"]);
 });

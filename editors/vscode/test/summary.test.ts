@@ -3,16 +3,18 @@ import { test } from "node:test";
 import type { Fault, State, Update } from "../src/protocol.ts";
 import { summarize } from "../src/summary.ts";
 
-function fault(confidence: number): Fault {
+function fault(guess = false): Fault {
   const place = { path: "A.java", line: 1, column: 1, endLine: 2, suspectLines: [] };
   return {
-    failedTests: [{ class: "ATest", name: "adds", message: "" }],
-    suspects: [{ ...place, rank: 1, label: "A.add(int)", confidence, facts: [] }],
+    failedTests: [{ name: "adds", message: "" }],
+    guess,
+    suspects: [{ ...place, rank: 1, label: "A.add(int)", confidence: 0.5, facts: [] }],
   };
 }
 
 function update(state: State, ...faults: Fault[]): Update {
-  return { folder: "file:///a", state, result: { tests: { total: 9 }, faults, warnings: [] } };
+  const tests = { total: 9, failed: faults.length };
+  return { folder: "file:///a", state, result: { tests, faults, warnings: [] } };
 }
 
 test("the status bar is quiet until there is something to say", () => {
@@ -21,16 +23,25 @@ test("the status bar is quiet until there is something to say", () => {
     [[{ folder: "file:///a", state: "idle", result: null }], undefined],
     [[update("done")], undefined],
     [[update("waiting")], undefined],
-    [[update("waiting", fault(0.9))], "$(target) Suspect: A.add"],
+    [[update("waiting", fault())], "$(target) Suspect: A.add"],
     [[update("done"), update("testing")], "$(loading~spin) AgentFL: running tests"],
     [[update("failed")], "$(warning) AgentFL"],
-    [[update("done", fault(0.9))], "$(target) Suspect: A.add"],
-    [[update("cancelled", fault(0.9))], "$(target) Suspect: A.add"],
-    [[update("done", fault(0.1))], "$(target) 1 failed test"],
-    [[update("done", { ...fault(0), suspects: [] })], "$(target) 1 failed test"],
-    [[update("done", fault(0.9)), update("done", fault(0.9))], "$(target) 2 faults"],
+    [[update("done", fault())], "$(target) Suspect: A.add"],
+    [[update("cancelled", fault())], "$(target) Suspect: A.add"],
+    [[update("done", fault(true))], "$(target) 1 failed test"],
+    [[update("done", { ...fault(), suspects: [] })], "$(target) 1 failed test"],
+    [[update("done", fault()), update("done", fault())], "$(target) 2 faults"],
   ];
   for (const [updates, text] of cases) {
     assert.equal(summarize(updates)?.text, text, JSON.stringify(updates));
   }
+});
+
+test("the status bar counts the faults that are not shown", () => {
+  const tests = { total: 400, failed: 310 };
+  const result = { tests, faults: [fault()], moreFaults: 299, warnings: [] };
+  assert.deepEqual(summarize([{ folder: "file:///a", state: "done", result }]), {
+    text: "$(target) 300 faults",
+    tooltip: "AgentFL: 310 failed tests. Click to see the suspects.",
+  });
 });

@@ -50,6 +50,7 @@ local subcommands = {
   cancel = on_server("agentfl.cancel"),
   clear = on_server("agentfl.clear"),
   dismiss = on_server("agentfl.dismiss"),
+  all = on_server("agentfl.showAllFaults"),
   ask = on_server("agentfl.askAgain"),
   next = jump(1),
   prev = jump(-1),

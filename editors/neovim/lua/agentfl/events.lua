@@ -14,6 +14,11 @@ function M.redraw(bufnr)
   end
 end
 
+local function status_changed()
+  vim.cmd.redrawstatus({ bang = true })
+  vim.api.nvim_exec_autocmds("User", { pattern = "AgentFLUpdate", modeline = false })
+end
+
 ---@param folder agentfl.Folder
 local function changed(folder)
   local client = vim.lsp.get_client_by_id(folder.client_id)
@@ -21,16 +26,17 @@ local function changed(folder)
     M.redraw(bufnr)
   end
   quickfix.update(folder)
-  vim.cmd.redrawstatus({ bang = true })
-  vim.api.nvim_exec_autocmds("User", { pattern = "AgentFLUpdate", modeline = false })
+  status_changed()
 end
 
 ---Says in one line that a localization has ended, as its marks may be in a file that is not in sight.
 ---@param folder agentfl.Folder
 local function announce(folder)
-  local first = results.suspects(folder)[1]
+  local first = results.first_suspect(folder)
   if first then
-    vim.notify(("AgentFL: %s. #1 is %s"):format(results.plain(folder.message), results.short_name(first)))
+    local more = results.more_faults(folder)
+    local rest = more and (". :AgentFL all shows %s"):format(more) or ""
+    vim.notify(("AgentFL: %s. #1 is %s%s"):format(results.plain(folder.message), first, rest))
   end
 end
 
@@ -45,11 +51,25 @@ function M.on_result(params, client_id)
   end
 end
 
+---Takes a new state or message. The result is as it was, so no mark is drawn again.
+---@param params { folder: string, state: string, message: string }
+function M.on_status(params)
+  local folder = results.folders[params.folder]
+  if folder then
+    local ended = params.state == "done" and folder.state ~= "done"
+    folder.state, folder.message = params.state, params.message
+    status_changed()
+    if ended then
+      announce(folder)
+    end
+  end
+end
+
 ---@param client_id integer
 function M.on_exit(client_id)
   for uri, folder in pairs(results.folders) do
     if folder.client_id == client_id then
-      results.folders[uri], folder.faults = nil, {}
+      results.folders[uri], folder.faults, folder.more_faults = nil, {}, 0
       changed(folder)
     end
   end

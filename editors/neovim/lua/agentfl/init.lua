@@ -12,10 +12,11 @@ function M.status()
     return ""
   end
   local words = {}
-  local first = results.suspects(folder)[1]
+  local first = results.first_suspect(folder)
   if first then
-    table.insert(words, "#1 " .. results.short_name(first))
+    table.insert(words, "#1 " .. first)
   end
+  words[#words + 1] = results.more_faults(folder)
   if busy[folder.state] then
     table.insert(words, folder.state .. "…")
   elseif folder.state == "failed" then

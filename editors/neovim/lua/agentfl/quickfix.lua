@@ -21,11 +21,19 @@ local function items_of(folder)
   for _, fault in ipairs(folder.faults) do
     for _, suspect in ipairs(fault.suspects) do
       local reason = suspect.changed and "edited since the run" or results.list(suspect.facts)[1]
-      add(suspect, ("#%d %s%s"):format(suspect.rank, suspect.label, reason and ": " .. reason or ""))
+      local name = suspect.label .. results.guess_note(fault, suspect)
+      add(suspect, ("#%d %s%s"):format(suspect.rank, name, reason and ": " .. reason or ""))
     end
     for _, test in ipairs(fault.failedTests) do
-      add(test, ("Failed: %s.%s: %s"):format(test.class:match("[^.]*$"), test.name, test.message))
+      add(test, ("Failed: %s: %s"):format(test.label or test.name, test.message))
     end
+    if fault.moreFailedTests then
+      add({}, ("Failed: %d more"):format(fault.moreFailedTests))
+    end
+  end
+  local more = results.more_faults(folder)
+  if more then
+    add({}, ("Not shown: %s. :AgentFL all shows them."):format(more))
   end
   return items
 end
@@ -40,7 +48,7 @@ local function format(request)
     width = math.max(width, vim.fn.strdisplaywidth(item.module))
   end
   return vim.tbl_map(function(item)
-    return vim.fn.printf("%-*S |%4d| %s", width, item.module, item.lnum, item.text)
+    return vim.fn.printf("%-*S |%4s| %s", width, item.module, item.lnum > 0 and item.lnum or "", item.text)
   end, vim.list_slice(items, request.start_idx, request.end_idx))
 end
 

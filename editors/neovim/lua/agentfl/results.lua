@@ -1,4 +1,4 @@
--- What the servers have last sent in agentfl/result.
+-- What the servers have last sent in agentfl/result and agentfl/status.
 
 ---@class agentfl.Suspect
 ---@field rank integer
@@ -12,14 +12,16 @@
 ---@field changed boolean
 
 ---@class agentfl.FailedTest
----@field class string
 ---@field name string
+---@field label? string for a reader; an older server sends none
 ---@field message string
 ---@field path? string
 ---@field line? integer
 
 ---@class agentfl.Fault
 ---@field failedTests agentfl.FailedTest[]
+---@field moreFailedTests? integer beyond those listed
+---@field guess boolean whether the evidence singles out no suspect
 ---@field suspects agentfl.Suspect[]
 
 ---@class agentfl.Folder
@@ -29,6 +31,7 @@
 ---@field state string
 ---@field message string
 ---@field faults agentfl.Fault[]
+---@field more_faults integer those that are not shown
 ---@field warnings string[]
 
 local M = {}
@@ -55,6 +58,7 @@ function M.store(params, client_id)
     state = params.state,
     message = params.message,
     faults = M.list(result.faults),
+    more_faults = result.moreFaults or 0,
     warnings = M.list(result.warnings),
   }
   return M.folders[params.folder]
@@ -118,10 +122,32 @@ function M.plain(text)
   return vim.fn.strtrans((text:gsub("[%z\t\r\n]+", " ")))
 end
 
+---@param fault agentfl.Fault
 ---@param suspect agentfl.Suspect
 ---@return string
-function M.short_name(suspect)
-  return M.plain((suspect.label:gsub("%b()$", "")))
+function M.guess_note(fault, suspect)
+  return suspect.rank == 1 and fault.guess and " (a guess)" or ""
+end
+
+---Names the folder's first suspect without its parameters, and says if it is a guess.
+---@param folder agentfl.Folder
+---@return string?
+function M.first_suspect(folder)
+  for _, fault in ipairs(folder.faults) do
+    local first = fault.suspects[1]
+    if first then
+      return M.plain((first.label:gsub("%b()$", ""))) .. M.guess_note(fault, first)
+    end
+  end
+end
+
+---Counts the faults that are not shown, if there are any.
+---@param folder agentfl.Folder
+---@return string?
+function M.more_faults(folder)
+  if folder.more_faults > 0 then
+    return ("%d more %s"):format(folder.more_faults, folder.more_faults == 1 and "fault" or "faults")
+  end
 end
 
 return M

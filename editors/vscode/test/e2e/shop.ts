@@ -47,6 +47,21 @@ export class Shop {
     return Number(failures);
   }
 
+  /** Replaces the reports with one of failures that have nothing in common. */
+  failInManyPlaces(count: number): void {
+    const reports = path.join(this.root, "target", "surefire-reports");
+    fs.rmSync(reports, { recursive: true });
+    let cases = "";
+    for (let n = 0; n < count; n++) {
+      const source = `package shop;\nclass Part${n} {\n  int size() { throw new Error(); }\n}\n`;
+      write(path.join(this.root, "src", "main", "java", "shop", `Part${n}.java`), source);
+      cases +=
+        `<testcase classname="shop.Part${n}Test" name="hasSize"><error>java.lang.Error\n` +
+        `\tat shop.Part${n}.size(Part${n}.java:3)</error></testcase>`;
+    }
+    write(path.join(reports, "TEST-parts.xml"), `<testsuite>${cases}</testsuite>`);
+  }
+
   edit(file: string, old: string, replacement: string): void {
     const text = fs.readFileSync(path.join(this.root, file), "utf8");
     assert.ok(text.includes(old), `${file} does not hold ${old}`);

@@ -339,4 +339,16 @@ test("VS Code", async (t) => {
     assert.match(await hover.innerText(), /\*\*bold\*\* <b>tag<\/b>/);
     assert.equal(await hover.locator("img, b, .codicon-bug, a[data-href*=quit]").count(), 0);
   });
+
+  await step("shows the largest of many faults, and the rest on request", async () => {
+    shop.failInManyPlaces(30);
+    await status.filter({ hasText: "30 faults" }).waitFor();
+    const more = rows.filter({ hasText: "20 more faults" });
+    await more.waitFor();
+    await screenshot("many-faults");
+    await more.click();
+    await more.waitFor({ state: "hidden" });
+    // Rows for warnings may follow the faults.
+    assert.ok(Number(await rows.first().getAttribute("aria-setsize")) >= 30);
+  });
 });
