@@ -10,6 +10,8 @@ import (
 type body struct {
 	calls   []call
 	creates []*class
+	// size is set for a method that lies in no other. It has no text.
+	size *code.Body
 }
 
 type call struct {
@@ -65,6 +67,7 @@ func (x *Index) body(m *method) *body {
 		r := reader{hierarchy: x.hierarchy(), source: src, bodies: map[*method]*body{}}
 		r.method(top, n)
 		bodies = r.bodies
+		bodies[top].size = new(src.size(n))
 		cost := 0
 		for _, b := range bodies {
 			cost += 8 + len(b.calls)

@@ -9,8 +9,19 @@ func (x *Index) Measure(of *code.Element) code.Body {
 	if m == nil {
 		return code.Body{}
 	}
-	src, n := x.parseBody(m)
-	body := code.Body{Text: x.Code(of), Branches: src.branches(n)}
+	var body code.Body
+	if read, ok := x.bodies.get(m); ok {
+		body = *read[m].size
+	} else {
+		src, n := x.parseBody(m)
+		body = src.size(n)
+	}
+	body.Text = x.Code(of)
+	return body
+}
+
+func (s *source) size(n *node) code.Body {
+	body := code.Body{Branches: s.branches(n)}
 	n.countSteps(&body)
 	return body
 }

@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
@@ -40,15 +41,36 @@ func (x *Index) Reach(testClass *code.Class, test *code.Element) []code.Reach {
 	}
 	// An object is often created deep in a factory and used by the test itself. The first search
 	// finds what is created, so that the second knows which overrides run.
-	reached := s.run(roots)
-	if s.guessed {
-		reached = s.run(roots)
+	s.searchMemory = searchMemories.Get().(*searchMemory)
+	defer s.release()
+	if s.run(roots); s.guessed {
+		s.run(roots)
 	}
-	return reached
+	return append([]code.Reach(nil), s.reached...)
+}
+
+// searchMemory serves one search after another, since a run may have thousands of failed tests.
+type searchMemory struct {
+	reached []code.Reach
+	seen    map[*method]bool
+}
+
+var searchMemories = sync.Pool{New: func() any { return &searchMemory{seen: map[*method]bool{}} }}
+
+func (m *searchMemory) reset() {
+	clear(m.reached)
+	clear(m.seen)
+	m.reached = m.reached[:0]
+}
+
+func (m *searchMemory) release() {
+	m.reset()
+	searchMemories.Put(m)
 }
 
 type search struct {
 	*hierarchy
+	*searchMemory
 	x *Index
 	// created holds, for each class, the kinds of it that the reached code creates.
 	created map[*class][]*class
@@ -94,11 +116,10 @@ func (s *search) setUp(c *class, test *method) []*method {
 	return append(roots, r.builders...)
 }
 
-func (s *search) run(roots []*method) []code.Reach {
-	var reached []code.Reach
-	seen := map[*method]bool{}
+func (s *search) run(roots []*method) {
+	s.reset()
 	for _, m := range roots {
-		seen[m] = true
+		s.seen[m] = true
 	}
 	level := roots
 	for depth := 1; depth <= maxReachDepth && len(level) > 0; depth++ {
@@ -113,21 +134,20 @@ func (s *search) run(roots []*method) []code.Reach {
 		for i, caller := range level {
 			for _, call := range bodies[i].calls {
 				for _, m := range s.targets(call) {
-					if m == nil || m.abstract || seen[m] {
+					if m == nil || m.abstract || s.seen[m] {
 						continue
 					}
-					seen[m] = true
+					s.seen[m] = true
 					next = append(next, m)
-					reached = append(reached, code.Reach{Element: &m.Element, Caller: &caller.Element, Line: call.line})
-					if len(reached) == maxReached {
-						return reached
+					s.reached = append(s.reached, code.Reach{Element: &m.Element, Caller: &caller.Element, Line: call.line})
+					if len(s.reached) == maxReached {
+						return
 					}
 				}
 			}
 		}
 		level = next
 	}
-	return reached
 }
 
 // targets returns the methods that a call can run. It may hold nils.

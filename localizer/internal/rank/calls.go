@@ -13,6 +13,10 @@ type callGraph struct {
 	// entries are the elements that test code, or a library, calls.
 	entries []int
 	callees [][]int
+	// The rest is memory for descend and spread.
+	seen     []bool
+	queue    []int
+	received []float64
 }
 
 // link fills in the view's call graph.
@@ -46,23 +50,25 @@ func (v *view) link() {
 	}
 }
 
-// descend visits the roots and each element below them once, with the fewest calls that lead to it.
-func (g *callGraph) descend(roots []int, visit func(place, depth int)) {
-	seen := make([]bool, len(g.callees))
-	queue := make([]int, 0, len(g.callees))
-	enter := func(places []int, depth int) {
+// descend visits the roots and what lies below them, level by level. An element is on the level of
+// the fewest calls that lead to it.
+func (g *callGraph) descend(roots []int, visit func(level []int, calls int)) {
+	g.seen, g.queue = zeroed(g.seen, len(g.callees)), g.queue[:0]
+	enter := func(places []int) {
 		for _, place := range places {
-			if !seen[place] {
-				seen[place], queue = true, append(queue, place)
-				visit(place, depth)
+			if !g.seen[place] {
+				g.seen[place], g.queue = true, append(g.queue, place)
 			}
 		}
 	}
-	enter(roots, 0)
-	for next, depth := 0, 1; next < len(queue); depth++ {
-		for end := len(queue); next < end; next++ {
-			enter(g.callees[queue[next]], depth)
+	enter(roots)
+	for start, calls := 0, 0; start < len(g.queue); calls++ {
+		level := g.queue[start:]
+		visit(level, calls)
+		for _, place := range level {
+			enter(g.callees[place])
 		}
+		start += len(level)
 	}
 }
 
@@ -70,7 +76,8 @@ func (g *callGraph) descend(roots []int, visit func(place, depth int)) {
 // most that reaches each element from above.
 func (g *callGraph) spread(worth []float64) []float64 {
 	const kept, least = 0.7, 0.05
-	received := make([]float64, len(worth))
+	g.received = zeroed(g.received, len(worth))
+	received := g.received
 	var hand func(place int, amount float64)
 	hand = func(place int, amount float64) {
 		for _, callee := range g.callees[place] {
@@ -98,7 +105,7 @@ func (v *view) writesMessage(place int) bool {
 // byLastCall returns the traced elements in the order of their last calls, less those that only
 // wrote the failure's message.
 func (v *view) byLastCall() (order []int) {
-	v.calls.descend(slices.DeleteFunc(slices.Clone(v.calls.entries), v.writesMessage), func(place, _ int) { order = append(order, place) })
+	v.calls.descend(slices.DeleteFunc(slices.Clone(v.calls.entries), v.writesMessage), func(level []int, _ int) { order = append(order, level...) })
 	slices.SortFunc(order, func(i, j int) int {
 		a, b := &v.nodes[i], &v.nodes[j]
 		if c := cmp.Compare(a.detail().Last, b.detail().Last); c != 0 {

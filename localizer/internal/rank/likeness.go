@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math"
-	"slices"
 )
 
 // wordTable compares the words of one failed test with those of its candidates.
@@ -50,8 +49,7 @@ func (t *wordTable) open(v *view) {
 			}
 		}
 	}
-	t.rarities = slices.Grow(t.rarities[:0], t.names+1)[:t.names+1]
-	clear(t.rarities)
+	t.rarities = zeroed(t.rarities, t.names+1)
 
 	test := t.vocabulary.profiles[v.Test]
 	if test == nil {

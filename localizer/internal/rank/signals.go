@@ -108,14 +108,14 @@ func (s *signals) addSpectrum(c spectrum.Coverage) {
 func (v *view) measure() {
 	v.words.open(v)
 	v.link()
-	named := make([]float64, len(v.nodes))
+	v.named = zeroed(v.named, len(v.nodes))
 	for i := range v.nodes {
 		n := &v.nodes[i]
 		if n.Element.Test {
 			continue
 		}
-		named[i] = v.words.likeName(n.profile.name)
-		n.signals[methodName] = float32(named[i])
+		v.named[i] = v.words.likeName(n.profile.name)
+		n.signals[methodName] = float32(v.named[i])
 		n.signals[nameInClass] = float32(v.words.likeName(n.profile.simpleClass))
 		n.signals[className] = float32(v.words.likeClass(n.profile.class))
 		n.signals[testWords] = float32(v.words.likeCode(n.profile))
@@ -124,10 +124,15 @@ func (v *view) measure() {
 			n.signals[onStack], n.signals[stack] = 1, float32(1/float64(1+n.stack.position))
 		}
 	}
-	for i, received := range v.calls.spread(named) {
+	for i, received := range v.calls.spread(v.named) {
 		v.nodes[i].signals[belowName] = float32(received)
 	}
-	v.calls.descend(v.calls.entries, func(place, calls int) { v.nodes[place].signals[depth] = float32(math.Log1p(float64(calls))) })
+	v.calls.descend(v.calls.entries, func(places []int, calls int) {
+		value := float32(math.Log1p(float64(calls)))
+		for _, place := range places {
+			v.nodes[place].signals[depth] = value
+		}
+	})
 	if v.detailed {
 		v.measureCalls()
 	}
@@ -145,6 +150,13 @@ func (v *view) measureCalls() {
 			n.signals[span] = float32(math.Log1p(float64(max(d.Calls[len(d.Calls)-1].End-d.Last, 0))))
 		}
 	}
+}
+
+// zeroed returns n zeros, in the memory of s if that is large enough.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
 }
 
 func oneIf(condition bool) float64 {

@@ -15,6 +15,8 @@ type view struct {
 	places places
 	calls  callGraph
 	words  wordTable
+	// named holds the signal methodName of each node, unrounded.
+	named []float64
 }
 
 // node is what a failure says of one element.
