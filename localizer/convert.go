@@ -67,7 +67,11 @@ func (s *Suspect) add(account rank.Account) {
 	s.SuspectLines, s.Signals, s.Facts = list(account.Lines), maps.Clone(account.Signals), make([]string, len(account.Facts))
 	for i, f := range account.Facts {
 		s.Facts[i] = fact.Text(f)
+		if statement, ok := statementOf(f, i); ok {
+			s.Statements = append(s.Statements, statement)
+		}
 	}
+	s.CallPathInSource = account.PathInSource
 	for _, frame := range account.Path {
 		s.CallPath = append(s.CallPath, Step{frame.Element.String(), frame.Element.Path, lineIn(frame.Element, frame.Line)})
 	}

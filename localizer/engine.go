@@ -49,7 +49,7 @@ func (e *engine) localize(ctx context.Context, warnings []string) (Update, error
 		step, ok := plan.Next(s.situation(), policy, taken)
 		switch {
 		case !ok:
-			return e.update(ctx, StateDone, s.tests().String(), s)
+			return e.conclude(ctx, s)
 		case step.Kind == plan.Review:
 			s, taken = e.review(ctx, s), append(taken, step.Kind)
 		case project == nil:
@@ -110,6 +110,15 @@ func (a *announcer) announce(ctx context.Context, state State, message string, s
 	if u, err := a.update(ctx, state, message, s); err == nil {
 		a.progress(u)
 	}
+}
+
+// conclude returns the update that ends a localization.
+func (a *announcer) conclude(ctx context.Context, s *Snapshot) (Update, error) {
+	u, err := a.update(ctx, StateDone, "", s)
+	if err == nil {
+		u.Message = u.Result.Headline()
+	}
+	return u, err
 }
 
 func (a *announcer) update(ctx context.Context, state State, message string, s *Snapshot) (Update, error) {

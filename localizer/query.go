@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/agents"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
@@ -12,7 +13,7 @@ import (
 type Query struct {
 	// Top limits the suspects of each fault; 0 gives all.
 	Top int
-	// Omit, if set, leaves suspects out, and the next ones move up. It is shown the fault's tests,
+	// Omit, if set, leaves suspects out, and the next ones move up and share their confidence. It is shown the fault's tests,
 	// and the suspect's name and place.
 	Omit func(*Fault, *Suspect) bool
 }
@@ -21,7 +22,7 @@ type Query struct {
 func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
 	// Lists are never nil, for the sake of JSON.
 	r := &Result{
-		Version: ResultVersion, Tests: s.tests(), Evidence: s.evidenceUsed(), Faults: []Fault{},
+		Version: ResultVersion, Status: s.status(), Tests: s.tests(), Evidence: s.evidenceUsed(), Faults: []Fault{},
 		Model: s.review.model, Usage: s.review.usage, Warnings: list(s.warnings), Sources: map[string]string{},
 	}
 	if len(s.faults) == 0 {
@@ -40,6 +41,13 @@ func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
 		r.Warnings = append(r.Warnings, "A formula ranks from traces, and there are none: allow a re-run, or use `agentfl-lsp run`.")
 	}
 	return r, nil
+}
+
+func (s *Snapshot) status() Status {
+	if len(s.faults) > 0 {
+		return StatusFailing
+	}
+	return StatusPassing
 }
 
 func (s *Snapshot) tests() (counts TestCounts) {
@@ -67,15 +75,21 @@ func (s *Snapshot) fault(ctx context.Context, index int, q Query) (Fault, error)
 	f, review := s.faults[index], s.reviewOf(index)
 	out := convertFault(f, review)
 	var shown []rank.Suspect
-	for _, suspect := range review.Order(f.Suspects) {
-		// A tie for first place counts whether or not the second is shown.
-		if q.Top > 0 && len(shown) >= max(q.Top, 2) {
-			break
+	ranking := review.Order(f.Suspects)
+	rest := ranking
+	// A tie for first place counts whether or not the second is shown.
+	for ; len(rest) > 0 && (q.Top <= 0 || len(shown) < max(q.Top, 2)); rest = rest[1:] {
+		if q.Omit == nil || !q.Omit(&out, new(convertSuspect(rest[0], len(shown)+1, agents.Opinion{}))) {
+			shown = append(shown, rest[0])
 		}
-		converted := convertSuspect(suspect, len(shown)+1, review.Opinions[suspect.Element])
-		if q.Omit == nil || !q.Omit(&out, &converted) {
-			shown, out.Suspects = append(shown, suspect), append(out.Suspects, converted)
-		}
+	}
+	scale := 1.0
+	if left := confidence(shown) + confidence(rest); len(shown)+len(rest) < len(ranking) && left > 0 {
+		scale = confidence(ranking) / left
+	}
+	for i, suspect := range shown {
+		suspect.Confidence *= scale
+		out.Suspects = append(out.Suspects, convertSuspect(suspect, i+1, review.Opinions[suspect.Element]))
 	}
 	out.Guess = out.IsGuess()
 	if q.Top > 0 && len(shown) > q.Top {
@@ -86,6 +100,13 @@ func (s *Snapshot) fault(ctx context.Context, index int, q Query) (Fault, error)
 		out.Suspects[i].add(account)
 	}
 	return out, err
+}
+
+func confidence(suspects []rank.Suspect) (sum float64) {
+	for _, s := range suspects {
+		sum += s.Confidence
+	}
+	return sum
 }
 
 // addSources adds the files that the result points into, and drops the suspect lines that hold only

@@ -8,8 +8,13 @@ const ResultVersion = 1
 // Result is the outcome of a localization. Paths are relative to the workspace, with forward
 // slashes, and lines count from 1. A Result is not changed once it has been handed out.
 type Result struct {
-	Version int        `json:"version"`
-	Tests   TestCounts `json:"tests"`
+	Version int    `json:"version"`
+	Status  Status `json:"status"`
+	// Outdated is set if the project has been edited since Status became known.
+	Outdated bool `json:"outdated,omitempty"`
+	// BuildErrors says why the build failed, if it did.
+	BuildErrors []BuildError `json:"buildErrors,omitempty"`
+	Tests       TestCounts   `json:"tests"`
 	// Evidence lists what was used, of "report", "trace", "changes", "experiments" and "agents".
 	Evidence []string `json:"evidence"`
 	Faults   []Fault  `json:"faults"`
@@ -71,8 +76,10 @@ type FailedTest struct {
 	// Path and Line locate the failing assertion, or else the test. They are empty if unknown.
 	Path string `json:"path,omitempty"`
 	Line int    `json:"line,omitempty"`
-	// DidNotReproduce is set when the test passed on the re-run.
+	// DidNotReproduce is set when the test passed on a re-run, although nothing had changed.
 	DidNotReproduce bool `json:"didNotReproduce,omitempty"`
+	// Crashed is set when the test's JVM ended while it ran.
+	Crashed bool `json:"crashed,omitempty"`
 }
 
 // SuspiciousClass is the class that the agents chose to search, and why.
@@ -104,9 +111,13 @@ type Suspect struct {
 	Signals    map[string]float64 `json:"signals"`
 	// Facts are measured, the most telling first.
 	Facts []string `json:"facts"`
+	// Statements serves [Suspect.FactsAt].
+	Statements []Statement `json:"-"`
 	// CallPath leads from the test to the suspect's caller.
-	CallPath []Step  `json:"callPath,omitempty"`
-	Verdict  Verdict `json:"verdict"`
+	CallPath []Step `json:"callPath,omitempty"`
+	// CallPathInSource is set if CallPath is only a way that the source allows. Otherwise it happened.
+	CallPathInSource bool    `json:"callPathInSource,omitempty"`
+	Verdict          Verdict `json:"verdict"`
 	// Rationale and Fix are a model's text.
 	Rationale string `json:"rationale,omitempty"`
 	Fix       string `json:"fix,omitempty"`

@@ -38,6 +38,8 @@ type Detail struct {
 	First, Last int64
 	// Callers are the project's methods that called it.
 	Callers []*code.Element
+	// Stack holds the callers of one call that happened, innermost first. It is nil if unknown.
+	Stack []Frame
 	// Calls are the last few calls, oldest first.
 	Calls []Call
 }

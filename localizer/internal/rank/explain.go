@@ -107,7 +107,8 @@ func (t *table) account(e *code.Element, seen *sightings) Account {
 		return Account{}
 	}
 	coverage := t.matrix.Of(e)
-	account := Account{Lines: suspectLines(coverage, seen), Path: seen.paths.best()}
+	account := Account{Lines: suspectLines(coverage, seen)}
+	account.Path, account.PathInSource = seen.paths.best()
 	var s signals
 	if t.formula != nil {
 		account.Signals = map[string]float64{t.formula.name: t.formula.score(coverage.Counts)}

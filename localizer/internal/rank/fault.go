@@ -40,6 +40,8 @@ type Account struct {
 	Lines []int
 	// Path leads from the test to the suspect's caller. It may be empty.
 	Path []evidence.Frame
+	// PathInSource is set if Path is only a way that the source allows, and not a stack that happened.
+	PathInSource bool
 }
 
 // Elements returns the elements of the suspects.

@@ -21,20 +21,20 @@ func (p *callPaths) add(v *view, e *code.Element, n *node) {
 	if p.stack == nil && p.trace == nil {
 		p.trace = tracedCallers(v, n)
 	}
-	if p.stack == nil && p.trace == nil && p.source == nil {
+	if p.stack == nil && p.trace == nil && p.source == nil && v.Trace == nil {
 		p.source = sourceCallers(v, e)
 	}
 }
 
 // best returns the calls from a test to the element: from the stack, else the trace, else the source.
-func (p *callPaths) best() []evidence.Frame {
+func (p *callPaths) best() (path []evidence.Frame, inSource bool) {
 	for _, path := range [][]evidence.Frame{p.stack, p.trace, p.source} {
 		if path != nil {
 			slices.Reverse(path)
-			return path
+			return path, p.stack == nil && p.trace == nil
 		}
 	}
-	return nil
+	return nil, false
 }
 
 func stackCallers(n *node) (path []evidence.Frame) {

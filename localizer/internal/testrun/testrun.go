@@ -18,6 +18,8 @@ type Run struct {
 	Tool       Tool
 	// Task is what ran the tests: [Surefire], [Failsafe] or a Gradle task. It may be "".
 	Task string
+	// Whole is set if the run is known to have been asked for all of the task's tests.
+	Whole bool
 	// Time is when the run ended.
 	Time time.Time
 	// Report is the absolute path of the file that holds the results.
