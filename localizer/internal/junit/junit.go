@@ -58,7 +58,7 @@ func read(ctx context.Context, path string, from origin, shared *pool) (*Report,
 	report.Modified = info.ModTime()
 	*report.run = testrun.Run{
 		Module: from.module, ModuleName: from.moduleName, Tool: from.tool, Task: from.task,
-		Time: report.Modified, Report: path,
+		Time: report.Modified, Report: path, Whole: report.run.Whole,
 	}
 	return report, nil
 }

@@ -32,6 +32,8 @@ func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 		switch child.name {
 		case "testsuite", "testsuites":
 			nested = append(nested, p.suite(child, name, surefire)...)
+		case "properties":
+			p.report.run.Whole = p.asksForAll(child)
 		case "testcase":
 			test, reason := p.testCase(child, name)
 			if p.err != nil {
