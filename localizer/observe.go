@@ -49,7 +49,7 @@ func (e *engine) rank(ctx context.Context, s *Snapshot, records store.Records) (
 		return &next, nil
 	}
 	if e.opts.Changes && !s.byFormula {
-		known.Edits = changes.Find(ctx, e.root, next.index, known.Failures)
+		known.Edits, _ = changes.Find(ctx, e.root, next.index, known.Failures)
 	}
 	switch {
 	case s.byFormula:

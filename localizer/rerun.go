@@ -96,10 +96,8 @@ func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.P
 	for i, c := range step.Classes {
 		classes[i] = build.Class(named[c.ID])
 	}
-	limited, cancel := context.WithTimeout(ctx, step.Limit)
-	defer cancel()
 	var results []testrun.Test
-	runErr := project.RerunReports(limited, t.option, classes, func(reports []string) {
+	_, runErr := project.RerunReports(ctx, t.option, classes, step.Limit, func(reports []string) {
 		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
 			results = append(results, set.Tests...)
 		}

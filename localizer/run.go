@@ -32,7 +32,7 @@ func Run(ctx context.Context, dir string, command Command, opts Options, progres
 	project, _ := e.project()
 	exitCode = -1
 	warnings, err := e.traceWholeRun(ctx, project, func(option string) error {
-		code, err := build.Command{Args: command.Args, Dir: w.root, Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr}.Run(ctx, option)
+		code, _, err := build.Command{Args: command.Args, Dir: w.root, Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr}.Run(ctx, option)
 		if err == nil || code > 0 {
 			exitCode = code
 		}
@@ -53,7 +53,10 @@ func (e *engine) runTests(ctx context.Context) (warnings []string, err error) {
 	}
 	e.awaitBuild(ctx, nil)
 	e.announce(ctx, StateTesting, "Running the tests with "+project.Tool.String(), nil)
-	warnings, runErr := e.traceWholeRun(ctx, project, func(option string) error { return project.RunAll(ctx, option) })
+	warnings, runErr := e.traceWholeRun(ctx, project, func(option string) error {
+		_, err := project.RunAll(ctx, option)
+		return err
+	})
 	if runErr == nil || ctx.Err() != nil {
 		return warnings, ctx.Err()
 	}

@@ -31,13 +31,14 @@ type Command struct {
 // Run runs the command where the user would, with the option in its test JVMs unless it is empty.
 // It passes on the signals that this process gets meanwhile, and returns the exit code as a shell
 // would. The error is set if the command could not start, or was ended because ctx ended.
-func (c Command) Run(ctx context.Context, jvmOption string) (exitCode int, err error) {
+// The outcome tells only what the output did that went to no terminal.
+func (c Command) Run(ctx context.Context, jvmOption string) (exitCode int, outcome Outcome, err error) {
 	if len(c.Args) == 0 {
-		return 2, errors.New("no command: give one, as in `agentfl-lsp run -- mvn test`")
+		return 2, outcome, errors.New("no command: give one, as in `agentfl-lsp run -- mvn test`")
 	}
 	args, env, err := c.inject(jvmOption)
 	if err != nil {
-		return 1, err
+		return 1, outcome, err
 	}
 	cmd := exec.Command(c.Args[0], args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Stdin, c.Stdout, c.Stderr
@@ -47,7 +48,7 @@ func (c Command) Run(ctx context.Context, jvmOption string) (exitCode int, err e
 		if value, ok := strings.CutPrefix(env[0], "JAVA_TOOL_OPTIONS="); ok {
 			filter := newBannerFilter(c.Stderr, value)
 			defer filter.flush()
-			if cmd.Stderr = filter; c.Stdout == c.Stderr {
+			if cmd.Stderr = filter; sameStream(c.Stdout, c.Stderr) && !isTerminal(c.Stdout) {
 				cmd.Stdout = filter
 			}
 		}
@@ -64,13 +65,30 @@ func (c Command) Run(ctx context.Context, jvmOption string) (exitCode int, err e
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	dieWithParent(cmd)
-	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return 127, fmt.Errorf("cannot run %s: it was not found: check its name and PATH", c.Args[0])
+	tap := newTap(cmd)
+	if err = cmd.Start(); err != nil {
+		tap.close()
+	}
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return 127, outcome, fmt.Errorf("cannot run %s: it was not found: check its name and PATH", c.Args[0])
 	} else if err != nil {
-		return 126, fmt.Errorf("cannot run %s: %w", c.Args[0], err)
+		return 126, outcome, fmt.Errorf("cannot run %s: %w", c.Args[0], err)
 	}
 	err = supervise(ctx, cmd, signals)
-	return shellCode(cmd.ProcessState), err
+	tap.close()
+	exitCode = shellCode(cmd.ProcessState)
+	return exitCode, c.outcome(&tap.log, exitCode), err
+}
+
+func (c Command) outcome(log *output, exitCode int) Outcome {
+	outcome := Outcome{Crash: log.crashOf()}
+	// Under Maven's --fail-never, a failed build has an account but no exit code.
+	if dir, err := filepath.Abs(c.Dir); err == nil && (exitCode != 0 || len(log.problems) > 0) {
+		if outcome.Failure = log.failure(dir); outcome.Failure != nil {
+			outcome.Failure.Cause = oneLine(strings.ReplaceAll(outcome.Failure.Cause, dir+string(filepath.Separator), ""))
+		}
+	}
+	return outcome
 }
 
 // supervise waits for cmd. After a signal, it is up to the command how it ends, even if that signal

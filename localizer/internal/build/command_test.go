@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -32,23 +33,26 @@ func TestCommand(t *testing.T) {
 		{[]string{"./plain"}, "126|||cannot run ./plain: fork/exec ./plain: exec format error"},
 	} {
 		var stdout, stderr bytes.Buffer
-		code, err := Command{c.args, dir, strings.NewReader("input"), &stdout, &stderr}.Run(t.Context(), "-Dp=it's so")
+		code, _, err := Command{c.args, dir, strings.NewReader("input"), &stdout, &stderr}.Run(t.Context(), "-Dp=it's so")
 		same(t, fmt.Sprint(c.args), fmt.Sprintf("%d|%s|%s|%v", code, &stdout, &stderr, err), c.want)
 	}
 }
 
 func TestCommandGetsOurSignals(t *testing.T) {
-	const script = `trap 'echo TERM; exit 5' TERM; trap 'echo INT; exit 6' INT; echo ready; read line`
+	const script = `trap 'echo TERM >&3; exit 5' TERM; trap 'echo INT >&3; exit 6' INT; echo ready >&3; read line`
 	// A background job starts with SIGINT ignored. Children inherit that, unless we catch it.
 	caught := make(chan os.Signal, 1)
 	signal.Notify(caught, syscall.SIGINT)
 	defer signal.Stop(caught)
 	for sent, want := range map[syscall.Signal]string{syscall.SIGTERM: "TERM\n5", syscall.SIGINT: "INT\n6", syscall.SIGKILL: "TERM\n-1"} {
-		cmd := inRole("command", "", "sh", "-c", script)
+		// The script answers past us, since its output passes through us and we may be dead.
+		answers := filepath.Join(t.TempDir(), "answers")
+		check(t, syscall.Mkfifo(answers, 0o600))
+		cmd := inRole("command", "", "sh", "-c", `exec 3>"$0"; `+script, answers)
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		must(cmd.StdinPipe())
-		out := bufio.NewReader(must(cmd.StdoutPipe()))
 		check(t, cmd.Start())
+		out := bufio.NewReader(must(os.Open(answers)))
 		must(out.ReadString('\n'))
 		check(t, cmd.Process.Signal(sent))
 		line, _ := out.ReadString('\n')

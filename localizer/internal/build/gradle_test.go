@@ -51,7 +51,7 @@ func checkGradle(l *ledger) {
 	}
 
 	l.edit(feesSource, "cents / 5", "cents /")
-	mentions(l, l.RerunReports(l.Context(), "", classes, ignoreReports), "do not compile: core/src/main/java/ledger/core/Fees.java:8: error")
+	mentions(l, errorOf(l.RerunReports(l.Context(), "", classes, 0, ignoreReports)), "do not compile: core/src/main/java/ledger/core/Fees.java:8: error")
 	l.edit(feesSource, "cents /;", "cents / 50;")
 	fixed := maps.Clone(accountTraces)
 	fixed["chargesFee"] = "passed fee[8]"
@@ -65,7 +65,7 @@ func TestGradleGroovy(t *testing.T) {
 
 	l.build("integrationTest")
 	l.rerun([]Class{{"ledger.app.AccountIT", runAt(t, l.path("app/build/test-results/integrationTest/TEST-ledger.app.AccountIT.xml"))}}, integrationTraces)
-	if err := l.RerunReports(t.Context(), "", []Class{{Name: "ledger.GoneTest"}}, ignoreReports); !errors.Is(err, ErrNoTests) {
+	if err := errorOf(l.RerunReports(t.Context(), "", []Class{{Name: "ledger.GoneTest"}}, 0, ignoreReports)); !errors.Is(err, ErrNoTests) {
 		t.Errorf("a class that is gone gives %v", err)
 	}
 	l.cancelHanging()
@@ -76,14 +76,14 @@ func TestGradleGroovy(t *testing.T) {
 		same(t, "the jar", filepath.Base(must(l.Fetch(t.Context(), "example", "tiny", "1"))), "tiny-1.jar")
 	})
 	l.edit("build.gradle", "5.14.4", "0.0.1")
-	mentions(t, l.RerunReports(t.Context(), "", l.failed(), ignoreReports), "junit-jupiter:0.0.1", "run your own build once")
+	mentions(t, errorOf(l.RerunReports(t.Context(), "", l.failed(), 0, ignoreReports)), "junit-jupiter:0.0.1", "run your own build once")
 }
 
 func TestGradleKotlinWithNoDaemon(t *testing.T) {
 	l := newLedger(t, "kotlin")
 	write(t, l.Root, "app/build/test-results/test/TEST-ledger.GoneTest.xml", `<testsuite><testcase classname="ledger.GoneTest" name="old"/></testsuite>`)
 	option, out := l.tracer()
-	check(t, l.RunAll(t.Context(), option))
+	check(t, errorOf(l.RunAll(t.Context(), option)))
 	same(t, "traces", l.traced(out), allTraces)
 	same(t, "tests in the reports", len(l.tests()), len(allTraces))
 	same(t, "processes", l.pids(), nil)

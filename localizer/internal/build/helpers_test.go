@@ -31,13 +31,13 @@ func TestMain(m *testing.M) {
 	switch os.Getenv("LEDGER_ROLE") {
 	case "rerun":
 		p, _ := Detect(root)
-		fmt.Println(p.RerunReports(ctx, "", []Class{{Name: "ledger.app.WaitTest"}}, ignoreReports))
+		fmt.Println(errorOf(p.RerunReports(ctx, "", []Class{{Name: "ledger.app.WaitTest"}}, 0, ignoreReports)))
 	case "hold":
 		_, err := Hold(root)
 		fmt.Println(err)
 		_, _ = os.Stdin.Read(make([]byte, 1))
 	case "command":
-		code, _ := Command{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, "-Dx")
+		code, _, _ := Command{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, "-Dx")
 		os.Exit(code)
 	default:
 		m.Run()
@@ -56,6 +56,8 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
+
+func errorOf(_ Outcome, err error) error { return err }
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -303,11 +305,11 @@ func (l *ledger) rerun(classes []Class, want map[string]string) (reports string)
 	l.Setenv("AGENTFL_API_KEY", "secret")
 	defer os.Unsetenv("AGENTFL_API_KEY")
 	l.harmless(func() {
-		check(l, l.RerunReports(l.Context(), option, classes, func(paths []string) {
+		check(l, errorOf(l.RerunReports(l.Context(), option, classes, 0, func(paths []string) {
 			for _, path := range paths {
 				reports += readText(path)
 			}
-		}))
+		})))
 	})
 	same(l, "traces", l.traced(out), want)
 	if l.Failed() {
@@ -321,7 +323,7 @@ func (l *ledger) command(args ...string) (code int, output, traces string) {
 	l.Helper()
 	option, out := l.tracer()
 	var text bytes.Buffer
-	code, err := Command{Args: args, Dir: l.Root, Stdout: &text, Stderr: &text}.Run(l.Context(), option)
+	code, _, err := Command{Args: args, Dir: l.Root, Stdout: &text, Stderr: &text}.Run(l.Context(), option)
 	check(l, err)
 	if strings.Contains(text.String(), "Picked up") || strings.Contains(text.String(), "agentfl") {
 		l.Errorf("the output shows the tracer:\n%s", &text)
@@ -348,7 +350,9 @@ func (l *ledger) cancelHanging() {
 	l.harmless(func() {
 		ctx, cancel := context.WithCancelCause(l.Context())
 		done := make(chan error)
-		go func() { done <- l.RerunReports(ctx, option, []Class{{Name: "ledger.app.WaitTest"}}, ignoreReports) }()
+		go func() {
+			done <- errorOf(l.RerunReports(ctx, option, []Class{{Name: "ledger.app.WaitTest"}}, 0, ignoreReports))
+		}()
 		wait()
 		same(l, "Busy during our own run", Busy(l.Root), false)
 		cancel(context.DeadlineExceeded)
@@ -383,14 +387,14 @@ func (l *ledger) rerunBesideUser(classes []Class, args ...string) {
 	ctx, cancel := context.WithCancel(l.Context())
 	done := make(chan error)
 	go func() {
-		_, err := Command{Args: append([]string{l.tool}, args...), Dir: l.Root}.Run(ctx, "")
+		_, _, err := Command{Args: append([]string{l.tool}, args...), Dir: l.Root}.Run(ctx, "")
 		done <- err
 	}()
 	wait()
 	same(l, "Busy in the project, a module and elsewhere",
 		[]bool{Busy(l.Root), Busy(l.path("core")), Busy(l.TempDir())}, []bool{true, true, false})
 	pids := l.pids()
-	check(l, l.RerunReports(l.Context(), "", classes, ignoreReports))
+	check(l, errorOf(l.RerunReports(l.Context(), "", classes, 0, ignoreReports)))
 	same(l, "the user's processes", l.pids(), pids)
 	cancel()
 	same(l, "the command's error", fmt.Sprint(<-done), context.Canceled.Error())

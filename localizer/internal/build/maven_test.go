@@ -88,7 +88,7 @@ func TestMavenFromNothingToFixed(t *testing.T) {
 
 	option, out := l.tracer()
 	before := snapshot(l.Root)
-	check(t, l.RunAll(t.Context(), option))
+	check(t, errorOf(l.RunAll(t.Context(), option)))
 	same(t, "traces", l.traced(out), allTraces)
 	for path, state := range snapshot(l.Root) {
 		if state != before[path] && state[0] != 'd' && !isReport(filepath.Base(path)) {
@@ -160,7 +160,7 @@ func TestMavenModuleAsWorkspace(t *testing.T) {
 	testenv.Slow(t)
 	l := newLedger(t, "maven")
 	l.harmless(func() {
-		check(t, must(Detect(l.path("core"))).RerunReports(t.Context(), "", []Class{{Name: "ledger.core.FeesTest"}}, ignoreReports))
+		check(t, errorOf(must(Detect(l.path("core"))).RerunReports(t.Context(), "", []Class{{Name: "ledger.core.FeesTest"}}, 0, ignoreReports)))
 	})
 }
 
@@ -190,7 +190,7 @@ func TestMavenFailures(t *testing.T) {
 				class.Name = c.class
 			}
 			l.harmless(func() {
-				err := l.RerunReports(t.Context(), c.option, []Class{class}, ignoreReports)
+				err := errorOf(l.RerunReports(t.Context(), c.option, []Class{class}, 0, ignoreReports))
 				mentions(t, err, c.want...)
 				same(t, "is ErrNoTests", errors.Is(err, ErrNoTests), strings.Contains(err.Error(), "ran no test"))
 			})
@@ -207,12 +207,12 @@ func TestMissingTools(t *testing.T) {
 	t.Setenv("JAVA_HOME", t.TempDir())
 	_, err = JDKVersion(t.Context())
 	mentions(t, err, "JAVA_HOME", "JDK")
-	mentions(t, l.RunAll(t.Context(), ""), "JAVA_HOME", "JDK")
+	mentions(t, errorOf(l.RunAll(t.Context(), "")), "JAVA_HOME", "JDK")
 	t.Setenv("JAVA_HOME", "")
 	t.Setenv("PATH", t.TempDir())
-	mentions(t, l.RunAll(t.Context(), ""), "install a JDK")
+	mentions(t, errorOf(l.RunAll(t.Context(), "")), "install a JDK")
 	useJDK(t, "jdk-17")
-	mentions(t, l.RunAll(t.Context(), ""), "mvn is not on PATH", "install Maven")
+	mentions(t, errorOf(l.RunAll(t.Context(), "")), "mvn is not on PATH", "install Maven")
 
 	write(t, l.Root, "mvnw", "#!/bin/sh\n: >'"+l.path("ran")+"'\n", ".mvn/wrapper/maven-wrapper.properties",
 		"distributionUrl=file:/maven/apache-maven/3.9.9/apache-maven-3.9.9-bin.zip\n")

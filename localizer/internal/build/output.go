@@ -1,27 +1,26 @@
 package build
 
 import (
-	"bufio"
-	"fmt"
-	"io"
-	"os/exec"
-	"path/filepath"
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // output is what matters in a build's output, in bounded memory.
 type output struct {
 	ranTests bool
 	skipped  bool
-	// compile holds the compiler's first errors, and problems the tool's own accounts of what failed.
-	compile, problems []string
-	// crash is the account of a test JVM that ended early or never started.
-	crash string
+	compile  compileLog
+	// problems holds the tool's own accounts of what failed, and where is the place of Gradle's first.
+	problems []string
+	where    string
+	// crash is the account of a test JVM that ended early or never started, and crashed what it was running.
+	crash    string
+	crashed  []string
+	exitCode string
 	// found is the answer of one of our Gradle scripts, or Maven's local repository.
 	found string
 	last  []string
@@ -29,40 +28,69 @@ type output struct {
 
 var (
 	colour       = regexp.MustCompile("\x1b\\[[0-9;]*m")
-	testsRun     = regexp.MustCompile(`^(\[\w+\] )?(Tests run: [1-9]|Running [\pL_$][\pL\pN_$.]*$)|^agentfl: test started`)
-	compileError = regexp.MustCompile(`^\[ERROR\] \S.*\.(java|kt|groovy):\[\d+|^\S.*\.java:\d+: error: |^e: \S`)
+	testsRun     = regexp.MustCompile(`^(\[\w+\] )?(Tests run: [1-9]|Running [\pL_$][\pL\pN_$.]*$)|^agentfl: test started|^\d+ tests? completed, `)
 	mavenProblem = regexp.MustCompile(`^\[(ERROR|FATAL)\] +(Failed to execute goal|\[(ERROR|FATAL)\] [^S]|(Non-\w+|Malformed) .*POM|Plugin |Could not find the selected|Unresolveable )`)
-	testGoal     = regexp.MustCompile(`Failed to execute goal \S*maven-(surefire|failsafe)-plugin`)
+	testGoal     = regexp.MustCompile(`Failed to execute goal \S*(surefire|failsafe)(-plugin)?:`)
 	testFailure  = regexp.MustCompile(`There (are|was a|were) (test failure|timeout)|on project \S+:$`)
 	crashed      = regexp.MustCompile(`forked VM terminated|error in the forked process|Error occurred (in starting fork|during initialization)|Error opening zip file|Unrecognized (VM )?option|Could not create the Java Virtual|Test Executor \d+' finished with|Test process encountered`)
+	crashedClass = regexp.MustCompile(`^\[ERROR\] ([\pL_$][\pL\pN_$.]*)$`)
+	exitValue    = regexp.MustCompile(`^\[ERROR\] Process Exit Code: (\d+)`)
+	gradlePlace  = regexp.MustCompile(`^(?:Build file|Settings file|Script) '(.+)' line: (\d+)$`)
 	answer       = regexp.MustCompile(`^(?:agentfl: found|\[DEBUG\] Using local repository at) (.+)`)
 )
 
-func (o *output) read(r io.Reader) {
-	reader := bufio.NewReader(r)
-	var problem []string // Gradle's account, which takes several lines
-	for {
-		data, more, err := reader.ReadLine()
-		line := strings.TrimRight(colour.ReplaceAllString(string(data), ""), " \r")
-		for more && err == nil {
-			_, more, err = reader.ReadLine()
+// lineWriter feeds one stream of a build's output to a log. It keeps the start of a long line.
+type lineWriter struct {
+	log  *output
+	line []byte
+	// problem is Gradle's account so far, and inCrashed is set within Surefire's list of classes.
+	problem   []string
+	inCrashed bool
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	for part := range bytes.Lines(data) {
+		w.line = append(w.line, part[:min(len(part), 4096-len(w.line))]...)
+		if part[len(part)-1] == '\n' {
+			w.endLine()
 		}
-		switch {
-		case line == "* What went wrong:":
-			problem = []string{}
-		case problem != nil && (err != nil || strings.HasPrefix(line, "* ") || len(problem) == 6):
-			o.addProblem(strings.Join(problem, " "))
-			problem = nil
-		case problem != nil:
-			if line != "" {
-				problem = append(problem, strings.TrimLeft(line, " >"))
-			}
-		case line != "" && !strings.HasPrefix(line, "\tat "):
-			o.add(line)
-		}
-		if err != nil {
+	}
+	return len(data), nil
+}
+
+func (w *lineWriter) flush() {
+	w.endLine()
+	w.endProblem()
+}
+
+func (w *lineWriter) endLine() {
+	line := strings.TrimRight(colour.ReplaceAllString(string(w.line), ""), " \r\n")
+	w.line = w.line[:0]
+	if w.inCrashed {
+		if match := crashedClass.FindStringSubmatch(line); match != nil && len(w.log.crashed) < 100 {
+			w.log.ranTests, w.log.crashed = true, appendNew(w.log.crashed, match[1])
 			return
 		}
+	}
+	w.inCrashed = line == "[ERROR] Crashed tests:"
+	switch {
+	case line == "* What went wrong:":
+		w.problem = []string{}
+	case w.problem != nil && (strings.HasPrefix(line, "* ") || len(w.problem) == 6):
+		w.endProblem()
+	case w.problem != nil:
+		if line != "" {
+			w.problem = append(w.problem, strings.TrimLeft(line, " >"))
+		}
+	case line != "" && !strings.HasPrefix(line, "\tat "):
+		w.log.add(line)
+	}
+}
+
+func (w *lineWriter) endProblem() {
+	if w.problem != nil {
+		w.log.addProblem(strings.Join(w.problem, " "))
+		w.problem = nil
 	}
 }
 
@@ -77,10 +105,7 @@ func (o *output) add(line string) {
 		o.ranTests, o.problems = true, nil
 	case strings.HasSuffix(line, "Tests are skipped."):
 		o.skipped = true
-	case compileError.MatchString(line):
-		if len(o.compile) < 3 && !slices.Contains(o.compile, text) {
-			o.compile = append(o.compile, text)
-		}
+	case o.compile.add(line):
 	case mavenProblem.MatchString(line):
 		o.addProblem(strings.TrimSpace(text))
 	case o.crash == "" && crashed.MatchString(line):
@@ -88,6 +113,10 @@ func (o *output) add(line string) {
 	default:
 		if match := answer.FindStringSubmatch(line); match != nil {
 			o.found = match[1]
+		} else if match := exitValue.FindStringSubmatch(line); match != nil {
+			o.exitCode = match[1]
+		} else if match := gradlePlace.FindStringSubmatch(line); match != nil && len(o.problems) == 0 {
+			o.where = match[1] + ":" + match[2]
 		}
 	}
 }
@@ -95,6 +124,8 @@ func (o *output) add(line string) {
 func (o *output) addProblem(text string) {
 	text, _, _ = strings.Cut(text, " -> [Help")
 	switch {
+	case strings.Contains(text, "There were failing tests"):
+		o.ranTests = true
 	case crashed.MatchString(text) || testGoal.MatchString(text) && (o.ranTests || o.crash != "" || testFailure.MatchString(text)):
 		// How tests ended is no failure of the build, if any began.
 		if o.crash == "" {
@@ -111,46 +142,4 @@ func (o *output) lastLines() string {
 		return safe.Line(strings.TrimPrefix(lines[i], "[ERROR] "), 400)
 	}
 	return safe.Line(strings.Join(lines[max(0, len(lines)-3):], "\n"), 400)
-}
-
-var unresolved = regexp.MustCompile(`(?i)could not (be )?(resolve|transfer|find artifact)|offline mode|non-resolvable`)
-
-// explain returns nil if the build did its job, and else says why not and what to do.
-func (m *mirror) explain(log *output, exit *exec.ExitError, logPath string) error {
-	var cause string
-	advice := "check that your own build runs, and pass any arguments that it needs as build arguments"
-	switch {
-	case m.tool == testrun.Gradle && exit == nil:
-		return nil
-	case len(log.problems) > 0 && len(log.compile) > 0:
-		cause, advice = "the sources do not compile: "+strings.Join(log.compile, "; "), "fix that and run the tests again"
-	case len(log.problems) > 0:
-		cause = log.problems[0]
-		if unresolved.MatchString(cause) {
-			advice = "run your own build once, so that it downloads what it needs"
-		}
-	case log.crash != "" && !log.ranTests:
-		cause = "the test JVM did not start: " + log.crash
-	case exit != nil && log.crash == "":
-		cause = fmt.Sprintf("%s (%v)", log.lastLines(), exit)
-	default:
-		return nil
-	}
-	cause = strings.NewReplacer(m.at(m.dir)+string(filepath.Separator), "", m.at(m.top), m.top).Replace(cause)
-	return fmt.Errorf("%s failed: %s: %s (its output is in %s)", m.tool, strings.TrimRight(safe.Line(cause, 500), ".: "), advice, logPath)
-}
-
-func noTests(tool testrun.Tool, classes []Class, log *output) error {
-	const advice = "if they need a profile or a property, pass it as a build argument"
-	switch {
-	case log.skipped:
-		return fmt.Errorf("%s %w, because the build skips tests: %s", tool, ErrNoTests, advice)
-	case len(classes) == 0:
-		return fmt.Errorf("%s %w: %s", tool, ErrNoTests, advice)
-	}
-	names := safe.Line(classes[0].Name, 200)
-	if len(classes) > 1 {
-		names += fmt.Sprintf(" and %d more", len(classes)-1)
-	}
-	return fmt.Errorf("%s %w of %s: if the reports are out of date, run a clean build; %s", tool, ErrNoTests, names, advice)
 }

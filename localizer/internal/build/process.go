@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -53,7 +54,9 @@ func runLogged(ctx context.Context, cmd *exec.Cmd, logPath string, log *output) 
 	if _, err := file.Seek(0, 0); err != nil {
 		return err
 	}
-	log.read(file)
+	lines := &lineWriter{log: log}
+	_, _ = io.Copy(lines, file) // what cannot be read explains nothing
+	lines.flush()
 	return err
 }
 

@@ -47,7 +47,7 @@ func TestTopLevel(t *testing.T) {
 func TestNamesThatAreNoClasses(t *testing.T) {
 	p := must(Detect(tree(t, "pom.xml", "")))
 	t.Setenv("PATH", "")
-	if err := p.RerunReports(t.Context(), "", []Class{{Name: "a & b"}, {Name: "*"}, {Name: "-X"}, {Name: ""}}, ignoreReports); !errors.Is(err, ErrNoTests) {
+	if err := errorOf(p.RerunReports(t.Context(), "", []Class{{Name: "a & b"}, {Name: "*"}, {Name: "-X"}, {Name: ""}}, 0, ignoreReports)); !errors.Is(err, ErrNoTests) {
 		t.Errorf("got %v, want ErrNoTests without a build", err)
 	}
 }

@@ -24,15 +24,19 @@ type request struct {
 	option  string
 	classes []Class // nil runs all unit tests; otherwise top-level, with resolved paths
 	args    []string
+	limit   time.Duration // from when the copy is ready; 0 is none
 }
 
 // RerunReports runs the classes on the current sources with the option in their JVMs, and changes
 // nothing in the project. Failing tests are no error. When ctx ends, it ends every process that it
 // started, test JVMs first and politely, and returns ctx's error.
 //
+// The same happens after limit, with [context.DeadlineExceeded], unless limit is 0. The time that it
+// takes to get the copy does not count.
+//
 // It passes the run's own reports, whose stack traces are never trimmed, to read: once for each
 // build, even a failed one or one out of time. The files last only until read returns.
-func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []Class, read func(reports []string)) error {
+func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []Class, limit time.Duration, read func(reports []string)) (Outcome, error) {
 	var units []unit
 	groups, owners := map[unit][]Class{}, map[task]unit{}
 	for _, class := range classes {
@@ -51,19 +55,29 @@ func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []
 		groups[u] = append(groups[u], class)
 	}
 	if len(units) == 0 && len(classes) > 0 {
-		return noTests(p.Tool, classes, &output{})
+		return Outcome{}, noTests(p.Tool, classes, &output{})
 	}
+	var all Outcome
 	var errs []error
+	start := time.Now()
 	for _, u := range units {
-		errs = append(errs, u.test(ctx, request{jvmOption, groups[u], p.Args}, func(_ *mirror, reports []string) error {
+		r := request{option: jvmOption, classes: groups[u], args: p.Args}
+		if limit > 0 {
+			r.limit = max(1, limit-time.Since(start)+all.Waited)
+		}
+		outcome, err := u.test(ctx, r, func(_ *mirror, reports []string) error {
 			read(reports)
 			return nil
-		}))
+		})
+		all.add(outcome)
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return all, ctx.Err()
+		} else if errors.Is(err, context.DeadlineExceeded) {
+			return all, context.DeadlineExceeded
 		}
+		errs = append(errs, err)
 	}
-	return errors.Join(errs...)
+	return all, errors.Join(errs...)
 }
 
 // task is what the runs of one task in one module have in common.
@@ -95,36 +109,45 @@ func (u unit) resolve(run *testrun.Run) *testrun.Run {
 
 // RunAll compiles and runs all unit tests, with the option in their JVMs unless it is empty. Of all
 // that the build writes, only the reports reach the project.
-func (p *Project) RunAll(ctx context.Context, jvmOption string) error {
+func (p *Project) RunAll(ctx context.Context, jvmOption string) (Outcome, error) {
+	var all Outcome
 	var errs []error
 	ran := false
 	for _, u := range p.units {
-		errs = append(errs, u.test(ctx, request{option: jvmOption, args: p.Args}, func(m *mirror, reports []string) error {
+		outcome, err := u.test(ctx, request{option: jvmOption, args: p.Args}, func(m *mirror, reports []string) error {
 			ran = ran || len(reports) > 0
 			if ctx.Err() != nil {
 				return nil
 			}
 			return m.publish(reports)
-		}))
-		if ctx.Err() != nil {
-			return ctx.Err()
+		})
+		if all.add(outcome); ctx.Err() != nil {
+			return all, ctx.Err()
 		}
+		errs = append(errs, err)
 	}
 	if ran {
 		errs = slices.DeleteFunc(errs, func(err error) bool { return errors.Is(err, ErrNoTests) })
 	}
-	return errors.Join(errs...)
+	return all, errors.Join(errs...)
 }
 
 // test runs the request in the build's copy, and calls done with the new reports while it still
 // holds the copy.
-func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) error) error {
+func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) error) (Outcome, error) {
+	start := time.Now()
 	m, err := openMirror(ctx, u)
 	if err != nil {
-		return err
+		return Outcome{Waited: time.Since(start)}, err
+	}
+	before := m.reports(ctx)
+	outcome := Outcome{Waited: time.Since(start)}
+	if r.limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.limit)
+		defer cancel()
 	}
 	defer func() { m.close(ctx.Err() == nil) }()
-	before := m.reports(ctx)
 	var log *output
 	if u.tool == testrun.Maven {
 		log, err = m.testWithMaven(ctx, r)
@@ -138,13 +161,15 @@ func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) 
 		}
 	}
 	if cancelled(ctx) {
-		return ctx.Err()
+		return outcome, ctx.Err()
 	}
+	outcome.Crash = log.crashOf()
+	errors.As(err, &outcome.Failure)
 	slices.Sort(reports)
 	if err == nil && !log.ranTests && !slices.ContainsFunc(reports, hasTests) {
 		err = noTests(u.tool, r.classes, log)
 	}
-	return errors.Join(err, done(m, reports))
+	return outcome, errors.Join(err, done(m, reports))
 }
 
 // reports returns the test reports in the copy, with their times. It stops if ctx is cancelled.

@@ -18,13 +18,14 @@ const (
 )
 
 // Find returns the recently edited elements that the failures lead to. It compares with the source
-// as it was when the test last passed, and with git where that is not known.
-func Find(ctx context.Context, root string, index code.Index, failures []*evidence.Failure) map[*code.Element]evidence.Edit {
+// as it was when the test last passed, and with git where that is not known. The warnings say what
+// could not be compared.
+func Find(ctx context.Context, root string, index code.Index, failures []*evidence.Failure) (edits map[*code.Element]evidence.Edit, warnings []string) {
 	type comparison struct {
 		footprint *evidence.Footprint
 		state     uint64
 	}
-	edits := map[*code.Element]evidence.Edit{}
+	edits = map[*code.Element]evidence.Edit{}
 	history := loadHistory(root)
 	done := map[comparison]bool{}
 	var elements, unknown []*code.Element
@@ -53,17 +54,17 @@ func Find(ctx context.Context, root string, index code.Index, failures []*eviden
 		}
 	}
 	if len(unknown) == 0 {
-		return edits
+		return edits, nil
 	}
 	if compare, ok := sinceCommit(ctx, root, index, "HEAD", unknown); !ok || note(edits, unknown, compare, evidence.LastCommit) {
-		return edits
+		return edits, nil
 	}
 	if base, ok := branchStart(ctx, root); ok {
 		if compare, ok := sinceCommit(ctx, root, index, base, unknown); ok {
 			note(edits, unknown, compare, evidence.BranchStart)
 		}
 	}
-	return edits
+	return edits, nil
 }
 
 // note adds the elements that differ, and reports whether there were any.
