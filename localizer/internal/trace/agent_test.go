@@ -159,6 +159,9 @@ func TestHardCases(t *testing.T) {
 			if want := "EndTest.a_before passed: a\nEndTest.b_ends unfinished: b"; !strings.HasPrefix(summary(set), want) {
 				t.Errorf("want %q, got %q", want, summary(set))
 			}
+			if exit := set.Traces[1].Exit; exit != nil {
+				t.Errorf("a signal is taken for a call: %v", exit)
+			}
 			if saved := find(t, set, "b_ends", "b").Detail != nil; saved != (signal != os.Kill) {
 				t.Errorf("detail saved: %v", saved)
 			}
@@ -266,11 +269,11 @@ public class BigTest {
 	path := f.compile(t, 25)
 	for jar, want := range map[string][]string{
 		tracerJar(t): {
-			"BigTest.big passed: a\nBigTest.hidden passed:\n", hidden,
+			"BigTest.big passed: a\nBigTest.hidden passed:\n", "app.BigTest app.Steps", hidden,
 			"Methods were not traced, because probes would make them too large for the JVM: app.BigTest.big.",
 		},
 		write(t, filepath.Join(f.dir, "old.jar"), oldJar): {
-			"BigTest.big passed:\nBigTest.hidden passed:\n", hidden,
+			"BigTest.big passed:\nBigTest.hidden passed:\n", "app.BigTest app.BigTest$1 app.Steps", hidden,
 			"Classes were not traced, because they are compiled for Java 25, which is newer than this tracer knows (update agentfl-lsp): app.BigTest, app.BigTest$1, app.Steps.",
 		},
 	} {
@@ -280,7 +283,7 @@ public class BigTest {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, append([]string{summary(set)}, set.Warnings...)); diff != "" {
+		if diff := cmp.Diff(want, append([]string{summary(set), strings.Join(set.Untraced, " ")}, set.Warnings...)); diff != "" {
 			t.Errorf("traces and warnings (-want +got):\n%s", diff)
 		}
 	}

@@ -18,7 +18,7 @@ func (r *reader) set(ctx context.Context) (*Set, error) {
 	for i, m := range methods {
 		m.rank = i
 	}
-	set := &Set{Warnings: append(r.warnings, r.untracedWarnings()...)}
+	set := &Set{Warnings: append(r.warnings, r.untracedWarnings()...), Untraced: slices.Compact(slices.Sorted(slices.Values(r.untraced)))}
 	a := assembler{runs: make([]Run, len(methods)), initialized: map[*scope]bool{}, shared: map[uint64][]Run{}}
 	for _, j := range r.jvms {
 		j.linkInitializers()
@@ -31,6 +31,9 @@ func (r *reader) set(ctx context.Context) (*Set, error) {
 				s.trace = &Trace{
 					Class: s.class, Method: s.method, Display: s.display, Outcome: s.outcome,
 					SetUp: s.kind != testScope, Runs: a.trace(j, s), scope: s,
+				}
+				if s.outcome == Unfinished {
+					s.trace.Exit = s.exit
 				}
 				set.Traces = append(set.Traces, s.trace)
 			}

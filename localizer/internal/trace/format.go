@@ -3,7 +3,9 @@ package trace
 // A trace file starts with header. docs/tracer.md describes its records.
 const (
 	magic  = "agentfl-trace "
-	header = magic + "1\n"
+	header = magic + "2\n"
+	// header1 starts the files of version 1, which has only some of today's records.
+	header1 = magic + "1\n"
 )
 
 // recordHeadBytes come before a record's fields: its type, and their length.
@@ -11,13 +13,15 @@ const recordHeadBytes = 5
 
 // The types of record, as Log.java has them.
 const (
-	methodRecord  = 'M'
-	openRecord    = 'O'
-	runsRecord    = 'R'
-	detailRecord  = 'D'
-	closeRecord   = 'C'
-	flipRecord    = 'F'
-	warningRecord = 'W'
+	methodRecord   = 'M'
+	openRecord     = 'O'
+	runsRecord     = 'R'
+	detailRecord   = 'D'
+	closeRecord    = 'C'
+	flipRecord     = 'F'
+	warningRecord  = 'W'
+	untracedRecord = 'U'
+	exitRecord     = 'X'
 )
 
 // The kinds of scope, numbered as in the file.

@@ -36,12 +36,13 @@ type reader struct {
 	methods  map[Method]*method
 	jvms     []*jvm
 	quota    detailQuota
-	untraced map[string][]string // subjects by reason
+	leftOut  map[string][]string // subjects by reason
+	untraced []string
 	warnings []string
 }
 
 func newReader() *reader {
-	return &reader{methods: map[Method]*method{}, quota: detailQuota{takenByClass: map[string]int{}}, untraced: map[string][]string{}}
+	return &reader{methods: map[Method]*method{}, quota: detailQuota{takenByClass: map[string]int{}}, leftOut: map[string][]string{}}
 }
 
 func (r *reader) warn(format string, args ...any) {
@@ -76,6 +77,7 @@ func (r *reader) read(ctx context.Context, path string, in io.Reader, size int64
 		return err
 	}
 	j := newJVM()
+	j.version1 = string(start) == header1
 	r.jvms = append(r.jvms, j)
 	for left > 0 && ctx.Err() == nil {
 		offset := size - left
@@ -105,20 +107,20 @@ func (r *reader) read(ctx context.Context, path string, in io.Reader, size int64
 // checkHeader reports whether records follow. A JVM that was killed at once leaves part of a header.
 func (r *reader) checkHeader(path, start string) bool {
 	switch {
-	case strings.HasPrefix(header, start):
+	case strings.HasPrefix(header, start), strings.HasPrefix(header1, start):
 	case strings.HasPrefix(start, magic) && len(start) == len(header):
 		r.warn("%s was written by another version of agentfl-lsp: run the tests again.", path)
 	default:
 		r.warn("%s is not a trace file: run the tests again.", path)
 	}
-	return start == header
+	return start == header || start == header1
 }
 
 // untracedWarnings gives one warning for each reason.
 func (r *reader) untracedWarnings() []string {
 	var warnings []string
-	for _, reason := range slices.Sorted(maps.Keys(r.untraced)) {
-		subjects := slices.Compact(slices.Sorted(slices.Values(r.untraced[reason])))
+	for _, reason := range slices.Sorted(maps.Keys(r.leftOut)) {
+		subjects := slices.Compact(slices.Sorted(slices.Values(r.leftOut[reason])))
 		list := strings.Join(subjects[:min(3, len(subjects))], ", ")
 		if len(subjects) > 3 {
 			list += fmt.Sprintf(" and %d more", len(subjects)-3)

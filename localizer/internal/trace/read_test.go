@@ -73,10 +73,11 @@ func TestRead(t *testing.T) {
 		summary, warning string
 	}{
 		{"whole", sample, one + two, "Left out: app.X."},
+		{"version 1", slices.Concat([]byte(header1), sample[len(header):]), one + two, "Left out: app.X."},
 		{"cut off", sample[:len(sample)-10], one + "T.two unfinished: a init(init)\n", "1.trace is cut off"},
 		{"unknown method", slices.Concat(closed, record(runsRecord, 0, 1, 9, byte(1))), one, "1.trace is damaged at byte"},
 		{"unknown record", slices.Concat(closed, record('?')), one, "1.trace is damaged at byte"},
-		{"other version", []byte(magic + "2\n"), "", "another version"},
+		{"other version", []byte(magic + "9\n"), "", "another version"},
 		{"other file", []byte("<xml>"), "", "1.trace is not a trace file"},
 		{"empty", nil, "", ""},
 	}
@@ -94,6 +95,16 @@ func TestRead(t *testing.T) {
 	}
 	if _, err := Read(t.Context(), filepath.Join(t.TempDir(), "missing")); err == nil {
 		t.Error("a missing folder is no error")
+	}
+}
+
+func TestUntracedOfVersion1(t *testing.T) {
+	set := readBytes(t, slices.Concat([]byte(header1),
+		record(warningRecord, "Methods were not traced, because probes would make them too large for the JVM", "app.Big.run"),
+		record(warningRecord, "Classes were not traced, because their class loader hides the tracer", "app.A$1"),
+		record(warningRecord, "Tests may lack traces", "JUNIT4_CLASS")))
+	if want := []string{"app.A$1", "app.Big"}; !slices.Equal(set.Untraced, want) {
+		t.Errorf("want %q, got %q", want, set.Untraced)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 // method is a Method with its place in the order of all, once that is known.
@@ -17,6 +18,7 @@ type method struct {
 
 // jvm is the content of one file.
 type jvm struct {
+	version1     bool
 	sites        map[int64]*site
 	scopes       map[int64]*scope
 	opened       []*scope
@@ -66,6 +68,7 @@ type scope struct {
 	initializers                   []*scope
 	setUp                          []scopeState
 	details                        []methodDetail
+	exit                           []testrun.Frame
 	trace                          *Trace
 }
 
@@ -83,9 +86,13 @@ type scopeState struct {
 func (r *reader) record(j *jvm, kind byte, d *decoder) {
 	switch kind {
 	case warningRecord:
-		if reason, subject := d.text(), d.text(); !d.bad {
-			r.untraced[reason] = append(r.untraced[reason], subject)
+		r.warning(j, d)
+	case untracedRecord:
+		if class := d.text(); !d.bad {
+			r.untraced = append(r.untraced, class)
 		}
+	case exitRecord:
+		j.exit(d)
 	case methodRecord:
 		r.define(j, d)
 	case openRecord:
@@ -100,6 +107,22 @@ func (r *reader) record(j *jvm, kind byte, d *decoder) {
 		j.close(d)
 	default:
 		d.fail()
+	}
+}
+
+func (r *reader) warning(j *jvm, d *decoder) {
+	reason, subject := d.text(), d.text()
+	if d.bad {
+		return
+	}
+	r.leftOut[reason] = append(r.leftOut[reason], subject)
+	// Version 1 names untraced classes only in its warnings.
+	switch {
+	case !j.version1:
+	case strings.HasPrefix(reason, "Classes were not traced"):
+		r.untraced = append(r.untraced, subject)
+	case strings.HasPrefix(reason, "Methods were not traced"):
+		r.untraced = append(r.untraced, subject[:max(0, strings.LastIndexByte(subject, '.'))])
 	}
 }
 
@@ -174,6 +197,21 @@ func (j *jvm) close(d *decoder) {
 	s.outcome = Outcome(outcome)
 	if s.parent != nil {
 		s.parent.openChildren--
+	}
+}
+
+func (j *jvm) exit(d *decoder) {
+	scopes := j.scopeList(d)
+	stack := make([]testrun.Frame, d.count())
+	for i := range stack {
+		stack[i] = testrun.Frame{Class: d.text(), Method: d.text(), File: d.text(), Line: int(d.number() & 0xFFFF)}
+	}
+	// The stack of another thread shows the JVM's hidden classes, which that of an exception does not.
+	stack = slices.DeleteFunc(stack, func(f testrun.Frame) bool { return strings.Contains(f.Class, "/") })
+	for _, s := range scopes {
+		if !d.bad {
+			s.exit = stack
+		}
 	}
 }
 

@@ -1,7 +1,10 @@
 // Package trace holds the tracer, a Java agent that records what each test runs, and reads its records.
 package trace
 
-import "github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+import (
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
+)
 
 // Method is a method of a class file. Within a Set, equal methods are one pointer.
 type Method struct {
@@ -61,6 +64,10 @@ type Trace struct {
 	// Runs are sorted by class, name and descriptor. Traces that ran the same lines and have no
 	// Detail share one slice: do not write.
 	Runs []Run
+	// Exit is the stack of the call that ended the JVM of an Unfinished test, innermost first, from
+	// System.exit or Runtime.exit on. It is nil if the JVM ended in another way, or if the call is
+	// known to be that of a parallel test. A line that is not known is 0.
+	Exit []testrun.Frame
 
 	scope *scope
 }
@@ -93,6 +100,9 @@ type Set struct {
 	// of overhead holds it against JaCoCo.
 	All []Run
 	// Flips lists every flip that Config.Experiment tried to the end.
-	Flips    []Flip
+	Flips []Flip
+	// Untraced holds the sorted binary names of the project's classes that were loaded, and ran
+	// without some or all of their probes. No trace tells whether a test ran them.
+	Untraced []string
 	Warnings []string
 }

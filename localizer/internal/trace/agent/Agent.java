@@ -13,6 +13,7 @@ import java.lang.instrument.Instrumentation;
  */
 public final class Agent {
   static File folder;
+  static Instrumentation jvm;
 
   /** Null in lines mode. */
   static DetailQuota detail;
@@ -35,6 +36,7 @@ public final class Agent {
     } catch (IOException gone) {
       return; // The run is over, and this JVM only inherited the option.
     }
+    jvm = instrumentation;
     // Transformers that can retransform run last. So JaCoCo sees the bytes that it knows from disk.
     instrumentation.addTransformer(new Transformer(), true);
   }

@@ -58,6 +58,7 @@ final class ClassProbes extends ClassVisitor {
           throw e;
         }
         Log.warn("Methods were not traced, because probes would make them too large for the JVM", e.getClassName() + '.' + e.getMethodName());
+        Log.untraced(e.getClassName());
       }
     }
   }

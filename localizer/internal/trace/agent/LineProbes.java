@@ -236,6 +236,9 @@ final class LineProbes extends MethodVisitor {
     if (opcode == Opcodes.INVOKESTATIC) {
       use(owner);
     }
+    if (name.equals("halt") && owner.equals("java/lang/Runtime")) {
+      Code.call(mv, "halting", "()V");
+    }
     mv.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
   }
 

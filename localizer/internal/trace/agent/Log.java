@@ -16,7 +16,7 @@ import java.util.List;
 final class Log {
   static final Object LOCK = new Object();
 
-  private static final String HEADER = "agentfl-trace 1\n";
+  private static final String HEADER = "agentfl-trace 2\n";
 
   // The types of record, as format.go has them.
   private static final char METHOD_RECORD = 'M';
@@ -26,6 +26,8 @@ final class Log {
   private static final char CLOSE_RECORD = 'C';
   private static final char FLIP_RECORD = 'F';
   private static final char WARNING_RECORD = 'W';
+  private static final char UNTRACED_RECORD = 'U';
+  private static final char EXIT_RECORD = 'X';
 
   private static final int MAX_TEXT = 4000;
 
@@ -84,6 +86,28 @@ final class Log {
       text(subject.replace('/', '.'));
       end();
     }
+  }
+
+  /** Notes that a class of the project runs without some or all of its probes. */
+  static void untraced(String className) {
+    synchronized (LOCK) {
+      begin(UNTRACED_RECORD);
+      text(className.replace('/', '.'));
+      end();
+    }
+  }
+
+  static void exit(List<Scope> scopes, StackTraceElement[] stack) {
+    begin(EXIT_RECORD);
+    ids(scopes);
+    number(stack.length);
+    for (StackTraceElement frame : stack) {
+      text(frame.getClassName());
+      text(frame.getMethodName());
+      text(frame.getFileName() == null ? "" : frame.getFileName());
+      number(Math.max(0, frame.getLineNumber()));
+    }
+    end();
   }
 
   static void open(Scope scope) {

@@ -66,6 +66,12 @@ public final class Probes {
     }
   }
 
+  /** Comes before the project's calls of Runtime.halt, which runs no shutdown hook. */
+  @DontInline
+  public static void halting() {
+    Scopes.save(true);
+  }
+
   public static void step() {
     Trial trial = Trial.current;
     if (trial != null) {

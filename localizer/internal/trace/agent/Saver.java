@@ -27,12 +27,16 @@ final class Saver extends Thread {
   public void run() {
     do {
       try {
-        if (!onExit) {
+        if (onExit) {
+          Scopes.save(true);
+          Transformer.reportMissed();
+          Scopes.saveExit();
+        } else {
           Thread.sleep(PERIOD_MILLIS);
+          Scopes.save(false);
         }
-        Scopes.save(onExit);
-      } catch (InterruptedException | OutOfMemoryError expected) {
-        // Tests interrupt strangers and fill the heap. An uncaught error would be printed.
+      } catch (InterruptedException | OutOfMemoryError | SecurityException expected) {
+        // Tests interrupt strangers, fill the heap and set security managers. An uncaught error would be printed.
       }
     } while (!onExit);
   }

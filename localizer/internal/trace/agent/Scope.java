@@ -29,6 +29,9 @@ final class Scope {
 
   String legacy = "";
 
+  /** The thread that opened it, while it is open. */
+  Thread thread;
+
   int id;
   Scope parent;
   int openChildren;

@@ -95,6 +95,7 @@ final class Scopes {
         parent.openChildren++;
       }
       scope.open = true;
+      scope.thread = Thread.currentThread();
       OPEN.add(scope);
       findOnly();
       state.push(scope);
@@ -187,6 +188,7 @@ final class Scopes {
       drainShared();
       scope.open = false;
       scope.key = null;
+      scope.thread = null;
       OPEN.remove(scope);
       if (scope.parent != null) {
         scope.parent.openChildren--;
@@ -218,6 +220,14 @@ final class Scopes {
           Log.details(scope);
         }
       }
+      Log.flush();
+    }
+  }
+
+  /** Logs the call that is ending the JVM, if there is one. */
+  static void saveExit() {
+    synchronized (Log.LOCK) {
+      Exit.log(atWork());
       Log.flush();
     }
   }

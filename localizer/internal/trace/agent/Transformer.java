@@ -5,6 +5,7 @@ import java.net.URL;
 import java.security.ProtectionDomain;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Picks the classes to change: the project's, and the few where a framework announces tests. */
 final class Transformer implements ClassFileTransformer {
@@ -14,6 +15,9 @@ final class Transformer implements ClassFileTransformer {
 
   /** The project's top-level classes, by internal name. Filled before the first transformation. */
   static final Set<String> CLASSES = new HashSet<>();
+
+  /** The project's classes that have their probes, or a warning. */
+  private static final Set<String> SETTLED = ConcurrentHashMap.newKeySet();
 
   @Override
   public byte[] transform(
@@ -30,20 +34,43 @@ final class Transformer implements ClassFileTransformer {
     }
     try {
       if (!seesAgent(loader)) {
-        Log.warn(UNTRACED + "their class loader hides the tracer", name);
+        leaveOut(name, "their class loader hides the tracer");
         return null;
       }
       byte[] changed = project ? ClassProbes.insert(bytes, origin(domain)) : null;
-      return framework ? HookProbes.insert(changed == null ? bytes : changed) : changed;
+      changed = framework ? HookProbes.insert(changed == null ? bytes : changed) : changed;
+      SETTLED.add(name);
+      return changed;
     } catch (RuntimeException | LinkageError e) {
       String cause = String.valueOf(e.getMessage());
-      Log.warn(
+      leaveOut(
+          name,
           cause.startsWith("Unsupported class file major version")
-              ? UNTRACED + "they are compiled for Java " + (bytes[7] - 44)
+              ? "they are compiled for Java " + (bytes[7] - 44)
                   + ", which is newer than this tracer knows (update agentfl-lsp)"
-              : UNTRACED + "they could not be instrumented (" + e + ")",
-          name);
+              : "they could not be instrumented (" + e + ")");
       return null;
+    }
+  }
+
+  private static void leaveOut(String name, String cause) {
+    Log.warn(UNTRACED + cause, name);
+    if (inProject(name)) {
+      Log.untraced(name);
+    }
+    SETTLED.add(name);
+  }
+
+  /**
+   * Reports the classes that never came through here: those of the boot class path, and those loaded
+   * before the tracer started, during a transformation, or with the stack full.
+   */
+  static void reportMissed() {
+    for (Class<?> loaded : Agent.jvm.getAllLoadedClasses()) {
+      String name = loaded.getName().replace('.', '/');
+      if (inProject(name) && !SETTLED.contains(name)) {
+        leaveOut(name, "the JVM loaded them out of the tracer's reach, as at its start or from the boot class path");
+      }
     }
   }
 
