@@ -10,6 +10,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/fact"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
@@ -25,6 +26,14 @@ func (c *TestCounts) add(status testrun.Status) {
 	}
 }
 
+func convertBuildErrors(errors []store.BuildError, index code.Index) []BuildError {
+	out := make([]BuildError, len(errors))
+	for i, e := range errors {
+		out[i] = BuildError{e.Path, e.Line, e.Column, e.Message, index.Text(e.Path)}
+	}
+	return out
+}
+
 // convertFault leaves the suspects to be added.
 func convertFault(f rank.Fault, review agents.Review) Fault {
 	out := Fault{Behavior: review.Behavior, Causes: slices.Clone(review.Causes), Suspects: []Suspect{}, FailedTests: make([]FailedTest, len(f.Failures))}
@@ -38,7 +47,7 @@ func convertFault(f rank.Fault, review agents.Review) Fault {
 }
 
 func convertFailure(f *evidence.Failure) FailedTest {
-	out := FailedTest{Class: f.Class, Name: f.Name, Message: f.Message, Type: f.Type, DidNotReproduce: f.NotReproduced}
+	out := FailedTest{Class: f.Class, Name: f.Name, Message: f.Message, Type: f.Type, DidNotReproduce: f.NotReproduced, Crashed: f.Crashed}
 	frame, ok := f.Assertion()
 	if !ok {
 		frame.Element = f.Test

@@ -3,9 +3,11 @@ package localizer
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
 )
 
@@ -27,17 +29,19 @@ func (w *workspace) newEngine(opts Options, progress func(Update)) *engine {
 }
 
 // localize ranks what is known, chooses the next thing worth finding out, finds it out, and so on
-// until the plan has no more. Each step announces itself with the snapshot so far. warnings are those
-// of what came before.
-func (e *engine) localize(ctx context.Context, warnings []string) (Update, error) {
-	s, err := e.observe(ctx, warnings)
-	if err == nil && len(s.faults) > 0 && e.awaitBuild(ctx, s) {
-		s, err = e.observe(ctx, warnings)
+// until the plan has no more. Each step announces itself with the snapshot so far.
+func (e *engine) localize(ctx context.Context, before prelude) (Update, error) {
+	s, err := e.observe(ctx, before)
+	if err == nil && e.awaitBuild(ctx, s) {
+		s, err = e.observe(ctx, before)
 	}
 	if err != nil {
 		return Update{}, err
 	}
-	s = e.rememberPasses(s)
+	if s.buildErrors != nil {
+		return e.conclude(ctx, s)
+	}
+	s = e.remember(s).withCrashSigns()
 
 	policy := e.opts.policy()
 	if policy.Rerun {
@@ -48,7 +52,10 @@ func (e *engine) localize(ctx context.Context, warnings []string) (Update, error
 	for ctx.Err() == nil {
 		step, ok := plan.Next(s.situation(), policy, taken)
 		switch {
+		case s.buildErrors != nil:
+			return e.conclude(ctx, s)
 		case !ok:
+			e.settled = s
 			return e.conclude(ctx, s)
 		case step.Kind == plan.Review:
 			s, taken = e.review(ctx, s), append(taken, step.Kind)
@@ -71,8 +78,23 @@ func (o Options) policy() plan.Policy {
 }
 
 func (s *Snapshot) situation() plan.Situation {
-	classes, _ := s.suite.Classes(s.records)
+	classes, _ := s.classes()
 	return plan.Situation{Classes: classes, Faults: s.faults, Traced: s.traced(), Text: s.index.Text}
+}
+
+// classes returns the test classes that could be run again, as a plan sees them and, by their IDs, as
+// a build does.
+func (s *Snapshot) classes() (planned []*plan.Class, named []gather.Class) {
+	planned, named = s.suite.Classes(s.records)
+	for _, c := range slices.Concat(s.suite.Unconfirmed, s.mayHaveCrashed) {
+		id := slices.Index(named, c)
+		if id < 0 {
+			id = len(named)
+			planned, named = append(planned, &plan.Class{ID: id, Cost: time.Second}), append(named, c)
+		}
+		planned[id].Unconfirmed = true
+	}
+	return planned, named
 }
 
 // awaitBuild waits for the user's build to end, and reports whether there was one. s may be nil.
@@ -80,7 +102,12 @@ func (e *engine) awaitBuild(ctx context.Context, s *Snapshot) bool {
 	if !build.Busy(e.root) {
 		return false
 	}
-	e.announce(ctx, StateWaiting, "Waiting for the build to end", s)
+	if s == nil || len(s.faults) > 0 {
+		e.announce(ctx, StateWaiting, "Waiting for the build to end", s)
+	} else if u, err := e.conclude(ctx, s); err == nil && e.progress != nil {
+		// While all is green, an editor stays quiet. The run may yet end in a crash, which writes no report.
+		e.progress(u)
+	}
 	ctx, cancel := context.WithTimeout(ctx, buildPatience)
 	defer cancel()
 	ticker := time.NewTicker(buildPoll)

@@ -1,6 +1,7 @@
 package localizer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,6 +57,7 @@ func (o Options) validate() error {
 // Localize reads the test reports of the workspace at dir and ranks the suspects of their failures.
 // Where there is no report and opts allows it, it runs the tests first. progress, which may be nil,
 // is told of each step and each better result. A step that fails leaves a warning in the result.
+// If the build fails and there is no report at all, the error comes with a result that says why.
 func Localize(ctx context.Context, dir string, opts Options, progress func(Update)) (*Result, error) {
 	w, err := openWorkspace(dir, opts)
 	if err != nil {
@@ -66,14 +68,15 @@ func Localize(ctx context.Context, dir string, opts Options, progress func(Updat
 	if err != nil {
 		return nil, err
 	}
-	var warnings []string
+	var before prelude
+	var runErr error
 	if len(opts.Reports) == 0 && reports.empty() && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
-		if warnings, err = e.runTests(ctx); err != nil {
-			return nil, err
+		if before, runErr = e.runTests(ctx); runErr != nil && before.broken == nil {
+			return nil, runErr
 		}
 	}
-	done, err := e.localize(ctx, warnings)
-	return done.Result, err
+	done, err := e.localize(ctx, before)
+	return done.Result, cmp.Or(err, runErr)
 }
 
 // workspace holds what one localization leaves for the next. One engine uses it at a time.
@@ -81,6 +84,8 @@ type workspace struct {
 	root    string
 	reports junit.Loader
 	index   code.Index
+	// settled is the last snapshot of a localization that ran to its end on a project that built.
+	settled *Snapshot
 }
 
 func openWorkspace(dir string, opts Options) (*workspace, error) {

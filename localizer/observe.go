@@ -6,35 +6,75 @@ import (
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/changes"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/inputs"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
-// observe makes a snapshot of what is on disk: reports, source and kept traces.
-func (e *engine) observe(ctx context.Context, warnings []string) (*Snapshot, error) {
+// observe makes a snapshot of what is on disk: reports, source, the journal and kept traces.
+func (e *engine) observe(ctx context.Context, before prelude) (*Snapshot, error) {
 	reports, err := e.readReports(ctx, e.opts.Reports)
 	if err != nil {
 		return nil, err
 	}
-	if reports.empty() {
-		return nil, e.noReports(e.opts.Reports, slices.Concat(reports.Warnings, warnings))
+	journal, nothing := store.LoadJournal(e.root), e.noReports(e.opts.Reports, slices.Concat(reports.Warnings, before.warnings))
+	if reports.empty() && len(journal.Results) == 0 && journal.Broken == nil && before.broken == nil {
+		return nil, nothing
 	}
 	if err := e.loadIndex(ctx); err != nil {
 		return nil, err
 	}
-	suite, err := gather.NewSuite(ctx, e.root, reports.Tests, e.index, languages)
+	in, err := e.input(ctx, reports, journal)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{suite: suite, byFormula: e.opts.Formula != "", warnings: slices.Concat(reports.Warnings, suite.Warnings)}
+	in.Fresh = before.fresh
+	suite, err := gather.NewSuite(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{suite: suite, reports: reports.Reports, byFormula: e.opts.Formula != "", reportWarnings: reports.Warnings, warnings: before.warnings}
+	broken := before.broken
+	if broken == nil {
+		broken = suite.Broken()
+	}
+	if reports.empty() && len(suite.Tests) == 0 && broken == nil {
+		return nil, nothing
+	}
 	var records store.Records
 	if len(suite.Failed()) > 0 {
-		records = store.Load(e.root, e.index)
+		records = store.Load(e.root, in.Index, in.Project, in.Args)
 	}
-	return e.rank(ctx, s.withWarnings(warnings...), records)
+	if broken != nil {
+		return e.afterFailedBuild(ctx, s, records, broken)
+	}
+	return e.rank(ctx, s, records)
+}
+
+// input describes the workspace, with the source as it was last indexed.
+func (e *engine) input(ctx context.Context, reports reportSet, journal store.Journal) (gather.Input, error) {
+	project, err := inputs.Scan(ctx, e.root, e.index, languages)
+	return gather.Input{
+		Root: e.root, Reported: reports.Tests, Index: e.index, Languages: languages,
+		Project: project, Journal: journal, Args: store.ArgsOf(e.opts.BuildArgs),
+	}, err
+}
+
+// afterFailedBuild returns a snapshot with a build's errors, and the faults from before it.
+func (e *engine) afterFailedBuild(ctx context.Context, s *Snapshot, records store.Records, broken *store.Broken) (*Snapshot, error) {
+	errors := convertBuildErrors(broken.Errors, s.suite.Index)
+	if e.settled != nil && slices.Equal(e.settled.reports, s.reports) {
+		next := *e.settled
+		next.buildErrors, next.warnings, next.mayHaveCrashed = errors, s.warnings, nil
+		return &next, nil
+	}
+	next := *s
+	next.buildErrors = errors
+	return e.rank(ctx, &next, records)
 }
 
 // rank returns the snapshot that follows from s with these records. The error is ctx's.
@@ -44,12 +84,18 @@ func (e *engine) rank(ctx context.Context, s *Snapshot, records store.Records) (
 		return nil, err
 	}
 	next := *s
-	next.index, next.records, next.evidence, next.review = s.suite.Index.Keep(filesOf(known)), records, known, review{}
+	next.index, next.records, next.evidence = s.suite.Index.Keep(filesOf(known)), records, known
+	next.faults, next.review = nil, review{}
 	if len(known.Failures) == 0 {
 		return &next, nil
 	}
 	if e.opts.Changes && !s.byFormula {
-		known.Edits, _ = changes.Find(ctx, e.root, next.index, known.Failures)
+		var gaps []string
+		known.Edits, gaps = changes.Find(ctx, e.root, next.index, known.Failures)
+		known.Gaps = append(known.Gaps, gaps...)
+		if s.buildErrors != nil {
+			dropLaterEdits(known.Edits, s.suite)
+		}
 	}
 	switch {
 	case s.byFormula:
@@ -62,6 +108,16 @@ func (e *engine) rank(ctx context.Context, s *Snapshot, records store.Records) (
 	return &next, err
 }
 
+// dropLaterEdits forgets the edits to files that are newer than the failures. What broke the build
+// did not cause those.
+func dropLaterEdits(edits map[*code.Element]evidence.Edit, suite *gather.Suite) {
+	newest := slices.MaxFunc(suite.Failed(), func(a, b *gather.Test) int { return a.At.Compare(b.At) })
+	maps.DeleteFunc(edits, func(e *code.Element, _ evidence.Edit) bool {
+		file, _ := suite.Index.File(e.Path)
+		return file.Modified.After(newest.At)
+	})
+}
+
 // filesOf returns the paths of the failed tests and of all candidates.
 func filesOf(e *evidence.Evidence) []string {
 	paths := map[string]bool{}
@@ -71,14 +127,19 @@ func filesOf(e *evidence.Evidence) []string {
 	return slices.Collect(maps.Keys(paths))
 }
 
-func (e *engine) rememberPasses(s *Snapshot) *Snapshot {
+// remember notes in the cache what the project was like when the tests ran, and which of them passed.
+func (e *engine) remember(s *Snapshot) *Snapshot {
 	var passes []changes.Pass
 	for _, t := range s.suite.Tests {
-		if t.Status == testrun.Passed {
-			passes = append(passes, changes.Pass{Class: t.Class, Name: t.Name, At: t.Run.Time})
+		if t.Status == testrun.Passed && !t.Outdated {
+			passes = append(passes, changes.Pass{Class: t.Class, Name: t.Name})
 		}
 	}
-	if err := changes.Remember(e.root, s.index, passes); err != nil {
+	err := changes.Remember(e.root, s.suite.Index, passes)
+	if journal, changed := s.suite.Tidied(); changed && err == nil {
+		err = store.SaveJournal(e.root, journal)
+	}
+	if err != nil {
 		return s.withWarning("Could not note in the cache which tests passed: %v", err)
 	}
 	return s

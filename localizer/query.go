@@ -22,12 +22,11 @@ type Query struct {
 func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
 	// Lists are never nil, for the sake of JSON.
 	r := &Result{
-		Version: ResultVersion, Status: s.status(), Tests: s.tests(), Evidence: s.evidenceUsed(), Faults: []Fault{},
-		Model: s.review.model, Usage: s.review.usage, Warnings: list(s.warnings), Sources: map[string]string{},
+		Version: ResultVersion, Fixed: s.suite.Fixed, BuildErrors: slices.Clone(s.buildErrors), Tests: s.tests(), Evidence: s.evidenceUsed(), Faults: []Fault{},
+		Model: s.review.model, Usage: s.review.usage, Sources: map[string]string{},
+		Warnings: list(slices.Concat(s.reportWarnings, s.suite.Warnings, s.crashWarnings(), s.warnings, s.evidence.Gaps)),
 	}
-	if len(s.faults) == 0 {
-		return r, nil
-	}
+	r.Status, r.Outdated = s.status()
 	for i := range s.faults {
 		fault, err := s.fault(ctx, i, q)
 		if err != nil {
@@ -36,6 +35,9 @@ func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
 		r.Faults = append(r.Faults, fault)
 	}
 	s.addSources(r)
+	if len(s.faults) == 0 {
+		return r, nil
+	}
 	r.Warnings = append(r.Warnings, s.index.Warnings(s.leadingFiles()...)...)
 	if s.byFormula && !s.traced() {
 		r.Warnings = append(r.Warnings, "A formula ranks from traces, and there are none: allow a re-run, or use `agentfl-lsp run`.")
@@ -43,16 +45,11 @@ func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
 	return r, nil
 }
 
-func (s *Snapshot) status() Status {
-	if len(s.faults) > 0 {
-		return StatusFailing
-	}
-	return StatusPassing
-}
-
 func (s *Snapshot) tests() (counts TestCounts) {
 	for _, t := range s.suite.Tests {
-		counts.add(t.Status)
+		if !t.Earlier {
+			counts.add(t.Status)
+		}
 	}
 	return counts
 }
@@ -132,6 +129,11 @@ func (s *Snapshot) addSources(r *Result) {
 			for _, step := range suspect.CallPath {
 				add(step.Path)
 			}
+		}
+	}
+	for _, e := range r.BuildErrors {
+		if _, ok := r.Sources[e.Path]; !ok && e.Source != "" {
+			r.Sources[e.Path] = e.Source
 		}
 	}
 }

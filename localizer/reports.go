@@ -96,7 +96,7 @@ type reportSet junit.Set
 
 // readReports reads the reports that patterns name or, with none, those that it finds. The error is ctx's.
 func (w *workspace) readReports(ctx context.Context, patterns []string) (reportSet, error) {
-	paths, warnings := findReports(w.root, patterns)
+	paths, warnings := findReports(ctx, w.root, patterns)
 	loaded, err := w.reports.Load(ctx, paths)
 	if err != nil {
 		return reportSet{}, err
@@ -122,24 +122,35 @@ func (w *workspace) noReports(patterns, warnings []string) error {
 	return errorOf(ErrNoInput, "%s", withWarnings(text, warnings))
 }
 
-func findReports(root string, patterns []string) (paths, warnings []string) {
+func findReports(ctx context.Context, root string, patterns []string) (paths, warnings []string) {
 	if len(patterns) > 0 {
-		return junit.Expand(context.Background(), root, patterns)
+		return junit.Expand(ctx, root, patterns)
 	}
-	return junit.Discover(context.Background(), root), nil
+	return junit.Discover(ctx, root), nil
+}
+
+// fileVersion changes whenever a file is written.
+type fileVersion struct{ size, modified int64 }
+
+// reportVersions returns the version of each report, by path, without reading any.
+func reportVersions(ctx context.Context, root string, patterns []string) map[string]fileVersion {
+	paths, _ := findReports(ctx, root, patterns)
+	versions := map[string]fileVersion{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			versions[path] = fileVersion{info.Size(), info.ModTime().UnixNano()}
+		}
+	}
+	return versions
 }
 
 // reportStamp changes whenever a report is written or removed. It is 0 if there is none.
-func reportStamp(root string, patterns []string) uint64 {
-	paths, _ := findReports(root, patterns)
-	if len(paths) == 0 {
+func reportStamp(ctx context.Context, root string, patterns []string) uint64 {
+	versions := reportVersions(ctx, root, patterns)
+	if len(versions) == 0 {
 		return 0
 	}
 	hash := fnv.New64a()
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			fmt.Fprintln(hash, path, info.Size(), info.ModTime().UnixNano())
-		}
-	}
+	fmt.Fprint(hash, versions)
 	return hash.Sum64()
 }

@@ -1,16 +1,18 @@
 package localizer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -59,19 +61,24 @@ func (e *engine) rerun(ctx context.Context, s *Snapshot, project *build.Project,
 	var err error
 	switch step.Kind {
 	case plan.TraceFailing:
-		next, err = run("Tracing "+count(len(step.Classes), "failed test class"), trace.Config{Detail: true})
+		message := "Tracing " + count(len(step.Classes), "failed test class")
+		if slices.ContainsFunc(step.Classes, func(c *plan.Class) bool { return !c.Failed }) {
+			message = "Tracing " + count(len(step.Classes), "test class") + " that may fail"
+		}
+		next, err = run(message, trace.Config{Detail: true})
 		switch {
+		case next.buildErrors != nil:
 		case errors.Is(err, context.DeadlineExceeded):
 			next = next.withWarning("The re-run of the failed tests was stopped after %s.", step.Limit.Round(time.Second))
 		case err != nil:
 			return next.withWarning("The failed tests could not be traced: %v", err), false
 		default:
-			next = checkTraced(next, step.Classes)
+			next = checkTraced(next, s.named(step))
 		}
 	case plan.TracePassing:
 		// The budget's end is no error: the tests that finished have left their traces.
 		next, err = run("Tracing "+count(len(step.Classes), "passing test class"), trace.Config{})
-		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		if err != nil && !errors.Is(err, context.DeadlineExceeded) && next.buildErrors == nil {
 			next = next.withWarning("The passing tests could not be traced: %v", err)
 		}
 	default:
@@ -91,34 +98,86 @@ func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.P
 		return s, err
 	}
 	defer t.close()
-	_, named := s.suite.Classes(s.records)
-	classes := make([]build.Class, len(step.Classes))
-	for i, c := range step.Classes {
-		classes[i] = build.Class(named[c.ID])
+	asked := s.named(step)
+	classes := make([]build.Class, len(asked))
+	for i, c := range asked {
+		classes[i] = build.Class(c)
 	}
-	var results []testrun.Test
-	_, runErr := project.RerunReports(ctx, t.option, classes, step.Limit, func(reports []string) {
+	run := gather.OwnRun{Began: time.Now(), Args: s.suite.Args, Tool: project.Tool}
+	outcome, runErr := project.RerunReports(ctx, t.option, classes, step.Limit, func(reports []string) {
 		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
-			results = append(results, set.Tests...)
+			run.Results = append(run.Results, set.Tests...)
 		}
 	})
-	if ctx.Err() != nil {
+	l, err := e.newLesson(ctx, s.suite, s.records, t, run)
+	if err != nil || ctx.Err() != nil {
 		return s, ctx.Err()
 	}
-	added, warnings := t.keep(ctx, s.suite, s.records, results)
-	next, err := e.rank(ctx, s.withWarnings(warnings...), s.records.With(added))
+	// What builds for the user and not for us lacks an argument, and is not broken.
+	if outcome.Failure != nil && !slices.ContainsFunc(s.suite.Tests, func(t *gather.Test) bool { return !t.MayBeOutdated }) {
+		broken, err := l.noteBuild(ctx, outcome.Failure)
+		if err != nil {
+			return s, err
+		}
+		next, err := e.afterFailedBuild(ctx, s, s.records, broken)
+		return cmp.Or(next, s), cmp.Or(err, runErr)
+	}
+	if step.Kind == plan.Experiment {
+		l.keep(s.suite.Cures(l.run.Traces, l.matches, s.records))
+	} else if err := l.learn(ctx, outcome, errors.Is(runErr, context.DeadlineExceeded)); err != nil {
+		return s, err
+	}
+	if cleared := intersect(asked, s.mayHaveCrashed); len(cleared) > 0 && outcome.Crash == nil && (runErr == nil || errors.Is(runErr, build.ErrNoTests)) {
+		if err := l.write(ctx, l.suite.Unharmed(cleared)); err != nil {
+			return s, err
+		}
+	}
+	learnt := *s
+	learnt.suite = l.suite
+	next, err := e.rank(ctx, &learnt, l.records)
 	if err != nil {
 		return s, err
+	}
+	next = next.withWarnings(l.warnings...).withWarnings(differences(s, next, outcome)...).withCrashSigns()
+	if l.suite != s.suite {
+		next = e.remember(next)
 	}
 	return next, runErr
 }
 
+// named returns a step's classes as a build knows them.
+func (s *Snapshot) named(step plan.Step) []gather.Class {
+	_, all := s.classes()
+	classes := make([]gather.Class, len(step.Classes))
+	for i, c := range step.Classes {
+		classes[i] = all[c.ID]
+	}
+	return classes
+}
+
+func intersect[T comparable](a, b []T) []T {
+	return slices.DeleteFunc(slices.Clone(a), func(item T) bool { return !slices.Contains(b, item) })
+}
+
+// differences warns if a re-run did not go as the user's own run did, and says what may be behind that.
+func differences(before, after *Snapshot, outcome build.Outcome) (warnings []string) {
+	if other := after.suite.FailOtherwise(before.suite); other != "" {
+		warnings = append(warnings, fmt.Sprintf("Since the last edit, %s no longer fails as its report says. This ranking is of how it fails now, "+
+			"with no profile or property but those of the build arguments.", other))
+	}
+	notReproduced := slices.ContainsFunc(after.evidence.Failures, func(f *evidence.Failure) bool { return f.NotReproduced })
+	if len(warnings) > 0 || notReproduced || len(after.evidence.Gaps) > len(before.evidence.Gaps) {
+		warnings = append(warnings, outcome.Notes...)
+	}
+	return warnings
+}
+
 // checkTraced says so if a re-run that went well still left a failure with no trace.
-func checkTraced(s *Snapshot, asked []*plan.Class) *Snapshot {
-	now, named := s.suite.Classes(s.records)
-	for _, c := range asked {
-		if now[c.ID].Untraced {
-			return s.withWarning("The re-run gave no trace for a failed test of %s, so it is ranked from its report. If it needs a profile or a property, pass that as a build argument.", named[c.ID].Name)
+func checkTraced(s *Snapshot, asked []gather.Class) *Snapshot {
+	planned, named := s.suite.Classes(s.records)
+	for i, c := range planned {
+		if c.Failed && c.Untraced && slices.Contains(asked, named[i]) {
+			return s.withWarning("The re-run gave no trace for a failed test of %s, so it is ranked from its report. If it needs a profile or a property, pass that as a build argument.", named[i].Name)
 		}
 	}
 	return s

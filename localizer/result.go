@@ -12,6 +12,8 @@ type Result struct {
 	Status  Status `json:"status"`
 	// Outdated is set if the project has been edited since Status became known.
 	Outdated bool `json:"outdated,omitempty"`
+	// Fixed counts the failures in the reports that pass on the project as it is now.
+	Fixed int `json:"fixed,omitempty"`
 	// BuildErrors says why the build failed, if it did.
 	BuildErrors []BuildError `json:"buildErrors,omitempty"`
 	Tests       TestCounts   `json:"tests"`

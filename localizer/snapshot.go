@@ -8,6 +8,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 )
@@ -24,7 +25,14 @@ type Snapshot struct {
 	review   review
 	// byFormula is set if a formula alone made the ranking.
 	byFormula bool
-	warnings  []string
+	// reports keep their pointers for as long as their files stay the same.
+	reports []*junit.Report
+	// buildErrors is nil unless a failed build is the newest thing known.
+	buildErrors []BuildError
+	// mayHaveCrashed holds the classes whose reports look as they do when a JVM dies.
+	mayHaveCrashed []gather.Class
+	// reportWarnings come from reading the reports, and warnings from the steps since.
+	reportWarnings, warnings []string
 }
 
 // review is a model's work on a ranking.
@@ -45,6 +53,17 @@ func (s *Snapshot) reviewOf(fault int) agents.Review {
 func (s *Snapshot) withReview(r review) *Snapshot {
 	next := *s
 	next.review = r
+	return &next
+}
+
+// withCrashSigns looks for the signs of a JVM that died. A build that still runs shows them too.
+func (s *Snapshot) withCrashSigns() *Snapshot {
+	classes := s.suite.MayHaveCrashed()
+	if len(classes) == 0 && len(s.mayHaveCrashed) == 0 {
+		return s
+	}
+	next := *s
+	next.mayHaveCrashed = classes
 	return &next
 }
 

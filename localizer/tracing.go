@@ -8,16 +8,12 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
 // tracing is one run of tests under the tracer: the JVM option for it, and where it writes.
 type tracing struct {
-	root, option, dir string
-	experiment        bool
+	option, dir string
 }
 
 // newTracing prepares a run. project, which may be nil, is used if the tracer must be built first.
@@ -32,7 +28,7 @@ func (w *workspace) newTracing(ctx context.Context, project *build.Project, conf
 	}
 	cache.DropUnused(parent)
 	removeAbandoned(parent)
-	t := &tracing{root: w.root, experiment: config.Experiment != nil}
+	t := &tracing{}
 	if t.dir, err = os.MkdirTemp(parent, "tracing-"); err != nil {
 		return nil, err
 	}
@@ -64,27 +60,4 @@ func removeAbandoned(parent string) {
 			_ = os.RemoveAll(dir)
 		}
 	}
-}
-
-// keep returns the records that the run adds to those known, and stores them all. rerun holds a
-// re-run's own results, if it was one.
-func (t *tracing) keep(ctx context.Context, suite *gather.Suite, known store.Records, rerun []testrun.Test) (added store.Records, warnings []string) {
-	traces, err := trace.Read(ctx, t.dir)
-	switch {
-	case err != nil:
-	case t.experiment:
-		added, err = suite.Cures(ctx, traces, known)
-	default:
-		added, err = suite.Records(ctx, traces, rerun)
-	}
-	if err != nil {
-		return nil, []string{"The traces could not be read: " + err.Error()}
-	}
-	warnings = traces.Warnings
-	if len(added) > 0 {
-		if err := store.Save(t.root, suite.Index, known.With(added)); err != nil {
-			warnings = append(warnings, "The traces could not be kept in the cache: "+err.Error())
-		}
-	}
-	return added, warnings
 }

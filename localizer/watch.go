@@ -29,6 +29,8 @@ type Watcher struct {
 	mu      sync.Mutex
 	opts    Options
 	pending request
+	// clearing is the last request that clears the result or brings it back. A later one does not replace it.
+	clearing request
 	// interrupt cancels the request under way.
 	interrupt context.CancelFunc
 	unwatch   context.CancelFunc
@@ -39,12 +41,15 @@ type Watcher struct {
 	// Only the worker uses the rest.
 	workspace *workspace
 	last      Update
+	cleared   cleared
 }
 
 type request uint8
 
 const (
 	none request = iota
+	// refresh is a localization that the user did not ask for. It leaves a cleared result cleared.
+	refresh
 	localizeNow
 	runTests
 	experiment
@@ -59,11 +64,11 @@ func Watch(dir string, opts Options, update func(Update)) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{update: update, wake: make(chan struct{}, 1), workspace: workspace, opts: opts}
+	w := &Watcher{update: update, wake: make(chan struct{}, 1), workspace: workspace, opts: opts, cleared: loadCleared(workspace.root)}
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.watchReports()
 	w.done.Go(w.work)
-	w.ask(localizeNow)
+	w.ask(refresh)
 	return w, nil
 }
 
@@ -77,7 +82,7 @@ func (w *Watcher) Configure(opts Options) {
 		w.unwatch()
 		w.watchReports()
 	}
-	w.request(localizeNow)
+	w.request(refresh)
 }
 
 // Localize starts again from the present reports.
@@ -92,7 +97,8 @@ func (w *Watcher) Experiment() { w.ask(experiment) }
 // Cancel stops the work under way, and keeps the result so far.
 func (w *Watcher) Cancel() { w.ask(cancelWork) }
 
-// Clear stops the work under way, and drops the result until the reports change.
+// Clear stops the work under way, and drops the result until the reports change or another is asked
+// for. That lasts through a restart.
 func (w *Watcher) Clear() { w.ask(clearResult) }
 
 // Close stops watching. It returns when the work has ended and its processes are gone.
@@ -109,12 +115,12 @@ func (w *Watcher) watchReports() {
 	w.unwatch = cancel
 	root, patterns := w.workspace.root, w.opts.Reports
 	changed := func() {
-		stamp := reportStamp(root, patterns)
+		stamp := reportStamp(ctx, root, patterns)
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		// The reports that our own test run writes must not cancel it.
 		if stamp != w.stamp && !w.testing && w.pending != runTests {
-			w.request(localizeNow)
+			w.request(refresh)
 		}
 	}
 	w.done.Go(func() {
@@ -132,7 +138,9 @@ func (w *Watcher) ask(r request) {
 
 // request needs w.mu.
 func (w *Watcher) request(r request) {
-	w.pending = r
+	if w.pending = r; r != refresh && r != cancelWork {
+		w.clearing = r
+	}
 	if w.interrupt != nil {
 		w.interrupt()
 	}
@@ -151,23 +159,39 @@ func (w *Watcher) work() {
 		}
 		ctx, cancel := context.WithCancel(w.ctx)
 		w.mu.Lock()
-		r, opts := w.pending, w.opts
-		w.pending, w.interrupt, w.testing = none, cancel, r == runTests
+		r, clearing, opts := w.pending, w.clearing, w.opts
+		w.pending, w.clearing, w.interrupt, w.testing = none, none, cancel, r == runTests
 		w.mu.Unlock()
 
-		switch r {
-		case none:
-		case cancelWork:
+		switch {
+		case r == none:
+		case w.staysCleared(clearing, opts):
+			w.show(Update{State: StateIdle})
+		case r == cancelWork:
 			if w.last.State.Busy() {
 				w.show(w.last.in(StateCancelled, "Cancelled"))
 			}
-		case clearResult:
-			w.show(Update{State: StateIdle})
 		default:
 			w.localize(ctx, r, opts)
 		}
 		cancel()
 	}
+}
+
+// staysCleared notes a request that clears the result or brings it back, and reports whether the
+// present reports are still those that the user cleared.
+func (w *Watcher) staysCleared(clearing request, opts Options) bool {
+	var now cleared
+	if clearing == clearResult || clearing == none && w.cleared.is {
+		if stamp := w.startFrom(opts); clearing == clearResult || stamp == w.cleared.stamp {
+			now = cleared{true, stamp}
+		}
+	}
+	if now != w.cleared && w.ctx.Err() == nil {
+		w.cleared = now
+		now.save(w.workspace.root)
+	}
+	return now.is
 }
 
 func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
@@ -192,16 +216,18 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 			w.show(u)
 		}
 	})
-	var warnings []string
+	var before prelude
 	err := opts.validate()
 	if err == nil && r == runTests {
-		warnings, err = e.runTests(ctx)
+		if before, err = e.runTests(ctx); before.broken != nil {
+			err = nil
+		}
 	}
 	w.startFrom(opts)
 	var done Update
 	if err == nil {
 		e.awaitWholeReports(ctx)
-		done, err = e.localize(ctx, warnings)
+		done, err = e.localize(ctx, before)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -215,11 +241,12 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 }
 
 // startFrom takes the present reports as seen: from now on, any change to them cancels the work.
-func (w *Watcher) startFrom(opts Options) {
+func (w *Watcher) startFrom(opts Options) (stamp uint64) {
 	// Under the lock, so that no change falls between the stamp and the end of testing.
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.stamp, w.testing = reportStamp(w.workspace.root, opts.Reports), false
+	w.stamp, w.testing = reportStamp(w.ctx, w.workspace.root, opts.Reports), false
+	return w.stamp
 }
 
 func (w *Watcher) show(u Update) {

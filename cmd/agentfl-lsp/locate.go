@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/agentfl/agentfl-lsp/localizer"
@@ -32,10 +34,10 @@ func locateCommand() *cobra.Command {
 		defer done()
 		opts.Rerun, opts.Experiments = rerun == "always", experiments == "on"
 		result, err := localizer.Localize(cmd.Context(), dir, opts, progressPrinter(cmd))
-		if err != nil {
+		if result == nil {
 			return err
 		}
-		return printResult(cmd, result, f)
+		return cmp.Or(printResult(cmd, result, f), err)
 	}
 	return cmd
 }

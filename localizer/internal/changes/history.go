@@ -5,7 +5,6 @@ import (
 	"hash/fnv"
 	"maps"
 	"path/filepath"
-	"time"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -28,11 +27,8 @@ type history struct {
 
 type testName struct{ Class, Name string }
 
-// Pass is a test that passed, and when.
-type Pass struct {
-	Class, Name string
-	At          time.Time
-}
+// Pass is a test that passed.
+type Pass struct{ Class, Name string }
 
 func loadHistory(root string) *history {
 	var h history
@@ -73,16 +69,11 @@ func (h *history) since(state uint64) func(*code.Element) difference {
 	}
 }
 
-// Remember notes that the tests passed on the source of index. It leaves out those that passed
-// before the last edit, since their source is not known.
+// Remember notes that the tests passed on the source of index.
 func Remember(root string, index code.Index, passes []Pass) error {
-	var lastEdit time.Time
 	snapshot := map[string]uint64{}
 	sum := fnv.New64a()
 	for _, file := range index.Files() {
-		if file.Modified.After(lastEdit) {
-			lastEdit = file.Modified
-		}
 		snapshot[file.Path] = file.Hash
 		fmt.Fprintln(sum, file.Path, file.Hash)
 	}
@@ -92,9 +83,7 @@ func Remember(root string, index code.Index, passes []Pass) error {
 	h := history{Passed: map[testName]uint64{}, Snapshots: map[uint64]map[string]uint64{}, Versions: map[uint64]map[uint64]uint64{}}
 	maps.Copy(h.Passed, old.Passed)
 	for _, pass := range passes {
-		if !pass.At.Before(lastEdit) {
-			h.Passed[testName{pass.Class, pass.Name}] = id
-		}
+		h.Passed[testName{pass.Class, pass.Name}] = id
 	}
 	if maps.Equal(h.Passed, old.Passed) {
 		return nil

@@ -44,6 +44,11 @@ type Index interface {
 	// Reach follows the calls in source from a test and from its class's set-up, nearest first.
 	// With a nil test it follows the set-up alone.
 	Reach(class *Class, test *Element) []Reach
+	// HasTests reports whether a test runner would find tests in a top-level class.
+	HasTests(class *Class) bool
+	// TokenLines returns the line of each of an element's tokens. With [Element.Digest] it tells where
+	// a line has gone when only comments and layout have changed.
+	TokenLines(e *Element) []int32
 	// Measure describes what an element holds.
 	Measure(e *Element) Body
 }

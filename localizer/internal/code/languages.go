@@ -57,6 +57,8 @@ func (j *joined) File(path string) (File, bool)       { return j.at(path).File(p
 func (j *joined) Text(path string) string             { return j.at(path).Text(path) }
 func (j *joined) Parse(path string, data []byte) File { return j.at(path).Parse(path, data) }
 func (j *joined) Lookup(key Key) *Element             { return j.at(key.Path).Lookup(key) }
+func (j *joined) HasTests(c *Class) bool              { return j.at(c.Path).HasTests(c) }
+func (j *joined) TokenLines(e *Element) []int32       { return j.at(e.Path).TokenLines(e) }
 func (j *joined) Measure(e *Element) Body             { return j.at(e.Path).Measure(e) }
 func (j *joined) Code(e *Element) string              { return j.at(e.Path).Code(e) }
 func (j *joined) Doc(e *Element) string               { return j.at(e.Path).Doc(e) }

@@ -16,6 +16,8 @@ type Evidence struct {
 	Bodies map[*code.Element]code.Body
 	// Experimented is set if a failure has been through experiments.
 	Experimented bool
+	// Gaps tell a reader of evidence that was lost or could not be used.
+	Gaps []string
 }
 
 // Failure is a failed test.
@@ -26,8 +28,10 @@ type Failure struct {
 	Type, Message string
 	// Stack is the stack trace as text, and Output what the test printed.
 	Stack, Output string
-	// NotReproduced is set when the test passed on the re-run.
+	// NotReproduced is set when the test passed on a re-run, although nothing had changed.
 	NotReproduced bool
+	// Crashed is set if the test never ended, and so has no exception.
+	Crashed bool
 	*Footprint
 }
 

@@ -42,7 +42,7 @@ func (s *Suite) Classes(records store.Records) (planned []*plan.Class, named []C
 		}
 		record, traced := t.record(records)
 		c.Untraced = c.Untraced || !traced && failed == c.Failed
-		c.Untried = c.Untried || traced && failed && record.PassedAgainst == 0 && !record.Experimented
+		c.Untried = c.Untried || traced && failed && record.Doubt.Kind == store.NoDoubt && !record.Experimented
 	}
 	return planned, named
 }

@@ -36,12 +36,13 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 		e.Experimented = e.Experimented || record.Experimented
 		e.Failures = append(e.Failures, &evidence.Failure{
 			Class: t.Class, Name: t.Name, Type: t.Failure.Type, Message: t.Failure.Message, Stack: t.Failure.Stack, Output: t.Failure.Output,
-			NotReproduced: record.PassedAgainst != 0, Footprint: g.footprint(ctx, t, record),
+			NotReproduced: record.Doubt.Kind == store.Passed, Crashed: t.Failure.Crashed, Footprint: g.footprint(ctx, t, record),
 		})
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
+	e.Gaps = g.gaps.warnings()
 	return e, nil
 }
 
@@ -49,6 +50,7 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 type gatherer struct {
 	*Suite
 	evidence   *evidence.Evidence
+	gaps       gaps
 	measured   map[*code.Element]code.Body
 	footprints map[footprintKey]*evidence.Footprint
 	// stacks numbers each distinct stack, as a tree of its frames.
@@ -71,20 +73,12 @@ type stackStep struct {
 
 func (g *gatherer) footprint(ctx context.Context, t *Test, record store.Record) *evidence.Footprint {
 	frames := g.chain(t.Failure, t.Run)
-	key := footprintKey{start: start{t.Source, t.Method}}
-	if key.test == nil {
-		key.test = outermostTest(frames)
-	}
-	if key.class == nil && key.test != nil {
-		key.class = key.test.Class
-	}
+	key := footprintKey{start: startOf(t, frames)}
 	if len(record.Frames) > 0 {
 		frames = record.Frames
 	}
 	key.stack = g.number(frames)
-	if record.PassedAgainst == 0 {
-		key.trace = record.Trace
-	}
+	key.trace = g.gaps.usableTrace(t, record, frames, g.reach(key.start))
 	if len(record.Cures) > 0 {
 		key.cured = t
 	}
@@ -132,6 +126,17 @@ func (g *gatherer) measure(ctx context.Context, e *code.Element) {
 type start struct {
 	class *code.Class
 	test  *code.Element
+}
+
+func startOf(t *Test, frames [][]evidence.Frame) start {
+	from := start{t.Source, t.Method}
+	if from.test == nil {
+		from.test = outermostTest(frames)
+	}
+	if from.class == nil && from.test != nil {
+		from.class = from.test.Class
+	}
+	return from
 }
 
 func (s *Suite) reach(from start) []code.Reach {

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"context"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -27,8 +26,7 @@ var onlyTimes = map[trace.When]string{trace.First: "first", trace.Last: "last"}
 
 // Cures returns the records of the failures that were re-run, with the outcome of their experiments.
 // It takes none of the run's traces, which altered code may have touched.
-func (s *Suite) Cures(ctx context.Context, traces *trace.Set, records store.Records) (store.Records, error) {
-	matches, err := s.match(ctx, traces)
+func (s *Suite) Cures(traces *trace.Set, matches []*trace.Trace, records store.Records) store.Records {
 	r := newResolver(s.Index)
 	noted := store.Records{}
 	for i, traced := range matches {
@@ -45,5 +43,5 @@ func (s *Suite) Cures(ctx context.Context, traces *trace.Set, records store.Reco
 		}
 		noted[t.ID] = record
 	}
-	return noted, err
+	return noted
 }

@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,7 +50,7 @@ func (s *Suite) gone(t *Test) bool {
 	name, _, _ := strings.Cut(strings.NewReplacer("[", "(", "{", "(").Replace(t.Name), "(")
 	for _, throwable := range t.Failure.Chain {
 		for _, frame := range throwable.Frames {
-			if frame.Class == t.Class && s.languages.Reads(frame.File) && (t.Source == nil || frame.Method == name) {
+			if frame.Class == t.Class && s.Languages.Reads(frame.File) && (t.Source == nil || frame.Method == name) {
 				return true
 			}
 		}
@@ -74,17 +75,16 @@ func uncompiled(class, report string) bool {
 func (s *Suite) checkAge() {
 	var oldest time.Time
 	for _, t := range s.Failed() {
-		if oldest.IsZero() || t.Run.Time.Before(oldest) {
-			oldest = t.Run.Time
+		if t.Outdated && (oldest.IsZero() || t.At.Before(oldest)) {
+			oldest = t.At
 		}
+	}
+	if oldest.IsZero() {
+		return
 	}
 	edited := map[string]bool{}
-	for _, file := range s.Index.Files() {
-		if !oldest.IsZero() && file.Modified.After(oldest) {
-			edited[file.Path] = true
-		}
+	for _, path := range s.Project.EditedAfter(oldest) {
+		edited[path] = true
 	}
-	if len(edited) > 0 {
-		s.warn("The test results are older than %s. Run the tests again.", some(edited))
-	}
+	s.warn("The test results are older than %s. Run the tests again.", cmp.Or(some(edited), "the last change to the project"))
 }

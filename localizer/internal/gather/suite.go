@@ -5,25 +5,45 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"hash/fnv"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/inputs"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
-// Suite is the tests of the runs that still exist in the source. It is immutable.
+// Input is what a suite is made from.
+type Input struct {
+	Root string
+	// Reported are the tests of the reports.
+	Reported  []testrun.Test
+	Index     code.Index
+	Languages code.Languages
+	Project   *inputs.Project
+	Journal   store.Journal
+	// Args are the present build arguments.
+	Args  store.Args
+	Fresh Fresh
+}
+
+// Suite is the newest known result of each test that still exists in the source. It is immutable.
 type Suite struct {
-	Index    code.Index
+	Input
 	Tests    []*Test
 	Warnings []string
+	// Fixed counts the failures of the reports that pass on the project as it is now.
+	Fixed int
+	// Unconfirmed are the classes whose reported failures passed in a re-run, but before the last edit.
+	Unconfirmed []Class
 
-	languages code.Languages
+	// own holds the classes whose results are from the journal.
+	own map[store.ClassID]bool
 	// reached remembers the calls in source, which no trace changes, by their [start].
 	reached sync.Map
 }
@@ -32,6 +52,12 @@ type Suite struct {
 type Test struct {
 	testrun.Test
 	ID store.TestID
+	// At is when the result came about. It is later than the run's time if a re-run has renewed it.
+	At time.Time
+	// Outdated is set if the project has changed since, and MayBeOutdated if that cannot be ruled out.
+	Outdated, MayBeOutdated bool
+	// Earlier is set for a pass that is not of the fresh run.
+	Earlier bool
 	// Source is its class in source, or nil.
 	Source *code.Class
 	// Method is its method in source, if it failed and the method was found.
@@ -43,29 +69,34 @@ func (t *Test) class() Class { return Class{t.Class, t.Run} }
 // near returns the path that tells a run's module from others with classes of the same names.
 func near(run *testrun.Run) string { return cmp.Or(run.Module, run.Report) }
 
-// NewSuite finds the tests in the source of the workspace at root. The error is ctx's.
-func NewSuite(ctx context.Context, root string, tests []testrun.Test, index code.Index, languages code.Languages) (*Suite, error) {
-	s := &Suite{Index: index, languages: languages}
-	classes := map[Class]*code.Class{}
-	occurrences := map[store.TestID]int{}
-	for _, result := range tests {
+// NewSuite finds the tests in the source. The error is ctx's.
+func NewSuite(ctx context.Context, in Input) (*Suite, error) {
+	s := &Suite{Input: in, own: map[store.ClassID]bool{}}
+	sources := map[Class]*code.Class{}
+	for _, result := range in.Reported {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		id := store.TestID{Class: result.Class, Name: result.Name}
-		t := &Test{Test: result, ID: id}
-		t.ID.Occurrence = occurrences[id]
-		occurrences[id]++
-
-		class, known := classes[t.class()]
-		if !known || t.Status == testrun.Failed {
-			class, t.Method = index.Test(t.Class, t.Name, near(t.Run))
-			classes[t.class()] = class
+		t := &Test{Test: result}
+		if source, known := sources[t.class()]; known && t.Status != testrun.Failed {
+			t.Source = source
+		} else {
+			t = s.tie(result)
+			sources[t.class()] = t.Source
 		}
-		t.Source = class
+		t.At, t.Earlier = t.Run.Time, !in.Fresh.Since.IsZero() && !in.Fresh.Reports[t.Run.Report]
+		t.Outdated, t.MayBeOutdated = s.age(t.Run)
 		s.Tests = append(s.Tests, t)
 	}
-	s.dropStale(root)
+	s.takeOwnResults()
+	occurrences := map[store.TestID]int{}
+	for _, t := range s.Tests {
+		id := store.TestID{Class: t.Class, Name: t.Name}
+		t.ID = store.TestID{Class: t.Class, Name: t.Name, Occurrence: occurrences[id]}
+		occurrences[id]++
+	}
+	s.dropStale(in.Root)
+	s.leaveEarlierRuns()
 
 	foreign := map[string]bool{}
 	for _, t := range s.Failed() {
@@ -74,40 +105,29 @@ func NewSuite(ctx context.Context, root string, tests []testrun.Test, index code
 		}
 	}
 	if len(foreign) > 0 {
-		s.warn("Found no %[1]s source for the failed tests of %[2]s. Only %[1]s is indexed, so they may have no suspects.", languages, some(foreign))
+		s.warn("Found no %[1]s source for the failed tests of %[2]s. Only %[1]s is indexed, so they may have no suspects.", s.Languages, some(foreign))
 	}
 	s.checkAge()
 	return s, nil
 }
 
+// tie finds a result's test in the source.
+func (s *Suite) tie(result testrun.Test) *Test {
+	t := &Test{Test: result}
+	t.Source, t.Method = s.Index.Test(t.Class, t.Name, near(t.Run))
+	return t
+}
+
 // Failed returns the tests that failed.
-func (s *Suite) Failed() []*Test {
-	var failed []*Test
-	for _, t := range s.Tests {
+func (s *Suite) Failed() []*Test { return failed(s.Tests) }
+
+func failed(tests []*Test) (failures []*Test) {
+	for _, t := range tests {
 		if t.Status == testrun.Failed {
-			failed = append(failed, t)
+			failures = append(failures, t)
 		}
 	}
-	return failed
-}
-
-// fingerprint tells one failure of a test from another. It is 0 for a test that did not fail.
-func (t *Test) fingerprint() uint64 {
-	if t.Status != testrun.Failed {
-		return 0
-	}
-	hash := fnv.New64a()
-	fmt.Fprint(hash, t.Failure.Type, "\x00", t.Failure.Message)
-	return hash.Sum64() | 1
-}
-
-// record returns the test's record, if it was made for the test's present result.
-func (t *Test) record(records store.Records) (store.Record, bool) {
-	record, ok := records[t.ID]
-	if !ok || record.Failure != t.fingerprint() || record.PassedAgainst != 0 && record.PassedAgainst != t.Run.Time.UnixNano() {
-		return store.Record{}, false
-	}
-	return record, true
+	return failures
 }
 
 func (s *Suite) warn(format string, args ...any) {

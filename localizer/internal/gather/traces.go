@@ -10,19 +10,23 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
-// Records returns a record for each of the suite's tests that has a trace. rerun holds a re-run's own
-// results, if there was one. The error is ctx's.
-func (s *Suite) Records(ctx context.Context, traces *trace.Set, rerun []testrun.Test) (store.Records, error) {
-	r := newResolver(s.Index)
-	records, again := store.Records{}, map[store.TestID]*testrun.Failure{}
-	for _, t := range slices.Backward(rerun) {
-		if t.Status == testrun.Failed {
-			again[store.TestID{Class: t.Class, Name: t.Name}] = t.Failure
-		}
+// Match returns the trace of each of the suite's tests, or nil. The error is ctx's.
+func (s *Suite) Match(ctx context.Context, traces *trace.Set) ([]*trace.Trace, error) {
+	reported := make([]testrun.Test, len(s.Tests))
+	for i, t := range s.Tests {
+		reported[i] = t.Test
 	}
-	matches, err := s.match(ctx, traces)
-	if err != nil {
-		return nil, err
+	return traces.Match(ctx, reported)
+}
+
+// Records returns a record for each of the suite's tests that has a match. The error is ctx's.
+func (s *Suite) Records(ctx context.Context, run OwnRun, matches []*trace.Trace) (store.Records, error) {
+	r := newResolver(s.Index)
+	records, again := store.Records{}, map[store.TestID][]*testrun.Failure{}
+	for _, t := range run.Results {
+		if id := (store.TestID{Class: t.Class, Name: t.Name}); t.Status == testrun.Failed {
+			again[id] = append(again[id], t.Failure)
+		}
 	}
 	for i, traced := range matches {
 		if err := ctx.Err(); err != nil {
@@ -32,15 +36,18 @@ func (s *Suite) Records(ctx context.Context, traces *trace.Set, rerun []testrun.
 		if traced == nil {
 			continue
 		}
-		record := store.Record{Failure: t.fingerprint()}
+		record := store.Record{Failure: t.fingerprint(), Site: t.site(), Args: run.Args}
 		switch failed := t.Status == testrun.Failed; {
-		case failed && traced.Outcome == trace.Passed:
-			record.PassedAgainst = t.Run.Time.UnixNano()
-		case failed && traced.Outcome != trace.Skipped:
-			record.Frames = s.fullerStack(t, again[store.TestID{Class: t.Class, Name: t.Name}])
+		case failed && traced.Outcome == trace.Passed && !t.MayBeOutdated:
+			record.Doubt.Kind = store.Passed
+		case failed && (traced.Outcome == trace.Failed || traced.Outcome == trace.Unfinished):
+			record.Frames, record.Doubt = s.judge(t, again[store.TestID{Class: t.Class, Name: t.Name}], run.Traces.Untraced)
 		case t.Status == testrun.Passed && traced.Outcome == trace.Passed:
 		default:
 			continue
+		}
+		if record.Doubt.Kind != store.NoDoubt {
+			record.Against = t.At.UnixNano()
 		}
 		record.Trace = r.trace(traced.Runs)
 		records[t.ID] = record
@@ -48,23 +55,28 @@ func (s *Suite) Records(ctx context.Context, traces *trace.Set, rerun []testrun.
 	return records, nil
 }
 
-// match returns the trace of each of the suite's tests, or nil.
-func (s *Suite) match(ctx context.Context, traces *trace.Set) ([]*trace.Trace, error) {
-	reported := make([]testrun.Test, len(s.Tests))
-	for i, t := range s.Tests {
-		reported[i] = t.Test
+// judge returns the stack of a traced failure, and any doubt about its trace. again holds the
+// re-run's failures of that name, and untraced the classes that the tracer missed, sorted.
+func (s *Suite) judge(t *Test, again []*testrun.Failure, untraced []string) ([][]evidence.Frame, store.Doubt) {
+	failure := t.Failure
+	if len(again) > 0 {
+		// Tests of one name come in one order, so this one's is near its own place among them.
+		from := min(t.ID.Occurrence, len(again)-1)
+		nearby := slices.Concat(again[from:from+1], again[max(from-20, 0):from])
+		i := slices.IndexFunc(nearby, func(f *testrun.Failure) bool { return s.sameFailure(t, f) })
+		if i < 0 {
+			return nil, store.Doubt{Kind: store.FailedOtherwise, Detail: describe(again[from])}
+		}
+		failure = nearby[i]
 	}
-	return traces.Match(ctx, reported)
-}
-
-// fullerStack returns the frames of the test's failure on the re-run, if its own report has fewer.
-// Old versions of Surefire trim the production frames away.
-func (s *Suite) fullerStack(t *Test, again *testrun.Failure) [][]evidence.Frame {
-	if again == nil {
-		return nil
+	frames := s.chain(failure, t.Run)
+	if len(untraced) > 0 {
+		from := startOf(t, frames)
+		for c := range (&evidence.Footprint{Frames: frames, Reached: s.reach(from)}).Candidates() {
+			if _, missed := slices.BinarySearch(untraced, c.Element.Class.Name); missed && !c.Element.Test {
+				return frames, store.Doubt{Kind: store.Partial, Detail: c.Element.Class.Name}
+			}
+		}
 	}
-	if chain := s.chain(again, t.Run); len(slices.Concat(chain...)) > len(slices.Concat(s.chain(t.Failure, t.Run)...)) {
-		return chain
-	}
-	return nil
+	return frames, store.Doubt{}
 }

@@ -21,7 +21,7 @@ const (
 // and fit in the budget. It returns those of them that lack traces. mostlyNew reports whether these
 // are at least as relevant as the picked classes that have traces already.
 func (p Policy) choosePassing(s Situation) (chosen []*Class, mostlyNew bool) {
-	classes := slices.DeleteFunc(p.allowed(s.Classes), func(c *Class) bool { return c.Failed })
+	classes := slices.DeleteFunc(p.allowed(s.Classes), func(c *Class) bool { return c.Failed || c.Source == nil })
 	suspects := leaders(s.Faults)
 	worth := map[*Class]float64{}
 	for _, c := range classes {

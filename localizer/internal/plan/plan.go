@@ -36,6 +36,8 @@ type Class struct {
 	Failed bool
 	// Untraced is set if a failed test has no trace or, where none failed, any test.
 	Untraced bool
+	// Unconfirmed is set if its tests may fail now, although none is known to.
+	Unconfirmed bool
 	// Untried is set if a traced failure has not been through experiments.
 	Untried bool
 	// Integration marks tests that may need more than the project, such as a server.
@@ -75,7 +77,7 @@ type Step struct {
 // Next returns the step to take after those that have been, or false if none is worth taking.
 func Next(s Situation, p Policy, taken []Kind) (Step, bool) {
 	open := func(kind Kind) bool { return len(s.Faults) > 0 && (len(taken) == 0 || slices.Max(taken) < kind) }
-	if p.Rerun && open(TraceFailing) {
+	if p.Rerun && len(taken) == 0 {
 		if classes := p.withinBudget(p.allowed(s.untracedFailing())); len(classes) > 0 {
 			return Step{Kind: TraceFailing, Classes: classes, Limit: hangsAfter(classes)}, true
 		}
@@ -104,7 +106,7 @@ func LeftOut(s Situation, p Policy) (forbidden, slow int) {
 }
 
 func (s Situation) untracedFailing() []*Class {
-	return s.quickest(func(c *Class) bool { return c.Failed && c.Untraced })
+	return s.quickest(func(c *Class) bool { return c.Failed && c.Untraced || c.Unconfirmed })
 }
 
 // quickest returns the classes that are wanted, the quickest first.

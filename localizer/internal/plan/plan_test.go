@@ -84,8 +84,12 @@ func TestSteps(t *testing.T) {
 	if forbidden, slow := LeftOut(s, Policy{Budget: budget}); forbidden != 1 || slow != 1 {
 		t.Errorf("left out %d forbidden and %d slow classes, want one of each", forbidden, slow)
 	}
-	s.Faults = nil
+	s.Faults, s.Classes = nil, s.Classes[:1]
 	if steps := follow(s, Policy{Rerun: true, Review: true, Budget: budget}); steps != nil {
 		t.Errorf("with no fault, got %q", steps)
+	}
+	s.Classes[0].Unconfirmed = true
+	if steps := follow(s, Policy{Rerun: true, Review: true, Budget: budget}); !slices.Equal(steps, []string{"failing far.Distant"}) {
+		t.Errorf("with a class that may fail, got %q", steps)
 	}
 }

@@ -1,7 +1,7 @@
 package store
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -12,12 +12,17 @@ type file struct {
 	Methods []method
 	Runs    []run
 	Tests   []test
+	// Assets and Shells describe the rest of the project, by inputs.Project and by path.
+	Assets uint64
+	Shells map[string]shell
 }
 
 type method struct {
 	Key code.Key
 	// Shell covers what the method's text does not: fields, constants and the methods beside it.
-	Hash, Shell uint64
+	Hash, Digest, Shell uint64
+	// Layout gives, for each of its lines, the number of its tokens on the lines before.
+	Layout []int32
 }
 
 type run struct {
@@ -31,12 +36,16 @@ type run struct {
 type detail struct {
 	Count, First, Last int64
 	Callers            []int32
+	Stack              []frame
 	Calls              []evidence.Call
 }
 
 type test struct {
 	ID            TestID
-	Failure       uint64
+	Failure, Site uint64
+	Args          Args
+	Doubt         Doubt
+	// PassedAgainst is [Record.Against]. Version 1 knows no other doubt than [Passed].
 	PassedAgainst int64
 	Runs          []int32
 	Frames        [][]frame
@@ -49,48 +58,43 @@ type cure struct {
 	Only  string
 }
 
-// frame has a line that counts from the method's start.
+// frame has a line that counts from the method's start, and is negative if unknown.
 type frame struct{ Method, Line int32 }
 
-func describe(index code.Index, m *code.Element) method {
-	source, _ := index.File(m.Path)
-	return method{m.Key(), m.Hash, source.ShellHash}
+func describe(index code.Index, e *code.Element) method {
+	source, _ := index.File(e.Path)
+	m := method{Key: e.Key(), Hash: e.Hash, Digest: e.Digest, Shell: source.ShellHash}
+	tokens := index.TokenLines(e)
+	for line := e.StartLine; line <= e.EndLine && tokens != nil; line++ {
+		before, _ := slices.BinarySearch(tokens, int32(line))
+		m.Layout = append(m.Layout, int32(before))
+	}
+	return m
 }
 
 func encode(index code.Index, records Records) file {
 	var f file
-	methodID := numbering(&f.Methods, func(m *code.Element) method { return describe(index, m) })
+	methodID := numbering(&f.Methods, func(e *code.Element) method { return describe(index, e) })
+	storeFrame := func(f evidence.Frame) frame { return frame{methodID(f.Element), int32(f.Line - f.Element.StartLine)} }
 	runID := numbering(&f.Runs, func(r *evidence.Run) run {
-		out := run{Method: methodID(r.Element), Lines: shift(r.Lines, -r.Element.StartLine), InitOnly: r.InitOnly}
+		out := run{Method: methodID(r.Element), InitOnly: r.InitOnly}
+		out.Lines = mapped(r.Lines, func(line int32) int32 { return line - int32(r.Element.StartLine) })
 		if d := r.Detail; d != nil {
-			out.Detail = &detail{Count: d.Count, First: d.First, Last: d.Last, Calls: d.Calls}
-			for _, caller := range d.Callers {
-				out.Detail.Callers = append(out.Detail.Callers, methodID(caller))
-			}
+			out.Detail = &detail{d.Count, d.First, d.Last, mapped(d.Callers, methodID), mapped(d.Stack, storeFrame), d.Calls}
 		}
 		return out
 	})
-	storeFrame := func(f evidence.Frame) frame { return frame{methodID(f.Element), int32(f.Line - f.Element.StartLine)} }
 	runIDs := map[*evidence.Trace][]int32{}
-	for id, record := range records {
-		t := test{ID: id, Failure: record.Failure, PassedAgainst: record.PassedAgainst, Experimented: record.Experimented}
-		if t.Runs = runIDs[record.Trace]; t.Runs == nil {
-			for _, r := range record.Trace.Runs {
-				t.Runs = append(t.Runs, runID(r))
-			}
-			runIDs[record.Trace] = t.Runs
+	for id, r := range records {
+		if runIDs[r.Trace] == nil {
+			runIDs[r.Trace] = mapped(r.Trace.Runs, runID)
 		}
-		for _, c := range record.Cures {
-			t.Cures = append(t.Cures, cure{storeFrame(c.Frame), c.Only})
-		}
-		for _, frames := range record.Frames {
-			var stored []frame
-			for _, fr := range frames {
-				stored = append(stored, storeFrame(fr))
-			}
-			t.Frames = append(t.Frames, stored)
-		}
-		f.Tests = append(f.Tests, t)
+		f.Tests = append(f.Tests, test{
+			ID: id, Failure: r.Failure, Site: r.Site, Args: r.Args, Doubt: r.Doubt, PassedAgainst: r.Against, Experimented: r.Experimented,
+			Runs:   runIDs[r.Trace],
+			Frames: mapped(r.Frames, func(frames []evidence.Frame) []frame { return mapped(frames, storeFrame) }),
+			Cures:  mapped(r.Cures, func(c evidence.Cure) cure { return cure{storeFrame(c.Frame), c.Only} }),
+		})
 	}
 	return f
 }
@@ -109,93 +113,13 @@ func numbering[K comparable, V any](table *[]V, convert func(K) V) func(K) int32
 	}
 }
 
-func (f file) decode(index code.Index) Records {
-	methods := make([]*code.Element, len(f.Methods))
-	for i, stored := range f.Methods {
-		if m := index.Lookup(stored.Key); m != nil && describe(index, m) == stored {
-			methods[i] = m
-		}
-	}
-	runs := make([]*evidence.Run, len(f.Runs))
-	for i, stored := range f.Runs {
-		runs[i] = stored.decode(methods, i)
-	}
-	records := Records{}
-	// Tests that ran the same lines share their trace.
-	traces := map[string]*evidence.Trace{}
-	var key []byte
-	for _, t := range f.Tests {
-		key, _ = binary.Append(key[:0], binary.NativeEndian, t.Runs)
-		trace, known := traces[string(key)]
-		if !known {
-			trace = decodeTrace(t.Runs, runs)
-			traces[string(key)] = trace
-		}
-		if record, ok := t.decode(methods, trace); ok {
-			records[t.ID] = record
-		}
-	}
-	return records
-}
-
-// decodeTrace returns nil if the method of any run has changed.
-func decodeTrace(ids []int32, runs []*evidence.Run) *evidence.Trace {
-	trace := &evidence.Trace{Runs: make([]*evidence.Run, len(ids))}
-	for i, id := range ids {
-		if trace.Runs[i] = runs[id]; runs[id] == nil {
-			return nil
-		}
-	}
-	return trace
-}
-
-// decode reports whether all the methods of the record are unchanged.
-func (t test) decode(methods []*code.Element, trace *evidence.Trace) (Record, bool) {
-	record := Record{Trace: trace, Failure: t.Failure, PassedAgainst: t.PassedAgainst, Experimented: t.Experimented}
-	whole := trace != nil
-	loadFrame := func(f frame) evidence.Frame {
-		m := methods[f.Method]
-		if m == nil {
-			whole = false
-			return evidence.Frame{}
-		}
-		return evidence.Frame{Element: m, Line: m.StartLine + int(f.Line)}
-	}
-	for _, stored := range t.Frames {
-		var frames []evidence.Frame
-		for _, f := range stored {
-			frames = append(frames, loadFrame(f))
-		}
-		record.Frames = append(record.Frames, frames)
-	}
-	for _, c := range t.Cures {
-		record.Cures = append(record.Cures, evidence.Cure{Frame: loadFrame(c.Frame), Only: c.Only})
-	}
-	return record, whole
-}
-
-// decode returns nil if the run's method has changed.
-func (r run) decode(methods []*code.Element, number int) *evidence.Run {
-	m := methods[r.Method]
-	if m == nil {
+func mapped[T, U any](items []T, convert func(T) U) []U {
+	if len(items) == 0 {
 		return nil
 	}
-	out := &evidence.Run{Element: m, Lines: shift(r.Lines, m.StartLine), InitOnly: r.InitOnly, Number: uint32(number)}
-	if d := r.Detail; d != nil {
-		out.Detail = &evidence.Detail{Count: d.Count, First: d.First, Last: d.Last, Calls: d.Calls}
-		for _, id := range d.Callers {
-			if methods[id] != nil {
-				out.Detail.Callers = append(out.Detail.Callers, methods[id])
-			}
-		}
-	}
-	return out
-}
-
-func shift(lines []int32, by int) []int32 {
-	out := make([]int32, len(lines))
-	for i, line := range lines {
-		out[i] = line + int32(by)
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = convert(item)
 	}
 	return out
 }

@@ -94,6 +94,8 @@ type Failure struct {
 	// Chain holds the exception and then its causes, with "... n more" expanded. It is never empty.
 	// Equal chains, and equal lists of frames, share their memory: do not write.
 	Chain []Throwable
+	// Crashed is set if the JVM ended while the test ran. There is then no exception.
+	Crashed bool
 }
 
 // Throwable is an exception with its frames, innermost first.
