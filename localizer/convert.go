@@ -40,6 +40,7 @@ func convertFault(f rank.Fault, review agents.Review) Fault {
 	if review.SuspiciousClass != nil {
 		out.SuspiciousClass = &SuspiciousClass{review.SuspiciousClass.Name, review.ClassReason}
 	}
+	out.Untraced = !slices.ContainsFunc(f.Failures, func(f *evidence.Failure) bool { return f.Trace != nil })
 	for i, failure := range f.Failures {
 		out.FailedTests[i] = convertFailure(failure)
 	}

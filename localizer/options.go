@@ -54,7 +54,13 @@ type Model struct {
 	Votes int
 	// Transcript, if set, receives every request and answer.
 	Transcript io.Writer `json:"-"`
+	// Settings is what errors tell the user to correct.
+	Settings ModelSettings
 }
+
+// ModelSettings says where the user sets each part of a [Model], such as "the setting baseUrl". One
+// that is empty stands for the variable that [ModelFromEnv] reads.
+type ModelSettings struct{ Name, BaseURL, APIKey string }
 
 // ModelFromEnv reads AGENTFL_MODEL, AGENTFL_CONTEXT_TOKENS, AGENTFL_BASE_URL and AGENTFL_API_KEY. The
 // last two fall back on OPENAI_BASE_URL and OPENAI_API_KEY.

@@ -61,6 +61,8 @@ type Fault struct {
 	FailedTests []FailedTest `json:"failedTests"`
 	// Guess is set if the evidence singles out no suspect, however many of them are shown.
 	Guess bool `json:"guess"`
+	// Untraced is set if none of its tests has a trace, which makes the ranking weak.
+	Untraced bool `json:"-"`
 	// Behavior, Causes and SuspiciousClass are a model's text.
 	Behavior        string           `json:"behavior,omitempty"`
 	Causes          []string         `json:"causes,omitempty"`

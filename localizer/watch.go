@@ -52,6 +52,7 @@ const (
 	refresh
 	localizeNow
 	runTests
+	traceOnce
 	experiment
 	cancelWork
 	clearResult
@@ -90,6 +91,9 @@ func (w *Watcher) Localize() { w.ask(localizeNow) }
 
 // RunTests runs all unit tests under the tracer, whatever the options allow, and then localizes.
 func (w *Watcher) RunTests() { w.ask(runTests) }
+
+// Trace localizes once with re-runs, whatever the options allow.
+func (w *Watcher) Trace() { w.ask(traceOnce) }
 
 // Experiment localizes once with re-runs and experiments, whatever the options allow.
 func (w *Watcher) Experiment() { w.ask(experiment) }
@@ -203,6 +207,8 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 		}
 	}()
 	switch r {
+	case traceOnce:
+		opts.Rerun, opts.Confirm = true, nil
 	case experiment:
 		opts.Rerun, opts.Confirm, opts.Experiments = true, nil, true
 	case runTests:

@@ -28,7 +28,16 @@ func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
 		for _, m := range marks {
 			offer("Explain the suspects for "+m.tests(), commandExplain, m)
 		}
-		offer("Dismiss suspect "+marks[0].Label, commandDismiss, marks[0])
+		for _, m := range marks {
+			title := "Dismiss suspect " + m.Label
+			if len(marks) > 1 {
+				title += " for " + m.tests()
+			}
+			offer(title, commandDismiss, m)
+		}
+		if i := slices.IndexFunc(marks, v.mayTrace); i >= 0 {
+			offer("Trace the failed tests for a better ranking", commandTrace, marks[i])
+		}
 		if v.mayExperiment() {
 			offer("Try inverting the suspects' conditions", commandExperiment, marks[0])
 		}

@@ -9,6 +9,7 @@ const (
 	commandExplain    = "agentfl.explain"
 	commandDismiss    = "agentfl.dismiss"
 	commandExperiment = "agentfl.experiment"
+	commandTrace      = "agentfl.trace"
 	commandAllFaults  = "agentfl.showAllFaults"
 	commandShow       = "agentfl.show"
 )
@@ -28,16 +29,9 @@ var commands = map[string]func(*server, arguments) (any, error){
 		f.watcher.Localize()
 		return nil
 	}),
-	"agentfl.runTests": onFolders(func(s *server, f *folder) error {
-		s.expectOutcome(f)
-		f.watcher.RunTests()
-		return nil
-	}),
-	commandExperiment: onFolders(func(s *server, f *folder) error {
-		s.expectOutcome(f)
-		f.watcher.Experiment()
-		return nil
-	}),
+	"agentfl.runTests": onFolders(running(watcher.RunTests)),
+	commandTrace:       onFolders(running(watcher.Trace)),
+	commandExperiment:  onFolders(running(watcher.Experiment)),
 	"agentfl.cancel": onFolders(func(_ *server, f *folder) error {
 		f.watcher.Cancel()
 		return nil
@@ -52,6 +46,16 @@ var commands = map[string]func(*server, arguments) (any, error){
 	commandExplain:     (*server).explain,
 	commandDismiss:     (*server).dismiss,
 	commandShow:        (*server).show,
+}
+
+// running makes the act of a command that runs tests, which is the user's leave to do so once.
+func running(start func(watcher)) func(*server, *folder) error {
+	return func(s *server, f *folder) error {
+		s.expectOutcome(f)
+		start(f.watcher)
+		s.withdrawQuestion(f)
+		return nil
+	}
 }
 
 func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {

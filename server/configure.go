@@ -77,6 +77,7 @@ func (s *server) apply(f *folder, next settings) {
 	if next.rerun == rerunAsk {
 		opts.Confirm = func(ctx context.Context) bool { return s.confirm(ctx, f) }
 	}
+	opts.Model.Settings = s.client.modelSettings(next.modelInSettings)
 	opts.Top = 1 // The least: the suspects to show come from the snapshot.
 	if f.watcher != nil {
 		if changed {
@@ -84,10 +85,23 @@ func (s *server) apply(f *folder, next settings) {
 		}
 		return
 	}
+	s.loadDismissals(f)
 	w, err := s.engine.watch(f.root, opts, func(update localizer.Update) { s.onUpdate(f, update) })
 	if err != nil {
 		s.onUpdate(f, localizer.Update{State: localizer.StateFailed, Message: err.Error()})
 		return
 	}
 	f.watcher = w
+}
+
+// modelSettings names the places where the user has set the model up, for its errors to point to.
+func (c client) modelSettings(inSettings bool) localizer.ModelSettings {
+	switch {
+	case !inSettings:
+		return localizer.ModelSettings{}
+	case c.modelSetUp == "":
+		return localizer.ModelSettings{Name: "the setting model", BaseURL: "the setting baseUrl"}
+	}
+	in := " in " + plain(c.modelSetUp, nameLimit)
+	return localizer.ModelSettings{Name: "the model's name" + in, BaseURL: "the address" + in, APIKey: "the key" + in}
 }

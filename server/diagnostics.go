@@ -9,31 +9,51 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// relatedTests limits the failed tests that one diagnostic points to. The others are the limits
-// where related information takes the hover's room.
-const (
-	relatedTests   = 3
-	stackedTests   = 1
-	stackedCallers = 2
-)
+// relatedTests limits the failed tests that one diagnostic points to.
+const relatedTests = 3
 
 func (v *view) diagnostics(path string) []protocol.Diagnostic {
-	var diagnostics []protocol.Diagnostic
+	diagnostics := v.buildDiagnostics(path)
 	for _, m := range v.marks(path) {
 		severity := protocol.DiagnosticSeverityInformation
 		if m.Rank == 1 {
 			severity = protocol.DiagnosticSeverityWarning
 		}
-		message := m.heading() + " for " + m.tests()
-		if len(m.Facts) > 0 {
-			message += ": " + plain(m.Facts[0], reasonLimit)
-		}
 		diagnostics = append(diagnostics, protocol.Diagnostic{
 			Range:              v.name(m.Suspect).Range,
 			Severity:           severity,
 			Source:             protocol.NewOptional("agentfl"),
-			Message:            protocol.String(plain(message, 0)),
+			Message:            protocol.String(m.message()),
 			RelatedInformation: v.related(m),
+		})
+	}
+	return diagnostics
+}
+
+func (m mark) message() string {
+	message := m.heading() + " for " + m.tests()
+	if len(m.Facts) > 0 {
+		message += ": " + plain(m.Facts[0], reasonLimit)
+	}
+	return plain(message, 0)
+}
+
+// buildDiagnostics marks the errors of a failed build. Once their file is edited they may be mended,
+// so they then stop counting as errors.
+func (v *view) buildDiagnostics(path string) (diagnostics []protocol.Diagnostic) {
+	for _, e := range v.BuildErrors {
+		if e.Path != path {
+			continue
+		}
+		severity, heading := protocol.DiagnosticSeverityError, "The build failed: "
+		if len(v.files[path].moves.hunks) > 0 {
+			severity, heading = protocol.DiagnosticSeverityInformation, "The build failed, before this file was edited: "
+		}
+		diagnostics = append(diagnostics, protocol.Diagnostic{
+			Range:    v.line(path, max(e.Line, 1)).Range,
+			Severity: severity,
+			Source:   protocol.NewOptional("agentfl"),
+			Message:  protocol.String(heading + plain(e.Message, messageLimit)),
 		})
 	}
 	return diagnostics
@@ -52,18 +72,21 @@ func (v *view) related(m mark) []protocol.DiagnosticRelatedInformation {
 		return v.assertions[assertion{step.Path, step.Line, m.faultIndex}]
 	})
 	if v.client.stackedHover {
-		tests, lines, callers = stackedTests, nil, callers[max(0, len(callers)-stackedCallers):]
+		// It takes the hover's room.
+		tests, lines, callers = 1, nil, nil
 	}
 	for _, test := range m.fault.FailedTests {
 		if len(related) == tests {
 			break
 		}
-		if test.Path != "" {
-			add(test.Path, test.Line, testName(test)+" fails: "+cmp.Or(test.Message, test.Type, "no message"))
-		}
+		add(test.Path, test.Line, testName(test)+m.outcome(test)+cmp.Or(test.Message, test.Type, "no message"))
+	}
+	through := "Called through "
+	if m.CallPathInSource {
+		through = "May be called through "
 	}
 	for _, step := range callers {
-		add(step.Path, step.Line, "Called through "+step.Label)
+		add(step.Path, step.Line, through+step.Label)
 	}
 	for _, line := range lines {
 		add(m.Path, line, "Suspect line")

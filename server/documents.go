@@ -65,9 +65,5 @@ func (s *server) edit(u uri.URI, change func(*text) *text) {
 	} else {
 		delete(s.documents, path)
 	}
-	for _, f := range s.folders {
-		if f.forgetFile(path) {
-			s.publishSoon()
-		}
-	}
+	s.forgetFile(path)
 }

@@ -126,3 +126,48 @@ func TestResultWithoutSources(t *testing.T) {
 	e.open(pricing, pricingSource)
 	e.awaitMarks(firstMark)
 }
+
+func TestMarksFollowFilesOnDisk(t *testing.T) {
+	e := start(t, fullCapabilities, object{"top": 1})
+	r := shopResult()
+	other := method("total", 11, 13)
+	other.Path, r.Sources["Other.java"] = "Other.java", pricingSource
+	r.Faults[0].Suspects = append(r.Faults[0].Suspects, other)
+	e.show(r)
+	e.awaitMarks(firstMark)
+
+	path := filepath.Join(e.root, pricing)
+	must(t, os.WriteFile(path, []byte("\n\n"+pricingSource), 0o644))
+	e.awaitMarks("Pricing.java 4:8-18 #1 suspect")
+
+	e.open(pricing, pricingSource)
+	must(t, os.Remove(path))
+	must(t, os.Remove(filepath.Join(e.root, cartTest)))
+	e.awaitMarks("Other.java 11:8-13 #1 suspect")
+	await(e, 0, func() int { return len(e.diagnostics()[e.uri("Other.java")][0].RelatedInformation) })
+
+	must(t, os.WriteFile(path, []byte(pricingSource), 0o644))
+	e.awaitMarks(firstMark)
+}
+
+func TestLinesInWordsFollowEdits(t *testing.T) {
+	e := start(t, "{}", nil)
+	e.open(pricing, pricingSource)
+	e.open(cartTest, cartTestSource)
+	r := shopResult()
+	s := &r.Faults[0].Suspects[0]
+	s.Facts, s.Rationale = []string{"Line 3 is run", "Called on line 3"}, "Line 3: with lines 3 and 4 it gives 3, as line 40 sees."
+	s.Statements = []localizer.Statement{
+		{Fact: 0, Words: []string{"Line ", " is run"}, Lines: []localizer.Place{{Path: pricing, Line: 3}}},
+		{Fact: 1, Words: []string{"Called on line ", ""}, Lines: []localizer.Place{{Path: cartTest, Line: 3}}},
+	}
+	e.show(r)
+	e.edit(pricing, position{}, position{}, "\n\n")
+	e.edit(cartTest, position{}, position{}, "\n")
+	_, text := e.hover(position{3, 10})
+	contains(t, text, "- Line 5 is run\n- Called on line 4", "Line 5: with lines 5 and 6 it gives 3, as line 40 sees.")
+
+	e.edit(pricing, position{4, 0}, position{5, 0}, "")
+	_, text = e.hover(position{3, 10})
+	contains(t, text, "Measured:\n- Called on line 4", "Line 3 (since removed): ")
+}

@@ -18,6 +18,7 @@ type watcher interface {
 	Configure(localizer.Options)
 	Localize()
 	RunTests()
+	Trace()
 	Experiment()
 	Cancel()
 	Clear()

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	methodResult = "agentfl/result"
-	methodStatus = "agentfl/status"
+	methodResult   = "agentfl/result"
+	methodStatus   = "agentfl/status"
+	methodWithdraw = "agentfl/withdrawQuestion"
 	// extensionVersion is the version of these notifications and of the commands' arguments.
 	extensionVersion = 1
 	// compactTests limits the failed tests of each fault for an editor that asks for compact results.
@@ -33,13 +34,16 @@ type resultJSON struct {
 	localizer.Result
 	Faults     json.RawMessage `json:"faults"`
 	MoreFaults int             `json:"moreFaults,omitempty"`
+	Headline   string          `json:"headline,omitempty"`
 }
 
 type faultJSON struct {
 	FailedTests     []testJSON `json:"failedTests"`
 	MoreFailedTests int        `json:"moreFailedTests,omitempty"`
 	localizer.Fault
-	Suspects []suspectJSON `json:"suspects"`
+	Suspects  []suspectJSON `json:"suspects"`
+	Untraced  bool          `json:"untraced,omitempty"`
+	Dismissed int           `json:"dismissed,omitempty"`
 }
 
 type testJSON struct {
@@ -60,7 +64,13 @@ func (v *view) encodeFaults(compact bool) []byte {
 		if compact {
 			tests = min(tests, compactTests)
 		}
-		out := faultJSON{make([]testJSON, tests), len(f.FailedTests) - tests, f, make([]suspectJSON, len(f.Suspects))}
+		out := faultJSON{
+			FailedTests: make([]testJSON, tests), MoreFailedTests: len(f.FailedTests) - tests,
+			Fault: f, Suspects: make([]suspectJSON, len(f.Suspects)),
+		}
+		if compact {
+			out.Untraced, out.Dismissed = f.Untraced, v.answer.dismissed[firstTest(&f)]
+		}
 		for j := range out.FailedTests {
 			out.FailedTests[j].FailedTest = &f.FailedTests[j]
 			if compact {
@@ -96,6 +106,9 @@ func (s *server) publishResult(last told, status statusParams, v *view) told {
 	next := told{resultParams{status, nil}, v}
 	if v != nil {
 		next.Result = &resultJSON{Result: v.Result, MoreFaults: v.answer.moreFaults}
+		if s.client.compact {
+			next.Result.Headline = v.Headline()
+		}
 		if v == last.view {
 			next.Result.Faults = last.Result.Faults
 		} else {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,22 +110,23 @@ func TestHover(t *testing.T) {
 	}
 }
 
-func TestAStackedHoverRepeatsLess(t *testing.T) {
+func TestAStackedHoverRepeatsNothing(t *testing.T) {
 	e := start(t, `{"experimental": {"agentfl": true, "agentflStackedHover": true}}`, nil)
 	r := shopResult()
-	fault := &r.Faults[0]
-	fault.FailedTests = append(fault.FailedTests, fault.FailedTests[0])
-	fault.Suspects[0].Rationale = ""
-	fault.Suspects[0].CallPath = []localizer.Step{{Label: "a", Path: pricing, Line: 8}, {Label: "b", Path: pricing, Line: 9}, {Label: "c", Path: pricing, Line: 12}}
+	r.Faults[0].FailedTests = append(r.Faults[0].FailedTests, r.Faults[0].FailedTests[0])
 	e.show(r)
 	_, text := e.hover(onDiscounted)
-	equal(t, "the hover's first line", strings.Split(text, "\n")[0], "- "+fault.Suspects[0].Facts[0])
-	await(e, []int{3, 9, 12}, func() (lines []int) {
-		for _, related := range e.diagnostics()[e.uri(pricing)][0].RelatedInformation {
-			lines = append(lines, related.Location.Range.Start.Line+1)
-		}
-		return lines
-	})
+	equal(t, "hover", text, "- discounted(1050, 20) returned 1050\n\ntiny says buggy: Integer division gives 0.\n\n"+
+		"Evidence: test reports, traces, experiments, a model's review.")
+	await(e, 1, func() int { return len(e.diagnostics()[e.uri(pricing)][0].RelatedInformation) })
+
+	r = shopResult()
+	r.Faults[0].Suspects[0].Rationale = strings.Repeat("word ", 200)
+	r.Faults[0].Suspects[0].Facts = slices.Repeat([]string{"A fact"}, 50)
+	e.show(r)
+	if _, text = e.hover(onDiscounted); len(text) > 600 || strings.Count(text, "A fact") > 3 {
+		t.Errorf("the hover needs scrolling:\n%s", text)
+	}
 }
 
 func TestExperimentsAreOfferedOnTraces(t *testing.T) {
@@ -194,31 +196,6 @@ func TestEditorWithoutLenses(t *testing.T) {
 	for _, method := range []string{methodResult, "workspace/codeLens/refresh", "window/showDocument"} {
 		equal(t, method, len(settled[any](e, method)), 0)
 	}
-}
-
-func TestDismiss(t *testing.T) {
-	e := start(t, fullCapabilities, object{"top": 2})
-	dismiss := func() {
-		t.Helper()
-		e.show(shopResult())
-		e.awaitMarks(firstMark, secondMark)
-		action := actionsAt[struct{ Command command }](e, pricing, onDiscounted)[1].Command
-		must(t, e.run(action.Command, action.Arguments[0], nil))
-		e.awaitMarks("Pricing.java 7:18-26 #1 suspect", "Pricing.java 11:8-13 #2 suspect")
-	}
-	dismiss()
-	equal(t, "the assertion's lens", e.lenses(cartTest)[0].Command.Title, "#1 suspect: Pricing.shipping(int)")
-
-	// It holds for the same failure in a later run, but not for another.
-	e.show(twoFaults())
-	e.awaitMarks("Pricing.java 7:18-26 #1 suspect", "Pricing.java 7:18-26 #1 suspect", "Pricing.java 11:8-13 #2 suspect", "Pricing.java 2:8-18 #2 suspect")
-
-	e.show(greenResult())
-	dismiss()
-	must(t, e.run("agentfl.localize", nil, nil))
-	e.awaitMarks(firstMark, secondMark)
-
-	wantError(t, e.run("agentfl.dismiss", object{"uri": e.uri(pricing), "position": position{}}, nil), "no suspect here")
 }
 
 func TestExplain(t *testing.T) {

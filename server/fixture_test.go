@@ -62,6 +62,7 @@ func shopResult() *localizer.Result {
 	suspects[0].Verdict, suspects[0].Rationale = localizer.VerdictBuggy, "Integer division gives 0."
 	return &localizer.Result{
 		Version:  localizer.ResultVersion,
+		Status:   localizer.StatusFailing,
 		Tests:    localizer.TestCounts{Total: 18, Failed: 1},
 		Evidence: []string{"report", "trace", "experiments", "agents"},
 		Model:    "tiny",
@@ -86,5 +87,5 @@ func twoFaults() *localizer.Result {
 }
 
 func greenResult() *localizer.Result {
-	return &localizer.Result{Version: localizer.ResultVersion, Tests: localizer.TestCounts{Total: 18}}
+	return &localizer.Result{Version: localizer.ResultVersion, Status: localizer.StatusPassing, Tests: localizer.TestCounts{Total: 18}}
 }

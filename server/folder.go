@@ -2,6 +2,7 @@ package server
 
 import (
 	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -17,6 +18,10 @@ type folder struct {
 	// These belong to the jobs of inOrder. watcher is nil until the settings are known.
 	watcher  watcher
 	problems []string // with the settings, as last shown
+
+	// storing is taken before server.mu, and guards stored, which is what the cache holds.
+	storing sync.Mutex
+	stored  *dismissals
 
 	// server.mu guards the rest.
 	settings  settings
@@ -41,17 +46,6 @@ func (f *folder) close() {
 		f.watcher = nil
 		w.Close()
 	}
-}
-
-// forgetFile drops what is known of the file at a real path, and reports whether that was anything.
-func (f *folder) forgetFile(path string) (known bool) {
-	for key, file := range f.files {
-		if file.realPath == path {
-			delete(f.files, key)
-			f.view, known = nil, true
-		}
-	}
-	return known
 }
 
 func (s *server) allFolders() []*folder {
@@ -97,6 +91,7 @@ func (s *server) removeFolder(f *folder) {
 func (s *server) onUpdate(f *folder, update localizer.Update) {
 	defer s.survive(nil)
 	notices, progress := s.record(f, update)
+	s.storeDismissals(f)
 	if progress {
 		s.publishSoon()
 	} else {
@@ -113,19 +108,27 @@ func (s *server) record(f *folder, update localizer.Update) (notices []notice, p
 	defer s.mu.Unlock()
 	notices = f.notices(update)
 	progress = isWorking(update.State) && update.State == f.update.State
-	if update.State == localizer.StateDone && update.Result != nil && update.Result.Tests.Failed == 0 {
+	if update.State == localizer.StateDone && value(update.Result).Status == localizer.StatusPassing {
 		f.dismissed, f.allFaults = nil, false
+	}
+	if runsTests(update.State) != runsTests(f.update.State) {
+		f.view = nil
 	}
 	f.update = update
 	s.trackProgress(f)
 	return notices, progress
 }
 
+func runsTests(state localizer.State) bool {
+	return state == localizer.StateTesting || state == localizer.StateTracing
+}
+
 // resetChoices brings back dismissed suspects, and the limit on faults.
 func (s *server) resetChoices(f *folder) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	f.dismissed, f.allFaults = nil, false
+	s.mu.Unlock()
+	s.storeDismissals(f)
 	s.publishSoon()
 }
 

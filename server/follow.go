@@ -16,6 +16,8 @@ import (
 type alignment struct {
 	old, now []string
 	hunks    []lcs.Diff
+	// gone is set if the file has been deleted.
+	gone bool
 }
 
 func align(old, now *text) alignment {
@@ -43,6 +45,9 @@ func (a alignment) locate(n int) (int, *lcs.Diff) {
 
 // line follows old line n, also when it was edited. If it is gone, the result is where it was.
 func (a alignment) line(n int) (now int, exists bool) {
+	if a.gone {
+		return n, false
+	}
 	now, hunk := a.locate(n)
 	if hunk == nil {
 		return now, true
@@ -95,19 +100,27 @@ func (a alignment) holds(at int, block []string) bool {
 	})
 }
 
+// movedSuspect is a suspect at the place where its method is now.
+type movedSuspect struct {
+	localizer.Suspect
+	changed bool
+	// line follows one of the method's own lines, counted from 1.
+	line func(n int) (now int, exists bool)
+}
+
 // suspect moves s to where its method is now. ok is false if the method is gone.
-func (a alignment) suspect(s localizer.Suspect) (moved localizer.Suspect, changed, ok bool) {
+func (a alignment) suspect(s localizer.Suspect) (moved movedSuspect, ok bool) {
 	first, last := s.Line-1, max(s.Line, s.EndLine)-1
 	s.SuspectLines = append([]int{}, s.SuspectLines...)
+	moved = movedSuspect{Suspect: s, line: func(n int) (int, bool) { return n, true }}
 	if len(a.hunks) == 0 || first < 0 || last >= len(a.old) {
-		return s, false, true
+		return moved, !a.gone
 	}
 	block := a.old[first : last+1]
 	start, ok := a.declaration(first, block)
 	if !ok {
-		return s, false, false
+		return moved, false
 	}
-	moved = s
 	moved.Line = start + 1
 	from, to := findName(a.old[first], s.Column-1, s.EndColumn-1, a.now[start])
 	moved.Column, moved.EndColumn = from+1, to+1
@@ -117,19 +130,24 @@ func (a alignment) suspect(s localizer.Suspect) (moved localizer.Suspect, change
 	body := alignment{old: block, now: a.now[start : end+1]}
 	body.hunks = lcs.DiffLines(trimmed(body.old), trimmed(body.now))
 	moved.EndLine = end + 1
+	moved.line = func(n int) (int, bool) {
+		now, exists := body.line(n - s.Line)
+		return start + 1 + now, exists
+	}
 	moved.SuspectLines = []int{}
 	for _, line := range s.SuspectLines {
-		if n, exists := body.line(line - s.Line); exists && !slices.Contains(moved.SuspectLines, moved.Line+n) {
-			moved.SuspectLines = append(moved.SuspectLines, moved.Line+n)
+		if n, exists := moved.line(line); exists && !slices.Contains(moved.SuspectLines, n) {
+			moved.SuspectLines = append(moved.SuspectLines, n)
 		}
 	}
 	words := func(lines []string) []string { return strings.Fields(strings.Join(lines, " ")) }
-	return moved, !slices.Equal(words(body.old), words(body.now)), true
+	moved.changed = !slices.Equal(words(body.old), words(body.now))
+	return moved, true
 }
 
 // holdsMethod reports whether the method of s is still there.
 func (a alignment) holdsMethod(s localizer.Suspect) bool {
-	_, _, ok := a.suspect(s)
+	_, ok := a.suspect(s)
 	return ok
 }
 

@@ -14,7 +14,8 @@ import (
 // follow describes where discounted is in now.
 func follow(now string) string {
 	text := newText(now)
-	s, changed, ok := align(newText(pricingSource), text).suspect(method("discounted", 2, 5, 3))
+	s, ok := align(newText(pricingSource), text).suspect(method("discounted", 2, 5, 3))
+	changed := s.changed
 	if !ok {
 		return "gone"
 	}
@@ -88,7 +89,7 @@ func TestFollowStaysInsideAnyText(t *testing.T) {
 		}
 		text := newText(now)
 		for _, before := range shopResult().Faults[0].Suspects {
-			s, _, ok := align(newText(pricingSource), text).suspect(before)
+			s, ok := align(newText(pricingSource), text).suspect(before)
 			if ok && (s.Line < 1 || s.EndLine < s.Line || s.EndLine > text.lineCount() || s.Column < 1 || s.EndColumn < s.Column ||
 				s.EndColumn > len(text.line(s.Line-1))+1 || slices.ContainsFunc(s.SuspectLines, func(n int) bool { return n < s.Line || n > s.EndLine })) {
 				t.Fatalf("%+v is outside\n%s", s, now)

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -65,44 +66,43 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	if s.client.markdown {
 		st = markdownStyle
 	}
-	return &protocol.Hover{Range: &name, Contents: &protocol.MarkupContent{Kind: st.kind, Value: v.hoverText(marks, st)}}, nil
+	write := v.hoverText
+	if s.client.stackedHover {
+		write = v.stackedHoverText
+	}
+	return &protocol.Hover{Range: &name, Contents: &protocol.MarkupContent{Kind: st.kind, Value: write(marks, st)}}, nil
 }
 
 // hoverText explains the first of a method's marks, and names the others.
 func (v *view) hoverText(marks []mark, st style) string {
 	m := marks[0]
-	var blocks []string
-	factsTitle := "Measured:"
-	if !v.client.stackedHover {
-		blocks = append(blocks, st.bold(m.heading())+" "+st.code(safe.Line(m.Label, reasonLimit)))
-		if lines := v.hoverLines(m); lines != "" {
-			blocks = append(blocks, st.block(lines))
-		}
-	} else if m.Rationale == "" {
-		factsTitle = ""
+	blocks := []string{st.bold(m.heading()) + " " + st.code(safe.Line(m.Label, reasonLimit))}
+	if lines := v.hoverLines(m); lines != "" {
+		blocks = append(blocks, st.block(lines))
 	}
-	if m.Rationale != "" {
-		label := st.code(safe.Line(cmp.Or(v.Model, "The model"), nameLimit)) + " says"
-		if m.Verdict == localizer.VerdictBuggy || m.Verdict == localizer.VerdictClean {
-			label += " " + string(m.Verdict)
-		}
-		blocks = append(blocks, label+": "+st.text(safe.Line(m.Rationale, rationaleLimit)))
-	}
-	blocks = append(blocks, list(factsTitle, m.Facts, hoverFacts, func(fact string) string {
+	blocks = append(blocks, v.hoverRationale(m, rationaleLimit, st), list("Measured:", m.Facts, hoverFacts, func(fact string) string {
 		return st.text(safe.Line(fact, reasonLimit))
 	}), list("Failed tests:", m.fault.FailedTests, hoverTests, func(test localizer.FailedTest) string {
 		return v.hoverTest(test, st)
 	}), list("Also:", marks[1:], hoverFaults, func(other mark) string {
 		return fmt.Sprintf("Suspect #%d for %s", other.Rank, st.text(other.tests()))
-	}), v.hoverFooter(st))
+	}), v.hoverFooter(m))
+	return paragraphs(blocks...)
+}
 
-	var b strings.Builder
-	for _, block := range blocks {
-		if block != "" {
-			b.WriteString(block + "\n\n")
-		}
+func paragraphs(blocks ...string) string {
+	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n")
+}
+
+func (v *view) hoverRationale(m mark, limit int, st style) string {
+	if m.Rationale == "" {
+		return ""
 	}
-	return strings.TrimSpace(b.String())
+	label := st.code(safe.Line(cmp.Or(v.Model, "The model"), nameLimit)) + " says"
+	if m.Verdict == localizer.VerdictBuggy || m.Verdict == localizer.VerdictClean {
+		label += " " + string(m.Verdict)
+	}
+	return label + ": " + st.text(safe.Line(m.Rationale, limit))
 }
 
 // hoverLines quotes the suspect lines, which the hover itself tends to cover.
@@ -119,7 +119,9 @@ func (v *view) hoverTest(test localizer.FailedTest, st style) string {
 	if test.Path != "" {
 		entry = st.link(testName(test), v.Link(test.Path, test.Line))
 	}
-	if test.DidNotReproduce {
+	if test.Crashed {
+		entry += " (crashed)"
+	} else if test.DidNotReproduce {
 		entry += " (did not reproduce)"
 	}
 	if message := safe.Line(cmp.Or(test.Message, test.Type), reasonLimit); message != "" {
@@ -129,8 +131,11 @@ func (v *view) hoverTest(test localizer.FailedTest, st style) string {
 	return entry
 }
 
-func (v *view) hoverFooter(st style) string {
-	footer := st.text(render.Evidence(&v.Result))
+func (v *view) hoverFooter(m mark) string {
+	footer := render.Evidence(&v.Result)
+	if m.fault.Untraced {
+		footer = render.UntracedNote + ". " + footer
+	}
 	if len(v.Warnings) > 0 {
 		footer += " See the full explanation for " + render.Count(len(v.Warnings), "warning") + "."
 	}

@@ -9,16 +9,15 @@ import (
 func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
 	v, path := s.viewAt(params.TextDocument.URI)
 	lenses := []protocol.CodeLens{}
+	add := func(m mark, title, command string) {
+		lenses = append(lenses, protocol.CodeLens{Range: v.name(m.Suspect).Range, Command: v.command(title, command, m)})
+	}
 	for _, m := range v.marks(path) {
-		lenses = append(lenses, protocol.CodeLens{
-			Range:   v.name(m.Suspect).Range,
-			Command: v.command(m.heading()+" for "+m.tests(), commandExplain, m),
-		})
-		if m.Rank == 1 && v.mayExperiment() {
-			lenses = append(lenses, protocol.CodeLens{
-				Range:   v.name(m.Suspect).Range,
-				Command: v.command("#1 in doubt? Run experiments", commandExperiment, m),
-			})
+		add(m, m.heading()+" for "+m.tests(), commandExplain)
+		if m.Rank == 1 && v.mayTrace(m) {
+			add(m, "Weak ranking: trace the tests", commandTrace)
+		} else if m.Rank == 1 && v.mayExperiment() {
+			add(m, "#1 in doubt? Run experiments", commandExperiment)
 		}
 	}
 	for _, failure := range v.failures(path) {
@@ -30,9 +29,12 @@ func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens,
 	return lenses, nil
 }
 
+// mayTrace reports whether the mark's fault lacks a trace that is not on its way, and could get one.
+func (v *view) mayTrace(m mark) bool { return m.fault.Untraced && !v.runsTests && !v.buildFailed() }
+
 // mayExperiment reports whether experiments have traces to start from, and have not been made.
 func (v *view) mayExperiment() bool {
-	return slices.Contains(v.Evidence, "trace") && !slices.Contains(v.Evidence, "experiments")
+	return slices.Contains(v.Evidence, "trace") && !slices.Contains(v.Evidence, "experiments") && !v.buildFailed()
 }
 
 // command returns a command about the suspect m.
@@ -40,9 +42,9 @@ func (v *view) command(title, name string, m mark) protocol.Command {
 	at := v.name(m.Suspect)
 	args := arguments{URI: at.URI, Position: &at.Range.Start}
 	switch name {
-	case commandExplain:
+	case commandExplain, commandDismiss:
 		args.Fault = &m.faultIndex
-	case commandExperiment, commandAllFaults:
+	case commandTrace, commandExperiment, commandAllFaults:
 		args = arguments{Folder: v.folder.uri}
 	}
 	return protocol.Command{Title: plain(title, reasonLimit), Command: name, Arguments: []protocol.LSPAny{raw(args)}}

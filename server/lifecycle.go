@@ -34,6 +34,8 @@ type client struct {
 	compact bool
 	// stackedHover is set if the editor puts the diagnostic, with its related information, above our hover.
 	stackedHover bool
+	// modelSetUp is the title of the editor's command that sets the model up, if it has one.
+	modelSetUp string
 
 	markdown, actionLiterals, progress, showDocument bool
 	configuration, registerConfiguration             bool
@@ -42,13 +44,15 @@ type client struct {
 
 func newClient(c *protocol.ClientCapabilities) client {
 	workspace, document, window := value(c.Workspace), value(c.TextDocument), value(c.Window)
-	var experimental struct{ Agentfl, AgentflCompact, AgentflStackedHover any }
+	var experimental struct{ Agentfl, AgentflCompact, AgentflStackedHover, AgentflModelSetUp any }
 	_ = json.Unmarshal(c.Experimental, &experimental) // Another shape is another server's extension.
 	encoding := protocol.PositionEncodingKindUTF16
 	if slices.Contains(value(c.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
 		encoding = protocol.PositionEncodingKindUTF8
 	}
+	modelSetUp, _ := experimental.AgentflModelSetUp.(string)
 	return client{
+		modelSetUp:            modelSetUp,
 		encoding:              encoding,
 		extension:             experimental.Agentfl != nil && experimental.Agentfl != false,
 		compact:               experimental.AgentflCompact == true,

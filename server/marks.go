@@ -11,9 +11,11 @@ import (
 // mark is a suspect of a view, together with its fault.
 type mark struct {
 	*localizer.Suspect
-	changed    bool
-	fault      *localizer.Fault
-	faultIndex int
+	changed bool
+	// beforeBuild is set if the build has failed since.
+	beforeBuild bool
+	fault       *localizer.Fault
+	faultIndex  int
 }
 
 // assertion is the line at which tests of one fault fail. The rows of a parameterized test share it.
@@ -33,7 +35,7 @@ func (v *view) index() {
 	v.marksByPath, v.failuresByPath, v.assertions = map[string][]mark{}, map[string][]failure{}, map[assertion]bool{}
 	for i := range v.Faults {
 		f := &v.Faults[i]
-		markOf := func(j int) mark { return mark{&f.Suspects[j], v.changed[&f.Suspects[j]], f, i} }
+		markOf := func(j int) mark { return mark{&f.Suspects[j], v.changed[&f.Suspects[j]], v.buildFailed(), f, i} }
 		for j, s := range f.Suspects {
 			v.marksByPath[s.Path] = append(v.marksByPath[s.Path], markOf(j))
 		}

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/internal/safe"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
@@ -53,6 +54,8 @@ func (f *folder) notices(update localizer.Update) []notice {
 	case update.State == localizer.StateFailed:
 		notices = append(notices, notice{protocol.MessageTypeWarning, update.Message, f.asked || update.Message != f.failure})
 		f.failure = update.Message
+	case update.State == localizer.StateDone && result.Status == localizer.StatusBuildFailed:
+		notices = append(notices, notice{protocol.MessageTypeWarning, brokenBuild(&result), f.asked})
 	case update.Message != "":
 		notices = append(notices, notice{protocol.MessageTypeInfo, update.Message, f.asked && !hasMarks && update.State != localizer.StateCancelled})
 	}
@@ -61,6 +64,18 @@ func (f *folder) notices(update localizer.Update) []notice {
 	}
 	f.asked = false
 	return notices
+}
+
+// brokenBuild says in one message that the build failed, and where.
+func brokenBuild(r *localizer.Result) string {
+	text := r.Headline() + "."
+	if len(r.BuildErrors) > 0 {
+		text += " " + render.BuildError(r.BuildErrors[0])
+	}
+	if more := len(r.BuildErrors) - 1; more > 0 {
+		text += " (and " + render.Count(more, "more error") + ")"
+	}
+	return text
 }
 
 // open shows a place in a file, or tells the user of it if the editor cannot. It waits for the editor.

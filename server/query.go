@@ -29,6 +29,8 @@ type answer struct {
 	moreFaults int
 	// deleted are the suspects that were left out because the user has deleted their methods.
 	deleted []localizer.Suspect
+	// dismissed counts those that the user ruled out and would else see, by their fault's first test.
+	dismissed map[testID]int
 }
 
 // query needs server.mu.
@@ -88,7 +90,7 @@ func (s *server) setAnswer(f *folder, a *answer) {
 // tell which methods have been deleted.
 func (s *server) answer(update localizer.Update, q query, before *view) (*answer, error) {
 	shown := render.ShownFaults(update.Result.Faults, q.faults)
-	a := &answer{query: q, moreFaults: len(update.Result.Faults) - len(shown)}
+	a := &answer{query: q, moreFaults: len(update.Result.Faults) - len(shown), dismissed: map[testID]int{}}
 	isShown := map[testID]bool{}
 	for _, i := range shown {
 		isShown[firstTest(&update.Result.Faults[i])] = true
@@ -96,7 +98,11 @@ func (s *server) answer(update localizer.Update, q query, before *view) (*answer
 	files := value(before).files
 	omit := func(fault *localizer.Fault, suspect *localizer.Suspect) bool {
 		// Omitting the suspects of hidden faults saves working out their facts.
-		if !isShown[firstTest(fault)] || q.dismissed.cover(fault, suspect) {
+		if !isShown[firstTest(fault)] {
+			return true
+		}
+		if q.dismissed.cover(fault, suspect) {
+			a.dismissed[firstTest(fault)]++
 			return true
 		}
 		if file := files[suspect.Path]; file != nil && !file.moves.holdsMethod(*suspect) {
@@ -123,7 +129,10 @@ func (s *server) answer(update localizer.Update, q query, before *view) (*answer
 }
 
 // testID names a test, also in a later run.
-type testID struct{ class, name string }
+type testID struct {
+	Class string `json:"class"`
+	Name  string `json:"name"`
+}
 
 func firstTest(f *localizer.Fault) testID {
 	if len(f.FailedTests) == 0 {

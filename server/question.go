@@ -41,8 +41,8 @@ func (s *server) confirm(ctx context.Context, f *folder) bool {
 	}
 }
 
-// ask puts the question unless it is open already. It outlives the run that raised it, since the
-// protocol cannot take a question back and a newer run must not add a second.
+// ask puts the question unless it is open already. It outlives the run that raised it, since not
+// every editor can take a question back and a newer run must not add a second.
 func (s *server) ask(f *folder) *question {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -53,12 +53,27 @@ func (s *server) ask(f *folder) *question {
 	return f.question
 }
 
+func (f *folder) questionText() string {
+	return "AgentFL ranks better when it can re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) + "?"
+}
+
+// withdrawQuestion has an editor with the extension close the open question. In any other it stays,
+// and its answer still counts.
+func (s *server) withdrawQuestion(f *folder) {
+	s.mu.Lock()
+	open := f.question != nil
+	s.mu.Unlock()
+	if open && s.client.extension {
+		s.notify(methodWithdraw, protocol.LSPAny(encode(map[string]string{"message": f.questionText()})))
+	}
+}
+
 func (s *server) awaitAnswer(f *folder, q *question) {
 	defer close(q.closed)
 	var answer protocol.MessageActionItem
 	err := s.call(s.ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
 		Type:    protocol.MessageTypeInfo,
-		Message: "AgentFL ranks better when it can re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) + "?",
+		Message: f.questionText(),
 		Actions: []protocol.MessageActionItem{{Title: answerAllow}, {Title: answerDeny}},
 	}, &answer)
 	if errors.Is(err, jsonrpc2.ErrMethodNotFound) {

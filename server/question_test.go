@@ -100,3 +100,14 @@ func TestAnAnswerThatCannotBeStoredLastsWhileTheServerRuns(t *testing.T) {
 	e.checkConfirm("again", e.root, nil, true, false)
 	equal(t, "warnings", len(e.messages("window/showMessage")), 1)
 }
+
+func TestRunningTheTestsWithdrawsTheQuestion(t *testing.T) {
+	e := start(t, fullCapabilities, nil)
+	must(t, e.run("agentfl.runTests", nil, nil))
+	equal(t, "withdrawn with none open", len(e.messages(methodWithdraw)), 0)
+
+	must(t, e.run("agentfl.askAgain", nil, nil))
+	await(e, 1, func() int { return len(e.received["window/showMessageRequest"]) })
+	must(t, e.run("agentfl.runTests", nil, nil))
+	equal(t, "withdrawn", e.messages(methodWithdraw), e.messages("window/showMessageRequest"))
+}

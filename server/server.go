@@ -62,6 +62,7 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, version string, eng
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s.onHangUp), jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(ctx, s.dispatch)
 	go s.publishWhenWoken()
+	go s.watchFiles()
 
 	<-ctx.Done()
 	s.stop()

@@ -23,6 +23,8 @@ const (
 type settings struct {
 	rerun       string
 	top, faults int
+	// modelInSettings is set if a setting, and not the environment, names the model or its server.
+	modelInSettings bool
 	// options lacks what follows from rerun.
 	options localizer.Options
 }
@@ -62,6 +64,8 @@ func parseSettings(layers ...[]byte) (s settings, problems []string) {
 			}
 			if wanted := set(&s, v); wanted != "" {
 				problems = append(problems, fmt.Sprintf("The setting %s is ignored: it must be %s.", name, wanted))
+			} else if name == "model" || name == "baseUrl" {
+				s.modelInSettings = true
 			}
 		}
 	}

@@ -40,6 +40,7 @@ func TestSettings(t *testing.T) {
 			"buildArgs": []string{"-Pci"}, "budget": 1.5, "integrationTests": true, "experiments": "on",
 		}, func(o *localizer.Options) {
 			o.Model = localizer.Model{Name: "m", BaseURL: "http://127.0.0.1:2", APIKey: "key", Pipeline: "paper", ContextTokens: 8000, TokenBudget: 9000}
+			o.Model.Settings = localizer.ModelSettings{Name: "the setting model", BaseURL: "the setting baseUrl"}
 			o.BuildArgs, o.Budget, o.IntegrationTests = []string{"-Pci"}, 1500*time.Millisecond, true
 			o.Experiments = true
 		}, ""},

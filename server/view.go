@@ -1,11 +1,7 @@
 package server
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"go.lsp.dev/uri"
 
@@ -21,6 +17,8 @@ type view struct {
 	changed map[*localizer.Suspect]bool
 	// outdated is set if a suspect's method has been deleted or brought back since the answer.
 	outdated bool
+	// runsTests is set while the localizer does.
+	runsTests bool
 
 	answer *answer
 	folder *folder
@@ -32,14 +30,6 @@ type view struct {
 	assertions     map[assertion]bool
 }
 
-// file is the current state of a file that a result points into.
-type file struct {
-	realPath string
-	uri      uri.URI
-	text     *text
-	moves    alignment
-}
-
 // viewOf returns nil if the folder has no answer. s.mu must be held.
 func (s *server) viewOf(f *folder) *view {
 	if f.view != nil || f.answer == nil {
@@ -47,7 +37,7 @@ func (s *server) viewOf(f *folder) *view {
 	}
 	v := &view{
 		Result: f.answer.result, changed: map[*localizer.Suspect]bool{},
-		answer: f.answer, folder: f, files: map[string]*file{}, client: s.client,
+		answer: f.answer, folder: f, files: map[string]*file{}, client: s.client, runsTests: runsTests(f.update.State),
 	}
 	v.Faults, v.Sources = slices.Clone(v.Faults), map[string]string{}
 	moves := func(path string) alignment {
@@ -60,6 +50,7 @@ func (s *server) viewOf(f *folder) *view {
 	for i := range v.Faults {
 		v.move(&v.Faults[i], moves)
 	}
+	v.moveBuildErrors(moves)
 	for _, deleted := range f.answer.deleted {
 		if moves(deleted.Path).holdsMethod(deleted) {
 			v.outdated = true
@@ -70,71 +61,7 @@ func (s *server) viewOf(f *folder) *view {
 	return v
 }
 
-// move puts a fault's positions where they are now. It replaces the slices that it changes, since
-// they are the answer's.
-func (v *view) move(f *localizer.Fault, moves func(path string) alignment) {
-	follow := func(path string, line int) int {
-		if path == "" {
-			return line
-		}
-		now, _ := moves(path).line(line - 1)
-		return now + 1
-	}
-	tests, copied, now := f.FailedTests, false, 0
-	for i, test := range tests {
-		// The rows of a parameterized test can be thousands, all on one line.
-		if i == 0 || test.Path != tests[i-1].Path || test.Line != tests[i-1].Line {
-			now = follow(test.Path, test.Line)
-		}
-		if now != test.Line {
-			if !copied {
-				f.FailedTests, copied = slices.Clone(tests), true
-			}
-			f.FailedTests[i].Line = now
-		}
-	}
-
-	// With this capacity, append leaves the keys of v.changed in place.
-	suspects := make([]localizer.Suspect, 0, len(f.Suspects))
-	for _, before := range f.Suspects {
-		s, changed, exists := moves(before.Path).suspect(before)
-		if !exists {
-			v.outdated = true
-			continue
-		}
-		s.Rank = len(suspects) + 1
-		s.CallPath = slices.Clone(s.CallPath)
-		for i, step := range s.CallPath {
-			s.CallPath[i].Line = follow(step.Path, step.Line)
-		}
-		suspects = append(suspects, s)
-		v.changed[&suspects[len(suspects)-1]] = changed
-	}
-	f.Suspects = suspects
-}
-
-func (s *server) fileOf(f *folder, path string) *file {
-	if known := f.files[path]; known != nil {
-		return known
-	}
-	analysed, ok := f.answer.result.Sources[path]
-	old := newText(analysed)
-	current := &file{uri: uri.File(filepath.Join(f.uri.FsPath(), filepath.FromSlash(path))), text: old}
-	current.realPath = realPath(current.uri)
-	if open := s.documents[current.realPath]; open != nil {
-		current.uri, current.text = open.uri, open.text
-	} else if data, err := os.ReadFile(current.realPath); err == nil && utf8.Valid(data) {
-		current.text = newText(strings.TrimPrefix(string(data), "\uFEFF"))
-	}
-	if ok {
-		current.moves = align(old, current.text)
-	}
-	if f.files == nil {
-		f.files = map[string]*file{}
-	}
-	f.files[path] = current
-	return current
-}
+func (v *view) buildFailed() bool { return v.Status == localizer.StatusBuildFailed }
 
 // views returns those of the folders that have a result, inner folders first.
 func (s *server) views() []*view {

@@ -3,8 +3,10 @@ package server
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -20,7 +22,15 @@ func (e *editor) watch(dir string, opts localizer.Options, update func(localizer
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}
-	w := &fakeWatcher{e: e, update: update, opts: opts}
+	w := &fakeWatcher{e: e, opts: opts, update: func(u localizer.Update) {
+		// A real localizer has read its sources from disk.
+		for path, text := range value(u.Result).Sources {
+			if path = filepath.Join(dir, path); stampOf(path).missing {
+				must(e.t, cache.WriteFile(path, []byte(text)))
+			}
+		}
+		update(u)
+	}}
 	e.change(func() { e.watchers[dir] = w })
 	return w, nil
 }
@@ -62,6 +72,7 @@ func (e *editor) show(r *localizer.Result) {
 func (w *fakeWatcher) called(name string) { w.e.change(func() { w.calls = append(w.calls, name) }) }
 func (w *fakeWatcher) Localize()          { w.called("Localize") }
 func (w *fakeWatcher) RunTests()          { w.called("RunTests") }
+func (w *fakeWatcher) Trace()             { w.called("Trace") }
 func (w *fakeWatcher) Experiment()        { w.called("Experiment") }
 func (w *fakeWatcher) Cancel()            { w.called("Cancel") }
 func (w *fakeWatcher) Clear()             { w.called("Clear") }

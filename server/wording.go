@@ -24,12 +24,19 @@ func plain(s string, limit int) string { return inert.Replace(safe.Line(s, limit
 
 // heading starts every diagnostic, lens and hover, as in "#1 suspect".
 func (m mark) heading() string {
-	heading := fmt.Sprintf("#%d suspect", m.Rank)
+	var notes []string
 	if m.Rank == 1 && m.fault.Guess {
-		heading += " (a guess)"
+		notes = append(notes, "a guess")
+	}
+	if m.beforeBuild {
+		notes = append(notes, render.BeforeBuildNote)
 	}
 	if m.changed {
-		heading += " (edited since the run)"
+		notes = append(notes, "edited since the run")
+	}
+	heading := fmt.Sprintf("#%d suspect", m.Rank)
+	if len(notes) > 0 {
+		heading += " (" + strings.Join(notes, "; ") + ")"
 	}
 	return heading
 }
@@ -47,4 +54,15 @@ func (m mark) tests() string {
 		name += fmt.Sprintf(" and %d more", more)
 	}
 	return name
+}
+
+// outcome goes between the name of one of the mark's tests and its message.
+func (m mark) outcome(test localizer.FailedTest) string {
+	switch {
+	case test.Crashed:
+		return " crashed: "
+	case m.beforeBuild:
+		return " failed: "
+	}
+	return " fails: "
 }

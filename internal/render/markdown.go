@@ -28,8 +28,9 @@ func Markdown(r *localizer.Result, faults int) string {
 	d := document{Result: r, sources: sourcesOf(r), suspectHeading: "####"}
 	footer := d.part(d.footer)
 	chosen := ShownFaults(r.Faults, faults)
-	d.block("## " + r.Tests.String())
-	shown := d.faults(chosen, markdownBytes-len(footer), func(i int) {
+	d.block("## " + r.Headline())
+	d.buildErrors()
+	shown := d.faults(chosen, markdownBytes-len(d.text())-len(footer), func(i int) {
 		if len(r.Faults) > 1 {
 			d.block(fmt.Sprintf("### Fault %d of %d", i+1, len(r.Faults)))
 		}
@@ -57,11 +58,18 @@ func Explain(r *localizer.Result, fault int, editor Editor) string {
 	d := document{Result: r, sources: sourcesOf(r), suspectHeading: "###", editor: editor}
 	footer := d.part(d.footer)
 	d.block("# Why these methods are suspected")
-	d.faults([]int{fault}, markdownBytes-len(footer), func(i int) {
+	if r.Status == localizer.StatusBuildFailed {
+		d.block(r.Headline() + ".")
+		d.buildErrors()
+	}
+	d.faults([]int{fault}, markdownBytes-len(d.text())-len(footer), func(i int) {
 		d.block("## Failed tests")
 		d.failedTests(r.Faults[i])
 		d.analysis(r.Faults[i])
 		d.block("## Suspects")
+		if f := r.Faults[i]; f.Untraced && len(f.Suspects) > 0 {
+			d.block(UntracedNote + ".")
+		}
 	})
 	d.block(footer)
 	return d.text()
@@ -96,7 +104,11 @@ func (d *document) faults(chosen []int, room int, opening func(fault int)) (show
 			if suspect == 0 {
 				room -= cutNoteBytes
 				opening(fault)
-				d.block(caveat(f))
+				if d.editor != nil && len(f.Suspects) == 0 {
+					d.block(noneLeftNote)
+				} else {
+					d.block(caveat(f))
+				}
 			}
 			if len(f.Suspects) > 0 {
 				d.suspect(f, &f.Suspects[suspect])
@@ -147,7 +159,7 @@ func (d *document) text() string {
 var urlEscaper = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E")
 
 func (d *document) linked(label, path string, line int) string {
-	if d.editor == nil {
+	if d.editor == nil || path == "" {
 		return code(label)
 	}
 	return "[" + code(label) + "](" + urlEscaper.Replace(d.editor.Link(path, line)) + ")"
@@ -163,8 +175,8 @@ func (d *document) failedTests(f localizer.Fault) {
 		if message := code(safe.Line(failureMessage(test), messageLimit)); message != "" {
 			item += ": " + message
 		}
-		if test.DidNotReproduce {
-			item += " (" + notReproducedNote + ")"
+		if note := testNote(test); note != "" {
+			item += " (" + note + ")"
 		}
 		items = append(items, item)
 	}
@@ -211,7 +223,11 @@ func (d *document) suspect(f *localizer.Fault, s *localizer.Suspect) {
 		for _, step := range s.CallPath {
 			steps = append(steps, d.linked(step.Label, step.Path, step.Line))
 		}
-		items = append(items, "Reached through "+strings.Join(steps, " → "))
+		opening := "Reached through "
+		if s.CallPathInSource {
+			opening = "May be reached through "
+		}
+		items = append(items, opening+strings.Join(steps, " → "))
 	}
 	d.list(items)
 	if s.Verdict != localizer.VerdictUnreviewed && s.Verdict != "" {

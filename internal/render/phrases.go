@@ -13,13 +13,16 @@ const (
 	// shownTests and shownLines keep a fault, and a suspect, within a glance.
 	shownTests = 3
 	shownLines = 4
-	// messageLimit and codeLimit are in characters.
+	// These limits are in characters.
 	messageLimit = 300
+	errorLimit   = 1000
 	codeLimit    = 160
 
 	guessNote         = "The evidence singles out no method, so the first suspect is a guess."
 	noSuspectsNote    = "No suspects: these failures lead to no method of the project."
+	noneLeftNote      = "No suspects: these failures lead to no method of the project, other than any that you have dismissed or deleted."
 	changedNote       = "Edited since the run, so the rest may be out of date"
+	crashedNote       = "its JVM ended while it ran"
 	notReproducedNote = "did not reproduce: it may be flaky, or depend on order or a profile"
 )
 
@@ -63,6 +66,17 @@ func TestLabel(test localizer.FailedTest) string {
 		return class + name
 	}
 	return class + "." + name
+}
+
+// testNote is what a reader must know of a failed test besides its message, if anything.
+func testNote(test localizer.FailedTest) string {
+	switch {
+	case test.Crashed:
+		return crashedNote
+	case test.DidNotReproduce:
+		return notReproducedNote
+	}
+	return ""
 }
 
 // failureMessage is a failure's message, with the exception's type unless that is a plain assertion.

@@ -73,6 +73,7 @@ func TestExplainGivesTheWholeAccount(t *testing.T) {
 
 func TestForeignTextStaysText(t *testing.T) {
 	result := resultWith("\x1b[2J <img src=HARM> ![HARM](http://127.0.0.1/HARM.png)\n\n#HARM [HARM](command:HARM) **HARM**")
+	result.Status, result.BuildErrors = localizer.StatusBuildFailed, []localizer.BuildError{{Path: "A.java", Message: result.Warnings[0]}}
 	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	for name, markdown := range map[string]string{"summary": render.Markdown(result, 0), "account": render.Explain(result, 0, editor{})} {
 		if prose := code.ReplaceAllString(markdown, ""); strings.Contains(prose, "HARM") || !strings.Contains(markdown, "HARM") {

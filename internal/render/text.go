@@ -13,7 +13,7 @@ import (
 // [ShownFaults].
 func Text(r *localizer.Result, faults int, styled bool) string {
 	t := terminal{styled: styled, sources: sourcesOf(r)}
-	t.line(r.Tests.String() + ".")
+	t.status(r)
 	shown := ShownFaults(r.Faults, faults)
 	for _, i := range shown {
 		fault := r.Faults[i]
@@ -91,7 +91,11 @@ func (t *terminal) style(code, text string) string {
 
 func (t *terminal) failedTests(tests []localizer.FailedTest) {
 	for _, test := range tests[:min(len(tests), shownTests)] {
-		heading := t.style(red, "FAILED") + " " + safe.Line(TestLabel(test), messageLimit)
+		outcome := "FAILED"
+		if test.Crashed {
+			outcome = "CRASHED"
+		}
+		heading := t.style(red, outcome) + " " + safe.Line(TestLabel(test), messageLimit)
 		if test.Path != "" {
 			heading += "  " + t.style(dim, safe.Line(place(test.Path, test.Line), 0))
 		}
@@ -99,8 +103,8 @@ func (t *terminal) failedTests(tests []localizer.FailedTest) {
 		if message := safe.Line(failureMessage(test), messageLimit); message != "" {
 			t.line("    " + message)
 		}
-		if test.DidNotReproduce {
-			t.line("    (" + notReproducedNote + ")")
+		if note := testNote(test); note != "" {
+			t.line("    (" + note + ")")
 		}
 	}
 	if more := len(tests) - shownTests; more > 0 {

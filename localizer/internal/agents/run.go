@@ -44,6 +44,12 @@ func (t Team) Review(ctx context.Context, faults []rank.Fault) (reviews []Review
 	default:
 		return r.reviews, false, []string{fmt.Sprintf("There is no pipeline %q, so no model was asked: use full or paper.", t.Pipeline)}
 	}
+	reviewing, end := context.WithCancel(ctx)
+	var teller sync.WaitGroup
+	teller.Go(func() { t.Client.TellWaits(reviewing, r.say) })
+	defer teller.Wait()
+	defer end()
+
 	// A small budget should finish the largest faults, not start them all.
 	order := largestFirst(faults)
 	r.each(len(order), min(max(t.Client.Budget()/faultTokens, 1), 4), func(i int) {

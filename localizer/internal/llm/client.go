@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -22,6 +23,8 @@ const (
 const (
 	minContextTokens = 4000
 	maxInFlight      = 8
+	// checkPatience is short, since the user of a check waits with no word of progress.
+	checkPatience = 25 * time.Second
 )
 
 // ErrBudget means that a question was not sent, because its cost would pass the token budget.
@@ -30,11 +33,20 @@ var ErrBudget = errors.New("the token budget is spent")
 // Config says which model to ask, and within what limits. A limit of 0 gives the default.
 type Config struct {
 	Model, BaseURL, APIKey string
+	Settings               Settings
 	// Completer, if set, answers in place of the OpenAI-compatible server that those three name.
 	Completer                  Completer
 	ContextTokens, TokenBudget int
 	// Transcript, if set, receives each request and response as a line of JSON.
 	Transcript io.Writer
+}
+
+// Settings says where the user sets the model, its server and its key, for errors to name. One that
+// is empty stands for its environment variable.
+type Settings struct{ Name, BaseURL, APIKey string }
+
+func (s Settings) orVariables() Settings {
+	return Settings{cmp.Or(s.Name, "AGENTFL_MODEL"), cmp.Or(s.BaseURL, "AGENTFL_BASE_URL"), cmp.Or(s.APIKey, "AGENTFL_API_KEY")}
 }
 
 // Usage counts the completions received from the server. Answers from the cache count for nothing.
@@ -50,6 +62,7 @@ type Client struct {
 	answers    *answerCache
 	transcript *transcript
 	inFlight   *semaphore.Weighted
+	silence    silence
 
 	mu            sync.Mutex // guards the rest
 	contextTokens int
@@ -109,7 +122,9 @@ func (c *Client) TranscriptErr() error { return c.transcript.failure() }
 
 // Check asks the model one fixed question, and never answers from the cache.
 func (c *Client) Check(ctx context.Context) error {
-	_, err := Ask(ctx, c, Question[struct{}]{
+	limited, cancel := context.WithTimeout(ctx, checkPatience)
+	defer cancel()
+	_, err := Ask(limited, c, Question[struct{}]{
 		Name:   "check",
 		System: "You answer in JSON.",
 		Build: func(int) Prompt[struct{}] {
@@ -120,6 +135,9 @@ func (c *Client) Check(ctx context.Context) error {
 		},
 		fresh: true,
 	})
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return &ServerError{fmt.Sprintf("the model server at %s gave no answer in %s: if it is still loading the model, try again", c.Server(), inWords(checkPatience))}
+	}
 	return err
 }
 

@@ -188,12 +188,20 @@ func TestBackOff(t *testing.T) {
 	}
 }
 
-func TestTimeOutsAreRetried(t *testing.T) {
-	s := serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	c := s.client(t, Config{})
-	c.completer.(*openAI).timeout = 5 * time.Millisecond
-	_, err := Ask(t.Context(), c, question("q"))
-	checkText(t, fmt.Sprint(err, len(s.pauses)), "gave no answer in 5ms", "model 4")
+func TestErrorsNameTheUsersOwnSettings(t *testing.T) {
+	settings := Settings{"my name", "my address", "my key"}
+	for want, response := range map[string]http.HandlerFunc{
+		"set my key": status(401, ""), "check my name, and my address": status(404, ""), "set my address": status(302, ""),
+		"check my address": status(200, "<html>"), "check my name and": status(400, ""),
+	} {
+		err := serve(t, response).client(t, Config{Settings: settings}).Check(t.Context())
+		checkText(t, fmt.Sprint(err), want, "!AGENTFL")
+	}
+	for _, config := range []Config{{}, {Model: "m"}, {Model: "m", BaseURL: "x"}, {Model: "m", APIKey: "a\nb"}} {
+		config.Settings = settings
+		_, err := New(config)
+		checkText(t, fmt.Sprint(err), " my ", "!AGENTFL")
+	}
 }
 
 func TestAnUnreachableServerFailsAtOnce(t *testing.T) {

@@ -63,7 +63,9 @@ func (c *Client) send(ctx context.Context, request Request) (Reply, error) {
 	}
 	defer c.inFlight.Release(1)
 	request.ContextTokens = c.ContextTokens()
+	c.silence.begin()
 	reply, err := c.completer.Complete(ctx, request, c.reserve)
+	c.silence.end(err == nil)
 	if overflow, ok := errors.AsType[*OverflowError](err); ok {
 		c.shrink(request.PromptTokens+request.AnswerTokens, overflow.ContextTokens)
 	} else if down, ok := errors.AsType[*ServerError](err); ok {

@@ -1,7 +1,7 @@
 package llm
 
 import (
-	"errors"
+	"fmt"
 	"net"
 	"net/url"
 	"strings"
@@ -17,19 +17,19 @@ type endpoint struct {
 	azure bool
 }
 
-func parseEndpoint(address, key string) (endpoint, error) {
+func parseEndpoint(address, key string, settings Settings) (endpoint, error) {
 	address = strings.TrimSpace(address)
 	if address == "" {
 		if key == "" {
 			// OpenAI would refuse the request, but only after it had received the user's code.
-			return endpoint{}, errors.New("a model is named, but no server: set AGENTFL_BASE_URL, or AGENTFL_API_KEY for OpenAI")
+			return endpoint{}, fmt.Errorf("a model is named, but no server: set %s, or %s for OpenAI", settings.BaseURL, settings.APIKey)
 		}
 		address = openAIURL
 	}
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		// The address is not quoted, since it may hold a password.
-		return endpoint{}, errors.New("the model server's address is not an http or https URL: set AGENTFL_BASE_URL to one such as http://localhost:11434/v1")
+		return endpoint{}, fmt.Errorf("the model server's address is not an http or https URL: set %s to one such as http://localhost:11434/v1", settings.BaseURL)
 	}
 	e := endpoint{user: u.User, query: u.Query()}
 	e.azure = strings.HasSuffix(strings.ToLower(u.Hostname()), ".azure.com") || e.query.Has("api-version")

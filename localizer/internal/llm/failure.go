@@ -26,6 +26,8 @@ const (
 	giveUp remedy = iota
 	skipQuestion
 	retry
+	// retryIfAlive is for a request that timed out. A server that answered no other meanwhile hangs.
+	retryIfAlive
 	shorten
 	askAsReasoningModel
 	askPlainer
@@ -63,12 +65,12 @@ func (c *openAI) diagnose(err error) failure {
 	case errors.As(err, &status):
 		return c.diagnoseStatus(status)
 	case errors.As(err, &network) && (network.Op == "dial" || network.Op == "proxyconnect"):
-		f.problem = fmt.Sprintf("cannot be reached (%v): start it, or correct AGENTFL_BASE_URL", network.Err)
+		f.problem = fmt.Sprintf("cannot be reached (%v): start it, or correct %s", network.Err, c.settings.BaseURL)
 	case errors.As(err, &certificate), errors.Is(err, http.ErrSchemeMismatch):
-		f.problem = fmt.Sprintf("has no trusted TLS (%v): check its certificate, and the scheme in AGENTFL_BASE_URL", errors.Unwrap(err))
+		f.problem = fmt.Sprintf("has no trusted TLS (%v): check its certificate, and the scheme in %s", errors.Unwrap(err), c.settings.BaseURL)
 	case errors.Is(err, context.DeadlineExceeded):
-		f.remedy = retry
-		f.problem = fmt.Sprintf("gave no answer in %v: try again later, or use a faster model", c.timeout)
+		f.remedy = retryIfAlive
+		f.problem = fmt.Sprintf("gave no answer in %s: try again later, or use a faster model", inWords(c.timeout))
 	case errors.As(err, &request), network != nil, errors.Is(err, io.ErrUnexpectedEOF):
 		if request != nil {
 			err = request.Err // Its own text holds the URL's query.
@@ -76,22 +78,22 @@ func (c *openAI) diagnose(err error) failure {
 		f.remedy = retry
 		f.problem = fmt.Sprintf("dropped the connection (%v): see its log", err)
 	default:
-		f.problem = fmt.Sprintf("does not answer as an OpenAI-compatible server does (%s): check AGENTFL_BASE_URL", safe.Line(err.Error(), 120))
+		f.problem = fmt.Sprintf("does not answer as an OpenAI-compatible server does (%s): check %s", safe.Line(err.Error(), 120), c.settings.BaseURL)
 	}
 	return f
 }
 
 func (c *openAI) diagnoseStatus(e *statusError) failure {
 	said := fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(safe.Line(c.Redact(secret.MaskTokens(complaint(e.body))), 200), e.Error()))
-	f := failure{wait: retryAfter(e.header), problem: "refused the request (" + said + "): check AGENTFL_MODEL and the server's log"}
+	f := failure{wait: retryAfter(e.header), problem: "refused the request (" + said + "): check " + c.settings.Name + " and the server's log"}
 	switch {
 	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden:
 		// The body is left out, since servers quote part of the key in it.
-		f.problem = fmt.Sprintf("refused the key (HTTP %d): set AGENTFL_API_KEY to one that may use %s", e.status, c.model)
+		f.problem = fmt.Sprintf("refused the key (HTTP %d): set %s to one that may use %s", e.status, c.settings.APIKey, c.model)
 	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed || noModelWords.MatchString(e.body):
-		f.problem = fmt.Sprintf("does not serve %s (%s): check AGENTFL_MODEL, and AGENTFL_BASE_URL, which usually ends in /v1", c.model, said)
+		f.problem = fmt.Sprintf("does not serve %s (%s): check %s, and %s, which usually ends in /v1", c.model, said, c.settings.Name, c.settings.BaseURL)
 	case e.status < http.StatusBadRequest:
-		f.problem = fmt.Sprintf("answers with a redirect or no completion (HTTP %d): set AGENTFL_BASE_URL to the API's final address", e.status)
+		f.problem = fmt.Sprintf("answers with a redirect or no completion (HTTP %d): set %s to the API's final address", e.status, c.settings.BaseURL)
 	case e.status == http.StatusPaymentRequired || noCreditWords.MatchString(e.body):
 		f.problem = "reports no credit (" + said + "): check the account's billing"
 	case e.status == http.StatusTooManyRequests:

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -54,10 +55,14 @@ type dialect struct {
 // openAI is the [Completer] for an OpenAI-compatible server.
 type openAI struct {
 	model, key string
+	settings   Settings
 	endpoint   endpoint
 	api        *openai.Client
 	timeout    time.Duration
 	sleep      func(context.Context, time.Duration) error
+
+	// replies counts the requests that the server has completed.
+	replies atomic.Int64
 
 	mu      sync.Mutex // guards dialect
 	dialect dialect
@@ -65,20 +70,21 @@ type openAI struct {
 
 func newOpenAI(config Config, log *transcript) (*openAI, error) {
 	model, key := strings.TrimSpace(config.Model), strings.TrimSpace(config.APIKey)
+	settings := config.Settings.orVariables()
 	switch {
 	case model == "":
-		return nil, errors.New("no model is named: set AGENTFL_MODEL")
+		return nil, errors.New("no model is named: set " + settings.Name)
 	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return nil, errors.New("the API key holds a line break or a character that no key has: check AGENTFL_API_KEY")
+		return nil, errors.New("the API key holds a line break or a character that no key has: check " + settings.APIKey)
 	}
-	endpoint, err := parseEndpoint(config.BaseURL, key)
+	endpoint, err := parseEndpoint(config.BaseURL, key, settings)
 	if err != nil {
 		return nil, err
 	}
 	options := openai.DefaultConfig(key)
 	options.BaseURL = endpoint.String()
 	options.HTTPClient = transport{endpoint, key, log}
-	c := &openAI{model: model, key: key, endpoint: endpoint, api: openai.NewClientWithConfig(options), timeout: remoteTimeout, sleep: sleep}
+	c := &openAI{model: model, key: key, settings: settings, endpoint: endpoint, api: openai.NewClientWithConfig(options), timeout: remoteTimeout, sleep: sleep}
 	if endpoint.local() {
 		c.timeout = localTimeout
 	}
@@ -102,11 +108,13 @@ func (c *openAI) Complete(ctx context.Context, m Request, budget Budget) (Reply,
 		if err != nil {
 			return Reply{}, cmp.Or(ctx.Err(), err)
 		}
+		repliesBefore := c.replies.Load()
 		r, err := c.attempt(ctx, request, m.PromptTokens, settle)
 		switch {
 		case ctx.Err() != nil && err != nil:
 			return Reply{}, ctx.Err()
 		case err == nil:
+			c.replies.Add(1)
 			c.learn(d)
 			return r, nil
 		case errors.Is(err, errFiltered):
@@ -122,6 +130,8 @@ func (c *openAI) Complete(ctx context.Context, m Request, budget Budget) (Reply,
 			d.reasoning, d.thinks = true, true
 		case f.remedy == askPlainer && d.format < plainText:
 			d.format++
+		case f.remedy == retryIfAlive && retries == 0 && c.replies.Load() > repliesBefore:
+			retries++
 		case f.remedy == retry && retries < maxRetries && f.wait <= longestWait:
 			if f.wait < 0 {
 				// The jitter keeps concurrent requests from coming back together.
