@@ -46,7 +46,7 @@ func (v *view) buildDiagnostics(path string) (diagnostics []protocol.Diagnostic)
 			continue
 		}
 		severity, heading := protocol.DiagnosticSeverityError, "The build failed: "
-		if len(v.files[path].moves.hunks) > 0 {
+		if len(v.files[path].built.hunks) > 0 {
 			severity, heading = protocol.DiagnosticSeverityInformation, "The build failed, before this file was edited: "
 		}
 		diagnostics = append(diagnostics, protocol.Diagnostic{

@@ -5,11 +5,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"go.lsp.dev/uri"
+
+	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
 const (
@@ -25,8 +28,9 @@ type file struct {
 	realPath string
 	uri      uri.URI
 	text     *text
-	moves    alignment
-	stamp    stamp
+	// moves follows the lines of suspects, and built those of build errors, whose text may be newer.
+	moves, built alignment
+	stamp        stamp
 }
 
 // stamp tells the states of a file on disk apart.
@@ -64,6 +68,12 @@ func (s *server) fileOf(f *folder, path string) *file {
 		current.moves.gone = true
 	case ok:
 		current.moves = align(old, current.text)
+	}
+	current.built = current.moves
+	errs := f.answer.result.BuildErrors
+	if i := slices.IndexFunc(errs, func(e localizer.BuildError) bool { return e.Path == path && e.Source != "" }); i >= 0 {
+		current.built = align(newText(errs[i].Source), current.text)
+		current.built.gone = current.stamp.missing
 	}
 	if f.files == nil {
 		f.files = map[string]*file{}

@@ -23,7 +23,7 @@ func TestABrokenBuildAfterAGreenRun(t *testing.T) {
 	e.awaitMarks(buildError)
 	await(e, 1, func() int { return e.diagnostics()[e.uri(pricing)][0].Severity })
 	equal(t, "shown", e.messages("window/showMessage"), []string{
-		"AgentFL: The build failed, so no test ran. Pricing.java:8: ';' expected (and 1 more error)",
+		"AgentFL: The build failed. Pricing.java:8: ';' expected (and 1 more error)",
 	})
 
 	e.edit(pricing, position{}, position{}, "\n")
@@ -37,17 +37,20 @@ func TestABrokenBuildLabelsTheOldMarks(t *testing.T) {
 	e := start(t, fullCapabilities, object{"top": 1})
 	r := broken(shopResult())
 	r.Evidence, r.Faults[0].Untraced = []string{"report", "trace"}, true
+	// The text that was built is newer than that of the marks.
+	r.BuildErrors[0].Line, r.BuildErrors[0].Source = 9, "\n"+pricingSource
+	e.open(pricing, r.BuildErrors[0].Source)
 	e.show(r)
-	e.awaitMarks(buildError, "Pricing.java 2:8-18 "+heading)
+	e.awaitMarks("Pricing.java 9:8-39 The build failed: ';' expected", "Pricing.java 3:8-18 "+heading)
 	lenses := append(e.lenses(pricing), e.lenses(cartTest)...)
 	equal(t, "lenses, with no offer to run tests", len(lenses), 2)
-	_, hover := e.hover(onDiscounted)
+	_, hover := e.hover(position{2, 10})
 	for _, text := range []string{lenses[0].Command.Title, lenses[1].Command.Title, hover} {
 		contains(t, text, heading)
 	}
 	var got explanation
 	must(t, e.run("agentfl.explain", nil, &got))
-	contains(t, got.Markdown, "The build failed", "Pricing.java#L8): `';' expected`", "from before the build broke")
+	contains(t, got.Markdown, "The build failed", "Pricing.java#L9): `';' expected`", "from before the build broke")
 }
 
 func TestACrashAndAPossibleCallPathAreWordedAsSuch(t *testing.T) {

@@ -40,17 +40,18 @@ func (s *server) viewOf(f *folder) *view {
 		answer: f.answer, folder: f, files: map[string]*file{}, client: s.client, runsTests: runsTests(f.update.State),
 	}
 	v.Faults, v.Sources = slices.Clone(v.Faults), map[string]string{}
-	moves := func(path string) alignment {
+	fileAt := func(path string) *file {
 		if v.files[path] == nil {
 			v.files[path] = s.fileOf(f, path)
 			v.Sources[path] = v.files[path].text.withLineFeeds()
 		}
-		return v.files[path].moves
+		return v.files[path]
 	}
+	moves := func(path string) alignment { return fileAt(path).moves }
 	for i := range v.Faults {
 		v.move(&v.Faults[i], moves)
 	}
-	v.moveBuildErrors(moves)
+	v.moveBuildErrors(func(path string) alignment { return fileAt(path).built })
 	for _, deleted := range f.answer.deleted {
 		if moves(deleted.Path).holdsMethod(deleted) {
 			v.outdated = true

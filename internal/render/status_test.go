@@ -17,8 +17,8 @@ func TestTheStatusComesFirst(t *testing.T) {
 	crashed.Faults[0].Suspects[0].CallPathInSource, crashed.Faults[0].Untraced = true, true
 
 	const (
-		text     = "The build failed, so no test ran.\n\nERROR A.java:3\n    ';' expected\n\nERROR\n    No JDK\n"
-		markdown = "## The build failed, so no test ran\n\n- `A.java:3`: `';' expected`\n- `No JDK`\n"
+		text     = "The build failed.\n\nERROR A.java:3\n    ';' expected\n\nERROR\n    No JDK\n"
+		markdown = "## The build failed\n\n- `A.java:3`: `';' expected`\n- `No JDK`\n"
 		before   = "What follows is from before the build broke, when 1 of 3 tests failed, 1 skipped."
 	)
 	if got := render.Text(green, 0, false) + render.Markdown(green, 0); got != text+markdown {
