@@ -41,6 +41,13 @@ type Index interface {
 	// Test finds a test by the names that its run gave it. near is as in [Symbol]. Either result is
 	// nil if nothing fits, and the element also if several fit equally.
 	Test(class, name, near string) (*Class, *Element)
+	// Runners returns the classes that a build must be asked for, to run a test again as it ran.
+	Runners(test Launch) []*Class
+	// Repeats reports whether one run, with no retry, can give several results of one name for a
+	// test. With a nil test it answers for any of the class.
+	Repeats(class *Class, test *Element) bool
+	// SetsUp reports whether e runs once before all of a class's tests.
+	SetsUp(class *Class, e *Element) bool
 	// Reach follows the calls in source from a test and from its class's set-up, nearest first.
 	// With a nil test it follows the set-up alone.
 	Reach(class *Class, test *Element) []Reach
@@ -51,6 +58,18 @@ type Index interface {
 	TokenLines(e *Element) []int32
 	// Measure describes what an element holds.
 	Measure(e *Element) Body
+}
+
+// Launch is what a run tells of how a test was started.
+type Launch struct {
+	// Class is nil for a test that has none, such as a scenario.
+	Class *Class
+	// Suite names what the test ran under, and Feature a scenario's file. Either may be "".
+	Suite, Feature string
+	// Near is as in [Symbol].
+	Near string
+	// Narrowed is set if the build runs only those of the classes asked for that it would run anyway.
+	Narrowed bool
 }
 
 // Source gives the text behind classes and elements. It is safe for concurrent use.

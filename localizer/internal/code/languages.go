@@ -109,3 +109,19 @@ func (j *joined) Test(class, name, near string) (*Class, *Element) {
 	}
 	return nil, nil
 }
+
+func (j *joined) Runners(test Launch) (runners []*Class) {
+	if test.Class != nil {
+		return j.at(test.Class.Path).Runners(test)
+	}
+	for _, part := range j.parts {
+		runners = append(runners, part.Runners(test)...)
+	}
+	return runners
+}
+
+func (j *joined) Repeats(class *Class, test *Element) bool {
+	return j.at(class.Path).Repeats(class, test)
+}
+
+func (j *joined) SetsUp(class *Class, e *Element) bool { return j.at(class.Path).SetsUp(class, e) }

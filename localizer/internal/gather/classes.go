@@ -1,9 +1,11 @@
 package gather
 
 import (
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
@@ -21,28 +23,37 @@ type Class struct {
 // Classes returns the test classes that could be run again, as a plan sees them and, by their IDs,
 // as a build does.
 func (s *Suite) Classes(records store.Records) (planned []*plan.Class, named []Class) {
-	byName := map[Class]*plan.Class{}
+	// One class's results can be in several files of a folder.
+	type place struct{ name, folder string }
+	byPlace := map[place]*plan.Class{}
 	for _, t := range s.Tests {
-		if t.Status != testrun.Failed && t.Status != testrun.Passed || t.Source == nil && !t.onOwnStack() {
+		if t.Status != testrun.Failed && t.Status != testrun.Passed {
 			continue
 		}
-		name := t.class()
-		if t.Source != nil {
-			name.Name = t.Source.Name
-		}
-		c := byName[name]
-		if c == nil {
-			c = &plan.Class{ID: len(named), Source: t.Source, Cost: classOverhead, Integration: t.Run.Integration()}
-			byName[name], planned, named = c, append(planned, c), append(named, name)
-		}
-		c.Cost += t.Duration
-		failed := t.Status == testrun.Failed
-		if failed && !c.Failed {
-			c.Failed, c.Untraced = true, false
+		runners := t.runners
+		if t.Source == nil && t.onOwnStack() {
+			runners = []*code.Class{nil}
 		}
 		record, traced := t.record(records)
-		c.Untraced = c.Untraced || !traced && failed == c.Failed
-		c.Untried = c.Untried || traced && failed && record.Doubt.Kind == store.NoDoubt && !record.Experimented
+		for _, runner := range runners {
+			name := t.class()
+			if runner != nil {
+				name.Name = runner.Name
+			}
+			at := place{name.Name, filepath.Dir(t.Run.Report)}
+			c := byPlace[at]
+			if c == nil {
+				c = &plan.Class{ID: len(named), Source: runner, Cost: classOverhead, Integration: t.Run.Integration()}
+				byPlace[at], planned, named = c, append(planned, c), append(named, name)
+			}
+			c.Cost += t.Duration
+			failed := t.Status == testrun.Failed
+			if failed && !c.Failed {
+				c.Failed, c.Untraced = true, false
+			}
+			c.Untraced = c.Untraced || !traced && failed == c.Failed
+			c.Untried = c.Untried || traced && failed && record.Doubt.Kind == store.NoDoubt && !record.Experimented
+		}
 	}
 	return planned, named
 }

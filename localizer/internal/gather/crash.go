@@ -63,7 +63,7 @@ func (s *Suite) crashes(run OwnRun, matches []*trace.Trace, told *build.Crash) (
 				tests = append(tests, s.crash(run, traced.Class, cmp.Or(traced.Method, traced.Display), traced.Exit))
 			}
 		case t.Status == testrun.Skipped || t.MayBeOutdated || run.Args == 0 && t.At.Before(run.Began):
-			tests = append(tests, s.tie(testrun.Test{Class: t.Class, Name: t.Name, Run: t.Run, Status: testrun.Failed, Failure: crashFailure(traced.Exit)}))
+			tests = append(tests, s.tie(testrun.Test{Class: t.Class, Name: t.Name, Suite: t.Suite, Run: t.Run, Status: testrun.Failed, Failure: crashFailure(traced.Exit)}))
 		}
 	}
 	if len(unfinished) == 0 && told != nil {
@@ -89,7 +89,7 @@ func (s *Suite) crash(run OwnRun, class, name string, exit []testrun.Frame) *Tes
 	}
 	source, _ := s.Index.Test(class, name, "")
 	if i := slices.IndexFunc(s.Tests, func(other *Test) bool { return other.Class == class || source != nil && other.Source == source }); i >= 0 {
-		t.Class, t.Run = s.Tests[i].Class, s.Tests[i].Run
+		t.Class, t.Suite, t.Run = s.Tests[i].Class, s.Tests[i].Suite, s.Tests[i].Run
 	} else if source != nil {
 		t.Run.Module = s.moduleOf(source)
 	}
@@ -129,6 +129,9 @@ func (s *Suite) MayHaveCrashed() (classes []Class) {
 		}
 		if t.Source != nil {
 			current[t.Source.Path] = true
+		}
+		for _, runner := range t.runners {
+			current[runner.Path] = true
 		}
 		if t.Run.Whole && t.Run.Task == testrun.Surefire && !s.own[t.classID()] {
 			wholeRuns[t.Run.Module] = t.Run

@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -129,7 +130,7 @@ type start struct {
 }
 
 func startOf(t *Test, frames [][]evidence.Frame) start {
-	from := start{t.Source, t.Method}
+	from := start{cmp.Or(t.heir, t.Source), t.Method}
 	if from.test == nil {
 		from.test = outermostTest(frames)
 	}

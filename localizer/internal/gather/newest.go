@@ -12,7 +12,7 @@ import (
 )
 
 func (t *Test) classID() store.ClassID {
-	return store.ClassID{Module: t.Run.ModuleKey(), Task: t.Run.Task, Class: t.Class}
+	return store.ClassID{Module: t.Run.ModuleKey(), Task: t.Run.Task, Class: t.Class, Host: t.Host()}
 }
 
 // age says whether the project has changed since a report's run: for certain, or perhaps.
@@ -149,5 +149,5 @@ func byClass(tests []*Test) map[store.ClassID][]*Test {
 }
 
 func compareClasses(a, b store.ClassID) int {
-	return cmp.Or(strings.Compare(a.Class, b.Class), strings.Compare(a.Module, b.Module), strings.Compare(a.Task, b.Task))
+	return cmp.Or(strings.Compare(a.Class, b.Class), strings.Compare(a.Module, b.Module), strings.Compare(a.Task, b.Task), strings.Compare(a.Host, b.Host))
 }

@@ -30,7 +30,7 @@ type OwnRun struct {
 func (s *Suite) Renewed(run OwnRun, matches []*trace.Trace) (j store.Journal, changed bool) {
 	j = s.Journal.Clone()
 	again := map[string][]testrun.Test{}
-	for _, t := range run.Results {
+	for _, t := range s.settleRetries(run.Results) {
 		again[t.Class] = append(again[t.Class], t)
 	}
 	passed := map[*Test]bool{}
@@ -41,7 +41,7 @@ func (s *Suite) Renewed(run OwnRun, matches []*trace.Trace) (j store.Journal, ch
 		if !tests[0].MayBeOutdated || run.Args == 0 {
 			continue
 		}
-		results := inModule(again[id.Class], id.Module)
+		results := underSameHost(inModule(again[id.Class], id.Module), tests)
 		if len(results) == 0 && !slices.ContainsFunc(tests, func(t *Test) bool { return t.Status != testrun.Skipped && !passed[t] }) {
 			// The re-run may have been unable to write reports.
 			for _, t := range tests {

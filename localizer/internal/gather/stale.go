@@ -22,6 +22,7 @@ func (s *Suite) dropStale(root string) {
 			deleted[t.class()] = deleted[t.class()] || hasTestCode && s.gone(t)
 		}
 	}
+	suiteGone := s.deletedSuites()
 	reports := map[string]bool{}
 	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool {
 		stale, known := deleted[t.class()]
@@ -31,7 +32,7 @@ func (s *Suite) dropStale(root string) {
 			stale = uncompiled(t.Class, t.Run.Report)
 			deleted[t.class()] = stale
 		}
-		if stale {
+		if stale = stale || suiteGone(t); stale {
 			reports[relative(root, t.Run.Report)] = true
 		}
 		return stale

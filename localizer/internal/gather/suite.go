@@ -62,6 +62,10 @@ type Test struct {
 	Source *code.Class
 	// Method is its method in source, if it failed and the method was found.
 	Method *code.Element
+	// runners are the classes that run it.
+	runners []*code.Class
+	// heir is the class that inherited Source, if that is known.
+	heir *code.Class
 }
 
 func (t *Test) class() Class { return Class{t.Class, t.Run} }
@@ -73,7 +77,7 @@ func near(run *testrun.Run) string { return cmp.Or(run.Module, run.Report) }
 func NewSuite(ctx context.Context, in Input) (*Suite, error) {
 	s := &Suite{Input: in, own: map[store.ClassID]bool{}}
 	sources := map[Class]*code.Class{}
-	for _, result := range in.Reported {
+	for _, result := range s.settleRetries(in.Reported) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -96,11 +100,12 @@ func NewSuite(ctx context.Context, in Input) (*Suite, error) {
 		occurrences[id]++
 	}
 	s.dropStale(in.Root)
+	s.findRunners()
 	s.leaveEarlierRuns()
 
 	foreign := map[string]bool{}
 	for _, t := range s.Failed() {
-		if t.Source == nil {
+		if t.Source == nil && len(t.runners) == 0 && t.Failure.Feature == "" {
 			foreign[t.Class] = true
 		}
 	}

@@ -23,7 +23,7 @@ func (s *Suite) Match(ctx context.Context, traces *trace.Set) ([]*trace.Trace, e
 func (s *Suite) Records(ctx context.Context, run OwnRun, matches []*trace.Trace) (store.Records, error) {
 	r := newResolver(s.Index)
 	records, again := store.Records{}, map[store.TestID][]*testrun.Failure{}
-	for _, t := range run.Results {
+	for _, t := range s.settleRetries(run.Results) {
 		if id := (store.TestID{Class: t.Class, Name: t.Name}); t.Status == testrun.Failed {
 			again[id] = append(again[id], t.Failure)
 		}

@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
@@ -15,8 +16,12 @@ type hierarchy struct {
 	// tests holds the named test classes by their simple names.
 	tests map[string][]*class
 	// rosters and spelled spare each of a class's thousands of tests from searching it again.
-	rosters memo[*class, *roster]
-	spelled memo[string, []*class]
+	rosters   memo[*class, *roster]
+	spelled   memo[string, []*class]
+	annotated memo[*class, []annotation]
+
+	findLaunchers  sync.Once
+	foundLaunchers []*class
 }
 
 func newHierarchy(files []file, classes map[string][]*class) *hierarchy {

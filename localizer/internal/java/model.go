@@ -111,10 +111,10 @@ type typeRef struct {
 	dims int
 }
 
-// annotation has a simple name, and the strings among its arguments.
+// annotation has a simple name, and the strings and class literals among its arguments.
 type annotation struct {
-	name   string
-	values []string
+	name            string
+	values, classes []string
 }
 
 func annotated(list []annotation, names ...string) (annotation, bool) {

@@ -31,6 +31,11 @@ func (x *Index) Reach(testClass *code.Class, test *code.Element) []code.Reach {
 	var roots []*method
 	if m != nil {
 		roots = append(roots, m)
+		// c may have inherited the inner class that holds the test.
+		for inner, held := m.owner, !m.owner.static; held && !s.extends(c, inner); inner, held = inner.outer, !inner.static {
+			s.create(inner)
+			roots = append(roots, s.setUp(inner, m)...)
+		}
 	}
 	for ; c != nil; c = c.outer {
 		s.create(c)

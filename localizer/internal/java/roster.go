@@ -17,7 +17,8 @@ type roster struct {
 	builders []*method
 }
 
-var setUpAnnotations = []string{"BeforeEach", "BeforeAll", "Before", "BeforeClass", "BeforeMethod", "BeforeTest", "Parameters"}
+// Cucumber's Given and When steps lead up to the one that fails.
+var setUpAnnotations = []string{"BeforeEach", "BeforeAll", "Before", "BeforeClass", "BeforeMethod", "BeforeTest", "Parameters", "Given", "When"}
 
 func (h *hierarchy) roster(c *class) *roster { return h.rosters.get(c, h.newRoster) }
 

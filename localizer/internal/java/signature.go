@@ -100,9 +100,19 @@ func (d *declarer) annotations(modifiers *node) (list []annotation) {
 		if name == "" || name == "Override" || name == "SuppressWarnings" {
 			continue
 		}
-		list = append(list, annotation{d.keep(name), d.strings(n.get("arguments"))})
+		list = append(list, annotation{d.keep(name), d.strings(n.get("arguments")), d.classLiterals(n.get("arguments"))})
 	}
 	return list
+}
+
+func (d *declarer) classLiterals(n *node) (names []string) {
+	if n.is("class_literal") {
+		return []string{d.keep(strings.TrimSuffix(strings.Join(strings.Fields(d.of(n)), ""), ".class"))}
+	}
+	for _, kid := range n.children() {
+		names = append(names, d.classLiterals(kid)...)
+	}
+	return names
 }
 
 // strings returns the string constants under n, with literals that "+" joins as one.

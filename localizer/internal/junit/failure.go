@@ -2,6 +2,7 @@ package junit
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unsafe"
@@ -11,8 +12,8 @@ import (
 
 var rebreak = strings.NewReplacer("\tat ", "\n\tat ", ")\t... ", ")\n\t... ", ")Caused by: ", ")\nCaused by: ", " moreCaused by: ", " more\nCaused by: ")
 
-// failure builds a failure from whichever of its parts the report gives.
-func (p *parser) failure(class, message, trace string) *testrun.Failure {
+// failure builds a failure from whichever of its parts the report gives, for a test of testClass.
+func (p *parser) failure(testClass, class, message, trace string) *testrun.Failure {
 	class, message, trace = strings.TrimSpace(class), strings.TrimSpace(message), strings.TrimSpace(trace)
 	// A report that was reformatted may have lost the line breaks between frames.
 	if strings.Contains(trace, ")\tat ") {
@@ -22,7 +23,7 @@ func (p *parser) failure(class, message, trace string) *testrun.Failure {
 	if !hasFrame(trace) && hasFrame(message) {
 		trace, message = message, ""
 	}
-	chain := parseStack(trace, message, p.frame)
+	chain, complete := parseStack(trace, message, p.frame)
 	first := &chain[0]
 	// Surefire 2 cuts the trace at a colon to get the type, and so may give more than a class.
 	if strings.ContainsAny(class, " \n") && first.Type != "" {
@@ -34,12 +35,34 @@ func (p *parser) failure(class, message, trace string) *testrun.Failure {
 		message = strings.TrimPrefix(rest, ":")
 	}
 	first.Message = cmp.Or(message, first.Message)
+	placeSoftFailure(chain, testClass)
 
+	whole := chain
+	chain = slices.Clone(ends(chain, maxChain))
+	first = &chain[0]
 	for i, t := range chain {
 		chain[i] = testrun.Throwable{Type: p.intern(t.Type), Message: p.keep(t.Message), Frames: p.keepFrames(t.Frames)}
 		p.spend(int(unsafe.Sizeof(t)))
 	}
-	return &testrun.Failure{Type: first.Type, Message: first.Message, Stack: p.keepStack(trace), Chain: p.pool.chain(chain)}
+	if !complete || cutAmongFrames(trace) || losesFrames(whole, chain) {
+		p.clippedFailures++
+	}
+	return &testrun.Failure{
+		Type: first.Type, Message: first.Message, Stack: p.keepStack(trace), Feature: p.intern(featureOf(trace)), Chain: p.pool.chain(chain),
+	}
+}
+
+// stepFrame matches the frame that Cucumber makes up for a step, whose class may not survive encoding.
+var stepFrame = regexp.MustCompile(`(?m)^\s*at [^\x00-\x3e\x40-\x7f]+\..*\(([^()]*\.feature):\d+\)\s*$`)
+
+func featureOf(trace string) string {
+	if !strings.Contains(trace, ".feature:") {
+		return ""
+	}
+	if match := stepFrame.FindStringSubmatch(trace); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // frame is parseFrame for a line that has most likely been seen before.

@@ -58,7 +58,7 @@ func read(ctx context.Context, path string, from origin, shared *pool) (*Report,
 	report.Modified = info.ModTime()
 	*report.run = testrun.Run{
 		Module: from.module, ModuleName: from.moduleName, Tool: from.tool, Task: from.task,
-		Time: report.Modified, Report: path, Whole: report.run.Whole,
+		Time: report.Modified, Report: path, Whole: report.run.Whole, BySurefire: report.run.BySurefire,
 	}
 	return report, nil
 }
@@ -135,6 +135,7 @@ func parse(r io.Reader, path string, shared *pool) (*Report, error) {
 	case p.err != nil:
 		return nil, unreadable(path, p.err)
 	}
+	p.warnOfLostFrames()
 	if p.sawEntity {
 		p.warn("the report declares XML entities, which are left as written; write their text in place")
 	}

@@ -70,10 +70,10 @@ func TestTextsPastTheirBudget(t *testing.T) {
 	long := strings.Repeat("x", 2000)
 	trace := func(method string) string { return strings.Repeat("\tat p.T."+method+"(T.java:1)\n", 100) }
 	p := newParser(strings.NewReader(""), "r.xml", newPool())
-	first := p.failure("p.E", long, trace("a"))
+	first := p.failure("p.T", "p.E", long, trace("a"))
 	p.keptText, p.pool.stackTextBytes = clipTextsAfterBytes+1, clipStacksAfterBytes+1
-	check(t, p.failure("p.E", long, trace("a")), first)
-	other := p.failure("p.E", long+"y", trace("b"))
+	check(t, p.failure("p.T", "p.E", long, trace("a")), first)
+	other := p.failure("p.T", "p.E", long+"y", trace("b"))
 	check(t, []int{len(other.Message), len(other.Stack), len(other.Chain[0].Frames)},
 		[]int{clippedTextBytes + len(elision), clippedStackBytes + len(elision), 100})
 }

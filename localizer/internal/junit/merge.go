@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -45,6 +46,8 @@ func merge(ctx context.Context, reports []*Report) []testrun.Test {
 func mergeModule(ctx context.Context, reports []*Report) []testrun.Test {
 	type identity struct {
 		class, name string
+		// host tells apart the classes that ran tests of one class and name.
+		host string
 		// twin numbers the tests of one file that share class and name.
 		twin int
 	}
@@ -54,6 +57,7 @@ func mergeModule(ctx context.Context, reports []*Report) []testrun.Test {
 	var from []*Report
 	for _, report := range reports {
 		twins := map[[2]string]int{}
+		part := gradlePart(report)
 		for _, test := range report.Tests {
 			if ctx.Err() != nil {
 				return nil
@@ -62,7 +66,7 @@ func mergeModule(ctx context.Context, reports []*Report) []testrun.Test {
 				continue
 			}
 			key := [2]string{test.Class, test.Name}
-			id := identity{test.Class, test.Name, twins[key]}
+			id := identity{test.Class, test.Name, cmp.Or(test.Host(), part), twins[key]}
 			twins[key]++
 			i, seen := index[id]
 			if !seen {
@@ -74,6 +78,16 @@ func mergeModule(ctx context.Context, reports []*Report) []testrun.Test {
 		}
 	}
 	return tests
+}
+
+var numberedFile = regexp.MustCompile(`^TEST-.*-(\d+)\.xml$`)
+
+// gradlePart returns the number that Gradle gives each file of a class that ran several times.
+func gradlePart(report *Report) string {
+	if match := numberedFile.FindStringSubmatch(filepath.Base(report.Path)); match != nil && report.run.Tool == testrun.Gradle && report.run.Task != "" {
+		return match[1]
+	}
+	return ""
 }
 
 // severity orders the results of one test in shards: a shard that skipped it says the least.

@@ -20,6 +20,8 @@ type parser struct {
 	// kept estimates the memory that the report adds to the pool. keptText is its messages and output.
 	kept, keptText int
 	tests          int
+	// clippedFailures counts those that lost frames which may be the project's.
+	clippedFailures int
 }
 
 func newParser(r io.Reader, path string, shared *pool) *parser {

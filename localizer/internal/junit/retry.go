@@ -17,6 +17,7 @@ func foldRetries(tests []testrun.Test) []testrun.Test {
 		retried bool
 	}
 	failing := map[[2]string][]*attempts{}
+	twins := namesOfTwins(tests)
 	out := tests[:0]
 	for _, test := range tests {
 		key := [2]string{test.Class, test.Name}
@@ -24,24 +25,55 @@ func foldRetries(tests []testrun.Test) []testrun.Test {
 		recent := failing[key][max(0, len(failing[key])-16):]
 		i := slices.IndexFunc(recent, func(a *attempts) bool { return isRetry(out[a.index], test, a.retried) })
 		if i < 0 {
-			if test.Status == testrun.Failed {
+			if test.Status == testrun.Failed && !twins[key] {
 				failing[key] = append(failing[key], &attempts{index: len(out)})
 			}
 			out = append(out, test)
 			continue
 		}
-		recent[i].retried = true
+		first := &out[recent[i].index]
+		if !recent[i].retried {
+			first.Attempts = []testrun.Test{*first}
+		}
+		recent[i].retried, first.Attempts = true, append(first.Attempts, test)
 		if test.Status != testrun.Failed {
-			out[recent[i].index].Status = testrun.Flaky
+			first.Status = testrun.Flaky
 		}
 	}
 	return out
 }
 
+// namesOfTwins returns the names that a failure shares with an earlier pass. A pass is not retried,
+// so several tests have each of them.
+func namesOfTwins(tests []testrun.Test) map[[2]string]bool {
+	passed, twins := map[[2]string]bool{}, map[[2]string]bool{}
+	for _, test := range tests {
+		switch key := [2]string{test.Class, test.Name}; {
+		case test.Status == testrun.Passed:
+			passed[key] = true
+		case test.Status == testrun.Failed && passed[key]:
+			twins[key] = true
+		}
+	}
+	return twins
+}
+
+// markOutlived marks the failures outside any test that a result of their class follows.
+func markOutlived(tests []testrun.Test) {
+	ranLater := map[string]bool{}
+	for i, test := range slices.Backward(tests) {
+		if test.Name == "initializationError" || test.Name == "classMethod" {
+			tests[i].Outlived = test.Status == testrun.Failed && ranLater[test.Class]
+		} else if test.Status != testrun.Skipped {
+			ranLater[test.Class] = true
+		}
+	}
+}
+
 // isRetry reports whether next, which has the name of first, is a further attempt at it.
 func isRetry(first, next testrun.Test, retried bool) bool {
 	// TestNG gives all rows of a data provider one name, and reports its retries as skipped.
-	if first.Status != testrun.Failed || next.Status == testrun.Skipped || ranUnderTestNG(first.Failure) {
+	if first.Status != testrun.Failed || next.Status == testrun.Skipped || ranUnder(first.Failure, "org.testng.") || first.Failure.Feature != "" {
 		return false
 	}
 	method := testMethod(first)
@@ -54,8 +86,8 @@ func isRetry(first, next testrun.Test, retried bool) bool {
 	return isMethodName || retried && next.Status != testrun.Failed
 }
 
-func ranUnderTestNG(failure *testrun.Failure) bool {
-	const prefix = "org.testng."
+// ranUnder reports whether a failure names a class with this prefix.
+func ranUnder(failure *testrun.Failure, prefix string) bool {
 	return slices.ContainsFunc(failure.Chain, func(t testrun.Throwable) bool {
 		return strings.HasPrefix(t.Type, prefix) || slices.ContainsFunc(t.Frames, func(f testrun.Frame) bool { return strings.HasPrefix(f.Class, prefix) })
 	})

@@ -24,8 +24,8 @@ var omittedFrames = regexp.MustCompile(`^\.\.\. ?(\d+) (more|common frames omitt
 
 // parseStack reads what Throwable.printStackTrace prints, and always gives at least one throwable.
 // message is the exception's message, if known: frames that it quotes are not the exception's own.
-// frameOf does the work of parseFrame.
-func parseStack(trace, message string, frameOf func(line string) (testrun.Frame, bool)) []testrun.Throwable {
+// frameOf does the work of parseFrame. complete is unset if there are too many causes to read.
+func parseStack(trace, message string, frameOf func(line string) (testrun.Frame, bool)) (chain []testrun.Throwable, complete bool) {
 	head, rest := splitMessage(trace, message)
 	current := &thrown{header: head}
 	current.Frames = make([]testrun.Frame, 0, min(strings.Count(rest, "\n")+1, maxFrames))
@@ -59,13 +59,13 @@ func parseStack(trace, message string, frameOf func(line string) (testrun.Frame,
 			}
 			path[len(path)-1] = current
 			if all = append(all, current); len(all) > 8*maxChain {
-				return chainOf(all)
+				return chainOf(all), false
 			}
 		case inHeader:
 			current.header = append(current.header, line)
 		}
 	}
-	return chainOf(all)
+	return chainOf(all), true
 }
 
 // splitMessage parts a trace after its message, if the trace starts with it and has frames after it.
@@ -97,7 +97,7 @@ func chainOf(all []*thrown) []testrun.Throwable {
 			chain = append(chain, t.Throwable)
 		}
 	}
-	return ends(chain, maxChain)
+	return chain
 }
 
 // parseHeader splits "java.lang.Error: message". Text that names no class is all message.

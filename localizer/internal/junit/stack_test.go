@@ -42,7 +42,7 @@ var traces = []struct {
 	{"trimmed below what is omitted", "p.E\n@a\nCaused by: p.F\n\t... 70 more", "", []string{"p.E||a", "p.F||a"}},
 	{"suppressed", "p.E\n@a\n@b\n\tSuppressed: p.S\n\t@s\n\tCaused by: p.U\n\t@u\nCaused by: p.F\n@c\n\t... 1 more", "", []string{"p.E||ab", "p.F||cb"}},
 	{"assertAll", "p.MultipleFailuresError: 2\n@a\n@b\n\tSuppressed: p.S\n\t@s\n\t\t... 1 more\n\tSuppressed: p.U\n\t@u\n\t\t... 2 more", "",
-		[]string{"p.MultipleFailuresError|2|ab", "p.S||sb", "p.U||uab"}},
+		[]string{"p.MultipleFailuresError|2|sb", "p.S||sb", "p.U||uab"}},
 	{"a trace in the message", "p.E: got\n@x\nCaused by: p.X\n@a", "got\n@x\nCaused by: p.X", []string{"p.E|got\n\tat p.T.x(T.java:1)\nCaused by: p.X|a"}},
 	{"only a message", "", "p.E: m\n@a", []string{"p.E|m|a"}},
 	{"line breaks lost", "p.E: m@a@bCaused by: p.F@c\t... 1 more", "", []string{"p.E|m|ab", "p.F||cb"}},
@@ -58,7 +58,7 @@ func spell(trace string) string {
 }
 
 func failureOf(trace, message string) *testrun.Failure {
-	return newParser(strings.NewReader(""), "r.xml", newPool()).failure("", message, trace)
+	return newParser(strings.NewReader(""), "r.xml", newPool()).failure("p.T", "", message, trace)
 }
 
 func TestTraces(t *testing.T) {

@@ -13,6 +13,7 @@ const classOutput = "[Output of the whole test class]\n"
 // junit reads <testsuite> or <testsuites>.
 func (p *parser) junit(root *element) {
 	surefire := strings.Contains(root.attr("xsi:noNamespaceSchemaLocation"), "surefire")
+	p.report.run.BySurefire = surefire
 	p.report.Tests = append(p.report.Tests, p.suite(root, "", surefire)...)
 	if p.byTestNG {
 		p.report.format = formatTestNGCopy
@@ -36,19 +37,19 @@ func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 			p.report.run.Whole = p.asksForAll(child)
 		case "testcase":
 			test, reason := p.testCase(child, name)
-			if p.err != nil {
+			if p.err != nil || surefire && len(own) > 0 && isFurtherFailure(own[len(own)-1], test) {
 				continue
 			}
 			// Surefire writes an attempt that TestNG retried as a skip, with the failure for a reason.
 			if last := len(own) - 1; surefire && skipReason != "" && own[last].Class == test.Class && own[last].Name == test.Name {
 				if own = own[:last]; test.Status == testrun.Passed {
-					test.Status, test.Failure = testrun.Flaky, p.failure("", skipReason, "")
+					test.Status, test.Failure = testrun.Flaky, p.failure("", "", skipReason, "")
 				}
 			}
 			own, skipReason = append(own, test), reason
 		case "error", "failure":
 			test := p.test(name, "")
-			test.Status, test.Failure = testrun.Failed, p.problem(child)
+			test.Status, test.Failure = testrun.Failed, p.problem(child, name)
 			if p.err == nil {
 				own = append(own, test)
 			}
@@ -56,11 +57,12 @@ func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 			p.text(child, &output)
 		}
 	}
+	p.shareOutput(own, &output)
 	// Surefire marks its own retries. Shortened traces cannot tell a retry from another test.
 	if !surefire && !p.byTestNG && !p.clipsFrames() {
+		markOutlived(own)
 		own = foldRetries(own)
 	}
-	p.shareOutput(own, &output)
 	return append(own, nested...)
 }
 
@@ -84,6 +86,9 @@ func (p *parser) shareOutput(tests []testrun.Test, output *clip) {
 
 func (p *parser) testCase(e *element, suite string) (test testrun.Test, skipReason string) {
 	test = p.test(cmp.Or(e.attr("classname"), e.attr("class"), suite), e.attr("name"))
+	if suite = strings.TrimSpace(suite); suite != test.Class {
+		test.Suite = p.intern(suite)
+	}
 	test.Duration = parseSeconds(e.attr("time"))
 	skipped := e.attr("status") == "notrun" || e.attr("status") == "skipped" || e.attr("ignored") == "true"
 	var failure, flake *testrun.Failure
@@ -93,11 +98,11 @@ func (p *parser) testCase(e *element, suite string) (test testrun.Test, skipReas
 		switch child.name {
 		case "failure", "error":
 			if failure == nil {
-				failure = p.problem(child)
+				failure = p.problem(child, test.Class)
 			}
 		case "flakyFailure", "flakyError":
 			if flake == nil {
-				flake = p.problem(child)
+				flake = p.problem(child, test.Class)
 			}
 		case "skipped", "ignored":
 			skipped, reason = true, child.attr("message")
@@ -120,7 +125,7 @@ func (p *parser) testCase(e *element, suite string) (test testrun.Test, skipReas
 }
 
 // problem reads <failure> and its kin, and adds the output inside it to p.output.
-func (p *parser) problem(e *element) *testrun.Failure {
+func (p *parser) problem(e *element, testClass string) *testrun.Failure {
 	for child := range p.children(e, p.trace.reset()) {
 		switch child.name {
 		case "stackTrace":
@@ -129,5 +134,5 @@ func (p *parser) problem(e *element) *testrun.Failure {
 			p.text(child, &p.output)
 		}
 	}
-	return p.failure(e.attr("type"), e.attr("message"), p.trace.String())
+	return p.failure(testClass, e.attr("type"), e.attr("message"), p.trace.String())
 }

@@ -87,7 +87,7 @@ func (p *parser) testNGMethod(e *element, class string) testNGRun {
 		run.Status = testrun.Skipped
 	}
 	if run.Status == testrun.Failed || run.retried {
-		run.Failure = p.failure(exception, message, p.trace.String())
+		run.Failure = p.failure(class, exception, message, p.trace.String())
 		run.Failure.Output = p.keep(p.output.String())
 	}
 	return run

@@ -30,8 +30,8 @@ type Seen struct {
 	State uint64
 }
 
-// ClassID names a test class in a module's task.
-type ClassID struct{ Module, Task, Class string }
+// ClassID names a test class in a module's task. Host is as in [testrun.Test.Host].
+type ClassID struct{ Module, Task, Class, Host string }
 
 // Results is what a run of ours showed of one class.
 type Results struct {

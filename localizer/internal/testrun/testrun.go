@@ -20,6 +20,8 @@ type Run struct {
 	Task string
 	// Whole is set if the run is known to have been asked for all of the task's tests.
 	Whole bool
+	// BySurefire is set if Surefire or Failsafe wrote the report, wherever it lies now.
+	BySurefire bool
 	// Time is when the run ended.
 	Time time.Time
 	// Report is the absolute path of the file that holds the results.
@@ -77,11 +79,19 @@ func (s Status) String() string {
 // share both. Name is empty for a failure of the class as a whole.
 type Test struct {
 	Class, Name string
-	Status      Status
-	Duration    time.Duration
-	Run         *Run
+	// Suite is what the run calls the group that held the test, if not Class. For Surefire that is
+	// the class that it ran: a suite, Cucumber's runner, or the heir of a nested class.
+	Suite    string
+	Status   Status
+	Duration time.Duration
+	Run      *Run
 	// Failure is set for failed and flaky tests.
 	Failure *Failure
+	// Attempts are the results of one name that were taken for this test and its retries. Only the
+	// source can tell whether they are different tests.
+	Attempts []Test
+	// Outlived marks a failure outside any test after which tests of its class ran.
+	Outlived bool
 }
 
 // Failure is why a test failed. Long texts have lost their middle.
@@ -91,6 +101,8 @@ type Failure struct {
 	// Stack is the stack trace as text, from its first frame or cause on.
 	Stack  string
 	Output string
+	// Feature is the URI of the Cucumber feature whose step failed, or "".
+	Feature string
 	// Chain holds the exception and then its causes, with "... n more" expanded. It is never empty.
 	// Equal chains, and equal lists of frames, share their memory: do not write.
 	Chain []Throwable

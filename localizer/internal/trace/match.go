@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
@@ -17,28 +18,29 @@ import (
 // several have one name, that is what tells them apart. The only error is ctx's.
 func (s *Set) Match(ctx context.Context, tests []testrun.Test) ([]*Trace, error) {
 	m := matcher{tests: tests, matches: make([]*Trace, len(tests)), taken: map[*Trace]bool{}}
-	byClass := map[string][]int{}
-	var classes []string
+	members := map[group][]int{}
+	var groups []group
 	for i, test := range tests {
-		if byClass[test.Class] == nil {
-			classes = append(classes, test.Class)
+		g := groupOf(test)
+		if members[g] == nil {
+			groups = append(groups, g)
 		}
-		byClass[test.Class] = append(byClass[test.Class], i)
+		members[g] = append(members[g], i)
 	}
-	for _, index := range []func() map[string][]*Trace{s.byClass, s.byAlias} {
-		classes = slices.DeleteFunc(classes, func(class string) bool {
-			return !slices.ContainsFunc(byClass[class], func(i int) bool { return m.matches[i] == nil })
+	byAlias := sync.OnceValue(s.byAlias)
+	for _, way := range []struct {
+		index func() map[string][]*Trace
+		find  func(group, map[string][]*Trace) []*Trace
+	}{{s.byClass, group.candidates}, {byAlias, group.candidates}, {byAlias, group.namedBySuite}} {
+		groups = slices.DeleteFunc(groups, func(g group) bool {
+			return !slices.ContainsFunc(members[g], func(i int) bool { return m.matches[i] == nil })
 		})
-		if len(classes) == 0 {
+		if len(groups) == 0 {
 			break
 		}
-		traces := index()
-		for _, class := range classes {
-			found := traces[class]
-			if bare, _, suffixed := strings.Cut(class, "("); found == nil && suffixed {
-				found = traces[bare] // Surefire's reportNameSuffix
-			}
-			if m.matchClass(ctx, byClass[class], found); ctx.Err() != nil {
+		traces := way.index()
+		for _, g := range groups {
+			if m.matchClass(ctx, members[g], way.find(g, traces)); ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 		}
@@ -166,14 +168,18 @@ func (m *matcher) matchModule(ctx context.Context, tests []int, traces []*Trace)
 	// Failures choose first, since their stacks say which method they are.
 	slices.SortFunc(tests, func(a, b int) int { return cmp.Or(priority(m.tests[b])-priority(m.tests[a]), a-b) })
 	unmatched := slices.Clone(tests)
-	for _, way := range spellings {
+	setUps := newSetUps(traces)
+	ways := spellings
+	if len(setUps.all) == 0 { // Otherwise a failure with no name is the set-up's.
+		ways = append(slices.Clip(ways), nameless)
+	}
+	for _, way := range ways {
 		unmatched = slices.DeleteFunc(unmatched, func(i int) bool { return m.matches[i] != nil })
 		if len(unmatched) == 0 {
 			return
 		}
 		m.matchSpelling(ctx, way, unmatched, traces)
 	}
-	setUps := newSetUps(traces)
 	for _, i := range unmatched {
 		if m.matches[i] == nil && m.tests[i].Status == testrun.Failed && ctx.Err() == nil {
 			m.matches[i] = setUps.of(m.tests[i])
@@ -192,12 +198,21 @@ func (m *matcher) matchSpelling(ctx context.Context, way spelling, tests []int, 
 			}
 		}
 	}
-	indexed := map[string]*namesakes{}
-	for _, i := range tests {
+	names, claims := make([]string, len(tests)), map[string]int{}
+	for at, i := range tests {
 		if ctx.Err() != nil {
 			return
 		}
-		name := way.ofReport(m.tests[i].Name)
+		if names[at] = way.ofReport(m.tests[i].Name); byName[names[at]] != nil && m.tests[i].Status != testrun.Skipped {
+			claims[names[at]]++
+		}
+	}
+	indexed := map[string]*namesakes{}
+	for at, i := range tests {
+		if ctx.Err() != nil {
+			return
+		}
+		name := names[at]
 		if byName[name] == nil {
 			continue
 		}
@@ -208,7 +223,10 @@ func (m *matcher) matchSpelling(ctx context.Context, way spelling, tests []int, 
 		if len(byName[name]) > 1 { // Most names are used once, and are not worth keeping.
 			indexed[name] = choice
 		}
-		if best := choice.best(m.tests[i]); best != nil {
+		best := choice.best(m.tests[i])
+		// Unless all tests of a name ran again, a pass may be another's and not this one's second try.
+		unsure := claims[name] > len(byName[name]) || m.tests[i].Name == ""
+		if best != nil && (!unsure || slices.Contains(outcomesLike(m.tests[i].Status), best.Outcome)) {
 			m.matches[i], m.taken[best] = best, true
 		}
 	}

@@ -55,7 +55,17 @@ var spellings = []spelling{
 		return nil
 	}},
 	{func(name string) string { return name }, func(s *scope) []string { return []string{s.method} }},
+	// Some versions of Surefire leave out a row's number.
+	{func(name string) string {
+		if parameterTypes.FindString(name) != name {
+			return ""
+		}
+		return identifier(name)
+	}, func(s *scope) []string { return []string{s.method} }},
 }
+
+// nameless lets a test with an empty name stand for any.
+var nameless = spelling{func(name string) string { return name + "?" }, func(*scope) []string { return []string{"?"} }}
 
 var (
 	parameterTypes = regexp.MustCompile(`^([\pL\pN_$]+)(?:\([\pL\pN_$., \[\]]*\)|\{[\pL\pN_$., \[\]]*\})`)

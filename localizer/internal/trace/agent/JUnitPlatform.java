@@ -41,6 +41,9 @@ final class JUnitPlatform {
   }
 
   private static void start(ThreadState state, Object launcher, Object descriptor) throws ReflectiveOperationException {
+    if (Scopes.find(state, descriptor) != null) {
+      return; // A suite announces its tests both to a listener of its own and to the launcher's.
+    }
     Scope parent = parent(state, descriptor);
     boolean root = parent == null && Reflect.is(descriptor, "isRoot");
     if (root ? state.inTest() : parent == null) {
