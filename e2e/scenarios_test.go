@@ -63,6 +63,7 @@ func runScripts(t *testing.T, dir, binary string, update bool, vars ...string) {
 	testscript.Run(t, testscript.Params{
 		Files:               files,
 		Cmds:                steps,
+		Condition:           condition,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
@@ -88,6 +89,14 @@ func runScripts(t *testing.T, dir, binary string, update bool, vars ...string) {
 			return setTimes(env.WorkDir, s.started)
 		},
 	})
+}
+
+// condition gives scripts [slow], which holds under scripts/test --slow.
+func condition(name string) (bool, error) {
+	if name != "slow" {
+		return false, errors.New("unknown condition " + name)
+	}
+	return os.Getenv("AGENTFL_SLOW_TESTS") != "", nil
 }
 
 func scriptName(file string) string {

@@ -20,6 +20,7 @@ var steps = map[string]func(ts *testscript.TestScript, negated bool, args []stri
 	"requests": step(requests, 0, "requests"),
 	"example":  step(example, 1, "example NAME"),
 	"model":    step(model, 0, "model [FAULTY-METHOD]..."),
+	"wander":   step(wander, 1, "wander SEED"),
 	"replace":  step(replace, 3, "replace FILE OLD NEW"),
 }
 
