@@ -45,12 +45,12 @@ func (e *engine) observe(ctx context.Context, before prelude) (*Snapshot, error)
 	if reports.empty() && len(suite.Tests) == 0 && broken == nil {
 		return nil, nothing
 	}
+	if broken != nil {
+		return e.afterFailedBuild(ctx, s, broken)
+	}
 	var records store.Records
 	if len(suite.Failed()) > 0 {
 		records = store.Load(e.root, in.Index, in.Project, in.Args)
-	}
-	if broken != nil {
-		return e.afterFailedBuild(ctx, s, records, broken)
 	}
 	return e.rank(ctx, s, records)
 }
@@ -65,7 +65,7 @@ func (e *engine) input(ctx context.Context, reports reportSet, journal store.Jou
 }
 
 // afterFailedBuild returns a snapshot with a build's errors, and the faults from before it.
-func (e *engine) afterFailedBuild(ctx context.Context, s *Snapshot, records store.Records, broken *store.Broken) (*Snapshot, error) {
+func (e *engine) afterFailedBuild(ctx context.Context, s *Snapshot, broken *store.Broken) (*Snapshot, error) {
 	errors := convertBuildErrors(broken.Errors, s.suite.Index)
 	if e.settled != nil && slices.Equal(e.settled.reports, s.reports) {
 		next := *e.settled
@@ -74,7 +74,7 @@ func (e *engine) afterFailedBuild(ctx context.Context, s *Snapshot, records stor
 	}
 	next := *s
 	next.buildErrors = errors
-	return e.rank(ctx, &next, records)
+	return e.rank(ctx, &next, store.LoadAsTheyWere(e.root, s.suite.Index))
 }
 
 // rank returns the snapshot that follows from s with these records. The error is ctx's.

@@ -119,7 +119,7 @@ func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.P
 		if err != nil {
 			return s, err
 		}
-		next, err := e.afterFailedBuild(ctx, s, s.records, broken)
+		next, err := e.afterFailedBuild(ctx, s, broken)
 		return cmp.Or(next, s), cmp.Or(err, runErr)
 	}
 	if step.Kind == plan.Experiment {

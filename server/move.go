@@ -93,6 +93,13 @@ func (s *movedSuspect) moveWords(before localizer.Suspect, moves mover) {
 func (v *view) moveBuildErrors(moves mover) {
 	v.BuildErrors = slices.Clone(v.BuildErrors)
 	for i, e := range v.BuildErrors {
-		v.BuildErrors[i].Path, v.BuildErrors[i].Line = moves.place(e.Path, e.Line)
+		fromBuild := func(path string) alignment {
+			// The result's own text is that of the marks from before the build broke.
+			if marks := moves(path); marks.gone || e.Source == "" || e.Source == v.Sources[path] {
+				return marks
+			}
+			return align(newText(e.Source), v.files[path].text)
+		}
+		v.BuildErrors[i].Path, v.BuildErrors[i].Line = mover(fromBuild).place(e.Path, e.Line)
 	}
 }

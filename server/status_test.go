@@ -94,3 +94,12 @@ func TestAModelsErrorsNameWhereItWasSet(t *testing.T) {
 		equal(t, c.capabilities+c.model, e.watcher(e.root).options().Model.Settings.BaseURL, c.want)
 	}
 }
+
+func TestABuildErrorIsOnTheLineThatWasBuilt(t *testing.T) {
+	e := start(t, fullCapabilities, object{"top": 1})
+	e.open(pricing, "\n"+pricingSource)
+	r := broken(shopResult())
+	r.BuildErrors[0].Line, r.BuildErrors[0].Source = 9, "\n"+pricingSource
+	e.show(r)
+	e.awaitMarks("Pricing.java 9:8-39 The build failed: ';' expected", "Pricing.java 3:8-18 #1 suspect (from before the build broke)")
+}

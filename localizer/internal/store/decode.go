@@ -8,6 +8,14 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
 
+// validity says which records still hold.
+type validity struct {
+	changes shellChanges
+	args    Args
+	// waived takes them all.
+	waived bool
+}
+
 // current is a stored method as it is now. Its element is nil if it has changed.
 type current struct {
 	*code.Element
@@ -15,9 +23,12 @@ type current struct {
 	moved []int32
 }
 
-func (m method) find(index code.Index, changes shellChanges) current {
+func (m method) find(index code.Index, v validity) current {
 	e := index.Lookup(m.Key)
-	if source, _ := index.File(m.Key.Path); e == nil || source.ShellHash != m.Shell || changes.affect(index, e) {
+	if v.waived {
+		return current{Element: e}
+	}
+	if source, _ := index.File(m.Key.Path); e == nil || source.ShellHash != m.Shell || v.changes.affect(index, e) {
 		return current{}
 	}
 	if e.Hash == m.Hash {
@@ -46,12 +57,13 @@ func (c current) line(stored int32) int32 {
 }
 
 type decoder struct {
+	validity
 	methods []current
 	runs    []*evidence.Run
 }
 
-func (f file) decode(index code.Index, changes shellChanges, args Args) Records {
-	d := decoder{methods: mapped(f.Methods, func(m method) current { return m.find(index, changes) })}
+func (f file) decode(index code.Index, v validity) Records {
+	d := decoder{validity: v, methods: mapped(f.Methods, func(m method) current { return m.find(index, v) })}
 	for i, stored := range f.Runs {
 		d.runs = append(d.runs, d.run(stored, i))
 	}
@@ -66,7 +78,7 @@ func (f file) decode(index code.Index, changes shellChanges, args Args) Records 
 			trace = d.trace(t.Runs)
 			traces[string(key)] = trace
 		}
-		if record, whole := d.record(t, trace); whole && t.Args.Allow(args) {
+		if record, whole := d.record(t, trace); whole && (v.waived || t.Args.Allow(v.args)) {
 			records[t.ID] = record
 		}
 	}
@@ -79,7 +91,8 @@ func (d decoder) run(r run, number int) *evidence.Run {
 	if m.Element == nil {
 		return nil
 	}
-	out := &evidence.Run{Element: m.Element, Lines: slices.Compact(mapped(r.Lines, m.line)), InitOnly: r.InitOnly, Number: uint32(number)}
+	lines := slices.DeleteFunc(slices.Compact(mapped(r.Lines, m.line)), func(line int32) bool { return line == 0 })
+	out := &evidence.Run{Element: m.Element, Lines: lines, InitOnly: r.InitOnly, Number: uint32(number)}
 	if stored := r.Detail; stored != nil {
 		out.Detail = &evidence.Detail{Count: stored.Count, First: stored.First, Last: stored.Last, Calls: stored.Calls}
 		for _, id := range stored.Callers {
@@ -97,10 +110,10 @@ func (d decoder) run(r run, number int) *evidence.Run {
 // trace returns nil if the method of any run has changed.
 func (d decoder) trace(ids []int32) *evidence.Trace {
 	runs := mapped(ids, func(id int32) *evidence.Run { return d.runs[id] })
-	if slices.Contains(runs, nil) {
+	if slices.Contains(runs, nil) && !d.waived {
 		return nil
 	}
-	return &evidence.Trace{Runs: runs}
+	return &evidence.Trace{Runs: slices.DeleteFunc(runs, func(r *evidence.Run) bool { return r == nil })}
 }
 
 // frames reports whether all their methods are unchanged.

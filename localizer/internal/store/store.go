@@ -98,7 +98,7 @@ func Load(root string, index code.Index, project *inputs.Project, args Args) Rec
 		if f.Assets != project.Assets {
 			return nil
 		}
-		return f.decode(index, newShellChanges(index, f.Shells), args)
+		return f.decode(index, validity{changes: newShellChanges(index, f.Shells), args: args})
 	}
 	// Version 1 does not say what the rest of the project was like, but its own time does.
 	old := filepath.Join(dir, version1)
@@ -107,7 +107,21 @@ func Load(root string, index code.Index, project *inputs.Project, args Args) Rec
 		return nil
 	}
 	f := cache.Load[file](old)
-	return f.decode(index, newShellChanges(index, f.shellsAt(index, info.ModTime())), args)
+	return f.decode(index, validity{changes: newShellChanges(index, f.shellsAt(index, info.ModTime())), args: args})
+}
+
+// LoadAsTheyWere returns the workspace's records whatever has changed since, less the elements that
+// are gone. They tell of the past, and must not be saved again.
+func LoadAsTheyWere(root string, index code.Index) Records {
+	dir, err := cache.Workspace(root)
+	if err != nil {
+		return nil
+	}
+	f := cache.Load[file](filepath.Join(dir, fileName))
+	if f.Tests == nil {
+		f = cache.Load[file](filepath.Join(dir, version1))
+	}
+	return f.decode(index, validity{waived: true})
 }
 
 // Save replaces the workspace's records. Their elements must be those of index.
