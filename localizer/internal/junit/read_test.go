@@ -93,6 +93,7 @@ var forms = []struct {
 	{"twins, one failing", suite(fails("[1] x", "a"), passes("[1] x")), []string{"failed p.T#[1] x [p.E]", "passed p.T#[1] x"}},
 	{"twins, both failing", suite(fails("[1] x", "a"), fails("[1] x", "b")), []string{"failed p.T#[1] x [p.E]", "failed p.T#[1] x [p.E]"}},
 	{"twins named by one word", suite(fails("works", "a"), passes("works")), []string{"failed p.T#works [p.E]", "passed p.T#works"}},
+	{"twins of a pass", suite(passes("a()"), fails("a()", "a"), passes("a()")), []string{"passed p.T#a()", "failed p.T#a() [p.E]", "passed p.T#a()"}},
 	{"a pass is not retried", suite(passes("a"), fails("a", "a")), []string{"passed p.T#a", "failed p.T#a [p.E]"}},
 	{"Surefire repeats no retry", `<testsuite name="p.T" xsi:noNamespaceSchemaLocation="surefire-test-report.xsd">` + fails("a", "a") + passes("a") + `</testsuite>`, []string{"failed p.T#a [p.E]", "passed p.T#a"}},
 	{"TestNG's retries under Surefire", `<testsuite name="p.T" xsi:noNamespaceSchemaLocation="surefire-test-report.xsd">

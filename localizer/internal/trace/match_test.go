@@ -21,6 +21,14 @@ func TestMatch(t *testing.T) {
 		trace.Runs = []Run{{Method: &Method{Class: "a.T", Origin: origin}}}
 		return trace
 	}
+	inherited := func(heir string) *Trace {
+		nested := &scope{parent: &scope{class: heir}, class: "a.T$In"}
+		return &Trace{Class: "a.T$In", Method: "m", scope: &scope{parent: nested, method: "m", legacy: "m()"}}
+	}
+	under := func(heir string, test testrun.Test) testrun.Test {
+		test.Class, test.Suite = "a.T$In", heir
+		return test
+	}
 	passed := func(name string) testrun.Test { return testrun.Test{Class: "a.T", Name: name} }
 	failed := func(name, frame string) testrun.Test {
 		chain := []testrun.Throwable{{Frames: []testrun.Frame{{Method: frame}}}}
@@ -56,6 +64,13 @@ func TestMatch(t *testing.T) {
 			[]int{1, 0}},
 		{"a twin that fails in a lambda", []*Trace{jupiter("m", "", "[1] a", Failed), jupiter("n$x", "", "[1] a", Failed)},
 			[]testrun.Test{failed("[1] a", "lambda$n$x$0"), failed("[1] a", "other")}, []int{1, 0}},
+		{"a pass of another heir", []*Trace{inherited("a.B")},
+			[]testrun.Test{under("a.A", failed("m", "m")), under("a.B", passed("m"))}, []int{-1, 0}},
+		{"a pass of one of two unnamed heirs", []*Trace{inherited("a.B")},
+			[]testrun.Test{under("", failed("m()", "m")), under("", passed("m()"))}, []int{-1, 0}},
+		{"empty names", []*Trace{jupiter("m", "m(int)[1]", "[1] 5", Passed), jupiter("m", "m(int)[2]", "[2] 6", Failed)},
+			[]testrun.Test{failed("", "m"), passed("")}, []int{1, 0}},
+		{"a class's failure and a pass", []*Trace{jupiter("m", "m()", "m()", Passed)}, []testrun.Test{failed("", "x")}, []int{-1}},
 		{"failed set-up", []*Trace{{Class: "a.T", SetUp: true, Outcome: Failed}},
 			[]testrun.Test{failed("", "x"), failed("initializationError", "x"), failed("classMethod", "x"), passed("m")}, []int{0, 0, 0, -1}},
 	}
