@@ -17,25 +17,32 @@ import (
 // others, run Fare.extra, which shows whether each got its own trace.
 func TestFrameworks(t *testing.T) {
 	testenv.Isolate(t)
+	const mavenRunners = "junit4.BusTest junit4.FareChecks junit4.RunCucumberTest junit4.SoftTest nameless.RowsTest " +
+		"platform.FareChecks platform.LongNamesTest platform.NightTariffTest platform.RowsOfClassTest platform.RunCucumberTest " +
+		"platform.SameNameTest platform.SoftTest platform.SurefireNamesTest testng.SoftTest"
 	for _, tool := range []struct {
+		name    string
 		command []string
 		want    TestCounts
-		// soft counts the failed soft assertions whose place the reports give.
+		// soft counts the failed soft assertions whose place the reports give. 0 leaves them unchecked.
 		soft    int
 		runners string
 	}{
-		{[]string{"mvn", "--batch-mode", "test"}, TestCounts{Total: 48, Failed: 24}, 5,
-			"junit4.BusTest junit4.FareChecks junit4.RunCucumberTest junit4.SoftTest nameless.RowsTest " +
-				"platform.FareChecks platform.LongNamesTest platform.NightTariffTest platform.RowsOfClassTest platform.RunCucumberTest " +
-				"platform.SameNameTest platform.SoftTest platform.SurefireNamesTest testng.SoftTest"},
+		{"maven", []string{"mvn", "--batch-mode", "test"}, TestCounts{Total: 48, Failed: 24}, 5, mavenRunners},
+		// This one spells names in other ways, and trims the place of assertAll's failures away.
+		{"surefire2", []string{"mvn", "--batch-mode", "test"}, TestCounts{Total: 48, Failed: 24}, 0, mavenRunners},
 		// Gradle names no suite and no heir, so each that the source allows is asked for.
-		{[]string{"gradle", "--no-daemon", "test"}, TestCounts{Total: 44, Failed: 22}, 5,
+		{"gradle", []string{"gradle", "--no-daemon", "test"}, TestCounts{Total: 44, Failed: 22}, 5,
 			"junit4.AllTest junit4.BusTest junit4.FareChecks junit4.RunCucumberTest junit4.SoftTest " +
 				"platform.AllTest platform.DayTariffTest platform.FareChecks platform.LongNamesTest platform.NightTariffTest platform.RowsOfClassTest " +
 				"platform.RunCucumberTest platform.SameNameTest platform.SoftTest platform.SundayTariffTest platform.SurefireNamesTest"},
 	} {
-		t.Run(tool.command[0], func(t *testing.T) {
+		t.Run(tool.name, func(t *testing.T) {
 			dir := testenv.Project(t, "testdata/frameworks")
+			if tool.name == "surefire2" {
+				testenv.Slow(t)
+				testenv.Replace(t, filepath.Join(dir, "pom.xml"), "3.5.4", "2.22.2")
+			}
 			check := func(t *testing.T, result *Result, err error) {
 				t.Helper()
 				if err != nil {
@@ -43,6 +50,9 @@ func TestFrameworks(t *testing.T) {
 				}
 				if result.Tests != tool.want || len(result.Warnings) > 0 {
 					t.Errorf("%v with the warnings %q, want %v and none", result.Tests, result.Warnings, tool.want)
+				}
+				if tool.soft == 0 {
+					return
 				}
 				if placed := checkSoftPlaces(t, dir, result); placed != tool.soft {
 					t.Errorf("%d soft failures are on their lines, want %d", placed, tool.soft)
@@ -56,8 +66,12 @@ func TestFrameworks(t *testing.T) {
 					t.Fatalf("exit code %d, %v\n%s", exit, err, &log)
 				}
 				check(t, result, err)
-				checkOwnTraces(t, kept(t, dir).evidence)
-				if got, want := len(kept(t, dir).evidence.Passing), tool.want.Total-tool.want.Failed; got != want {
+				s := kept(t, dir)
+				checkOwnTraces(t, s.evidence)
+				if whole := s.suite.Tests[0].Run.Whole; whole != (tool.name != "gradle") {
+					t.Errorf("the run is known to be whole: %v", whole)
+				}
+				if got, want := len(s.evidence.Passing), tool.want.Total-tool.want.Failed; got != want {
 					t.Errorf("%d passing tests have a trace, want %d", got, want)
 				}
 			})
@@ -80,7 +94,7 @@ func TestFrameworks(t *testing.T) {
 				checkOwnTraces(t, kept(t, dir).evidence)
 			})
 			t.Run("re-run after the fix", func(t *testing.T) {
-				if tool.command[0] == "gradle" {
+				if tool.name == "gradle" {
 					testenv.Slow(t)
 				}
 				for _, module := range []string{"platform", "junit4", "testng", "nameless"} {

@@ -99,9 +99,9 @@ func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.P
 	}
 	defer t.close()
 	asked := s.named(step)
-	classes := make([]build.Class, len(asked))
-	for i, c := range asked {
-		classes[i] = build.Class(c)
+	var classes []build.Class
+	for _, c := range s.suite.WithDeclaring(asked) {
+		classes = append(classes, build.Class(c))
 	}
 	run := gather.OwnRun{Began: time.Now(), Args: s.suite.Args, Tool: project.Tool}
 	outcome, runErr := project.RerunReports(ctx, t.option, classes, step.Limit, func(reports []string) {

@@ -3,6 +3,7 @@ package gather
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -64,4 +65,23 @@ func (t *Test) onOwnStack() bool {
 	return t.Failure != nil && slices.ContainsFunc(t.Failure.Chain, func(th testrun.Throwable) bool {
 		return slices.ContainsFunc(th.Frames, func(f testrun.Frame) bool { return f.Class == t.Class })
 	})
+}
+
+// WithDeclaring adds to the classes those that declare the nested tests which they inherit.
+// Surefire 2 runs such a test only if it is asked for both.
+func (s *Suite) WithDeclaring(classes []Class) []Class {
+	asked := map[string]bool{}
+	for _, c := range classes {
+		asked[c.Name] = true
+	}
+	classes = slices.Clip(classes)
+	for _, t := range s.Tests {
+		if t.Run.Tool != testrun.Maven || t.Source == nil || asked[t.Source.Name] || !strings.Contains(t.Source.Name, "$") {
+			continue
+		}
+		if slices.ContainsFunc(t.runners, func(runner *code.Class) bool { return asked[runner.Name] }) {
+			asked[t.Source.Name], classes = true, append(classes, Class{t.Source.Name, t.Run})
+		}
+	}
+	return classes
 }

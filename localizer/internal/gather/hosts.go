@@ -52,7 +52,8 @@ func (s *Suite) mayBeScenario(t *Test) bool {
 	if testrun.IsQualifiedName(t.Class) || t.onOwnStack() {
 		return false
 	}
-	return t.Failure == nil || strings.Contains(t.Failure.Type, "cucumber.") || outermostTest(s.chain(t.Failure, t.Run)) != nil
+	// Old versions of Surefire trim a scenario's stack to nothing.
+	return t.Failure == nil || t.Host() != "" || strings.Contains(t.Failure.Type, "cucumber.") || outermostTest(s.chain(t.Failure, t.Run)) != nil
 }
 
 // deletedSuites returns a check for whether the class that a test ran under has neither source nor

@@ -20,6 +20,8 @@ type parser struct {
 	// kept estimates the memory that the report adds to the pool. keptText is its messages and output.
 	kept, keptText int
 	tests          int
+	// onlyJUnit4 is set if no later framework can have run the tests.
+	onlyJUnit4 bool
 	// clippedFailures counts those that lost frames which may be the project's.
 	clippedFailures int
 }

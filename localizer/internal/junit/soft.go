@@ -63,7 +63,7 @@ func stackAt(place testrun.Frame, gatherer []testrun.Frame, testClass string) []
 
 // isFurtherFailure reports whether next is one more failure of the test before it. Surefire writes
 // a test case for each that JUnit 4 announces, as for an ErrorCollector or a failed @After.
-func isFurtherFailure(before, next testrun.Test) bool {
+func (p *parser) isFurtherFailure(before, next testrun.Test) bool {
 	return before.Class == next.Class && before.Name == next.Name && testrun.IsClassName(next.Name) &&
-		before.Status == testrun.Failed && next.Status == testrun.Failed && ranUnder(next.Failure, "org.junit.runners.")
+		before.Status == testrun.Failed && next.Status == testrun.Failed && (p.onlyJUnit4 || ranUnder(next.Failure, "org.junit.runners."))
 }

@@ -34,10 +34,10 @@ func (p *parser) suite(e *element, outer string, surefire bool) []testrun.Test {
 		case "testsuite", "testsuites":
 			nested = append(nested, p.suite(child, name, surefire)...)
 		case "properties":
-			p.report.run.Whole = p.asksForAll(child)
+			p.properties(child)
 		case "testcase":
 			test, reason := p.testCase(child, name)
-			if p.err != nil || surefire && len(own) > 0 && isFurtherFailure(own[len(own)-1], test) {
+			if p.err != nil || surefire && len(own) > 0 && p.isFurtherFailure(own[len(own)-1], test) {
 				continue
 			}
 			// Surefire writes an attempt that TestNG retried as a skip, with the failure for a reason.

@@ -1,6 +1,9 @@
 package junit
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // filters are the properties by which Surefire and Failsafe run fewer tests, without the prefix
 // "surefire." or "failsafe." that some have.
@@ -14,17 +17,22 @@ var filters = map[string]bool{
 // frameworkFilters start the properties by which a framework itself leaves tests out.
 var frameworkFilters = []string{"cucumber.filter.", "cucumber.features", "cucumber.options", "cucumber.execution.limit", "karate.options"}
 
-// asksForAll reads <properties>, and reports whether they are those of a JVM that Surefire started
-// with no filter. Maven hands that JVM the properties of its command line.
-func (p *parser) asksForAll(e *element) bool {
-	surefire, filtered := false, false
+// properties reads <properties>. Maven hands the JVM that Surefire starts those of its command line.
+func (p *parser) properties(e *element) {
+	classPath, filtered := "", false
 	for property := range p.children(e, nil) {
-		name := property.attr("name")
-		surefire = surefire || name == "surefire.test.class.path"
-		filtered = filtered || property.attr("value") != "" && isFilter(name)
+		name, value := property.attr("name"), property.attr("value")
+		if name == "surefire.test.class.path" {
+			classPath = value
+		}
+		filtered = filtered || value != "" && isFilter(name)
 	}
-	return surefire && !filtered
+	p.report.run.Whole = classPath != "" && !filtered
+	p.onlyJUnit4 = classPath != "" && !laterFrameworks.MatchString(classPath)
 }
+
+// laterFrameworks matches a class path that holds, or in its lost middle may hold, TestNG or the JUnit Platform.
+var laterFrameworks = regexp.MustCompile(`testng-\d|junit-platform-|` + regexp.QuoteMeta(elision))
 
 func isFilter(name string) bool {
 	for _, prefix := range frameworkFilters {

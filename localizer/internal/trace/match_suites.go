@@ -24,13 +24,16 @@ func (g group) candidates(index map[string][]*Trace) []*Trace {
 		found = index[bare] // Surefire's reportNameSuffix
 	}
 	suite, _, _ := strings.Cut(g.suite, "(")
-	if !testrun.IsClassName(suite) || topLevel(suite) == topLevel(g.class) {
+	if suite == "" || topLevel(suite) == topLevel(g.class) {
 		return found
 	}
 	// Two classes can inherit one nested test, and two runners can run one scenario.
 	own := slices.DeleteFunc(slices.Clone(found), func(t *Trace) bool { return !t.ranUnder(suite) })
 	if len(own) > 0 {
 		return own
+	}
+	if !testrun.IsClassName(suite) {
+		return found
 	}
 	return slices.DeleteFunc(slices.Clone(found), (*Trace).isHosted)
 }

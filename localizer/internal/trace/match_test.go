@@ -68,6 +68,7 @@ func TestMatch(t *testing.T) {
 			[]testrun.Test{under("a.A", failed("m", "m")), under("a.B", passed("m"))}, []int{-1, 0}},
 		{"a pass of one of two unnamed heirs", []*Trace{inherited("a.B")},
 			[]testrun.Test{under("", failed("m()", "m")), under("", passed("m()"))}, []int{-1, 0}},
+		{"braces for parentheses", []*Trace{jupiter("", "", "Going 3 km (by day)", Passed)}, []testrun.Test{passed("Going 3 km {by day}")}, []int{0}},
 		{"empty names", []*Trace{jupiter("m", "m(int)[1]", "[1] 5", Passed), jupiter("m", "m(int)[2]", "[2] 6", Failed)},
 			[]testrun.Test{failed("", "m"), passed("")}, []int{1, 0}},
 		{"a class's failure and a pass", []*Trace{jupiter("m", "m()", "m()", Passed)}, []testrun.Test{failed("", "x")}, []int{-1}},

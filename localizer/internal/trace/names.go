@@ -88,6 +88,10 @@ func plain(name string) string {
 		if r == '?' || r == unicode.ReplacementChar || r > 0xFFFF || unicode.IsSpace(r) || !unicode.IsGraphic(r) {
 			return -1
 		}
+		// Surefire 2 writes braces for parentheses.
+		if i := strings.IndexRune("{}", r); i >= 0 {
+			return rune("()"[i])
+		}
 		return r
 	}, name)
 }
