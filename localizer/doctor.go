@@ -51,6 +51,10 @@ func Doctor(ctx context.Context, dir string, opts Options) ([]Finding, error) {
 	add("reports", text, err)
 	text, err = e.checkCache()
 	add("cache", text, err)
+	if project != nil && err == nil {
+		text, err = project.DescribeCopy(ctx)
+		add("copy", text, err)
+	}
 	text, err = trace.Jar(ctx, fetcher(project))
 	add("tracer", text, err)
 	text, err = opts.Model.check(ctx)

@@ -19,7 +19,7 @@ func (p *Project) Fetch(ctx context.Context, group, artifact, version string) (s
 		return jar, nil
 	}
 	coordinates := group + ":" + artifact + ":" + version
-	m, err := openMirror(ctx, p.units[0])
+	m, err := openMirror(ctx, p.units[0], p.Args...)
 	if err != nil {
 		return "", err
 	}

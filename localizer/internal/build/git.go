@@ -12,8 +12,9 @@ import (
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 )
 
-// elsewhere matches the settings that would lead Git from the copy back to the user's files.
-var elsewhere = regexp.MustCompile(`(?im)^\s*(worktree|hooksPath|fsmonitor)\s*=.*$`)
+// elsewhere matches the settings that would lead Git from the copy back to the user's files, or
+// deny that it has a work tree, as those of a bare clone do.
+var elsewhere = regexp.MustCompile(`(?im)^\s*(worktree|hooksPath|fsmonitor|bare)\s*(=.*)?$`)
 
 // copyGit gives the copy a repository of its own that borrows the user's objects. Plugins can read
 // the commit and tags, but cannot stage files or install hooks in the user's repository.
@@ -30,6 +31,11 @@ func copyGit(ctx context.Context, from, to string) error {
 		"index":                   readText(own, "index"),
 		"packed-refs":             readText(common, "packed-refs"),
 		"shallow":                 readText(common, "shallow"),
+	}
+	// A split index keeps most of its entries in files beside it.
+	halves, _ := fs.Glob(os.DirFS(own), "sharedindex.*")
+	for _, name := range halves {
+		files[name] = readText(own, name)
 	}
 	shared := os.DirFS(common)
 	for _, dir := range []string{"refs/heads", "refs/tags", "refs/remotes", "reftable"} {

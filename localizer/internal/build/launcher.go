@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/gitcmd"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
@@ -51,7 +52,7 @@ func (m *mirror) run(ctx context.Context, args, env []string, log *output) error
 		return err
 	}
 	var cmd *exec.Cmd
-	if wrapper := m.wrapper(); wrapper == "" || !within(m.top, wrapper) {
+	if wrapper := m.wrapper(); wrapper == "" || !within(m.reach, wrapper) {
 		program, err := installed(m.tool)
 		if err != nil {
 			return err
@@ -64,7 +65,7 @@ func (m *mirror) run(ctx context.Context, args, env []string, log *output) error
 		cmd = exec.Command(m.at(wrapper), args...)
 	}
 	cmd.Dir = m.at(m.dir)
-	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Env = append(gitcmd.Unbound(cmd.Environ()), env...)
 
 	logPath := filepath.Join(m.slot, "last-run.log")
 	err := runLogged(ctx, cmd, logPath, log)

@@ -34,16 +34,18 @@ type mirror struct {
 	unit
 	reactor *reactor // of the original; nil for Gradle
 	slot    string
-	// trees are the folders that are copied. Between them and top, other entries are only linked.
-	trees []string
-	top   string
-	cache string
-	stamp string
-	lock  *flock.Flock
+	// trees are the folders that the build works in. reach holds them and all that belongs with them,
+	// such as their repository. top is the folder that the copy stands for: reach, or one above it.
+	trees      []string
+	reach, top string
+	// leftOut are the user's paths that the copy lacks, wholly or in part.
+	leftOut []string
+	cache   string
+	stamp   string
+	lock    *flock.Flock
 }
 
-// openMirror waits until no one else uses the build's copy, and brings it up to date.
-func openMirror(ctx context.Context, u unit) (*mirror, error) {
+func newMirror(u unit) (*mirror, error) {
 	dir, err := cache.Dir()
 	if err != nil {
 		return nil, err
@@ -52,6 +54,16 @@ func openMirror(ctx context.Context, u unit) (*mirror, error) {
 	sum := sha256.Sum256([]byte(u.tool.String() + u.dir))
 	m := &mirror{unit: u, cache: resolved(dir)}
 	m.slot = filepath.Join(m.cache, slotsDir, hex.EncodeToString(sum[:6]))
+	return m, nil
+}
+
+// openMirror waits until no one else uses the build's copy, and brings it up to date. args are the
+// build's, which may name files.
+func openMirror(ctx context.Context, u unit, args ...string) (*mirror, error) {
+	m, err := newMirror(u)
+	if err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(m.slot, 0o700); err != nil {
 		return nil, fmt.Errorf("%w: set AGENTFL_CACHE_DIR to a folder that you can write", err)
 	}
@@ -59,7 +71,7 @@ func openMirror(ctx context.Context, u unit) (*mirror, error) {
 	if _, err := m.lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return nil, err
 	}
-	if err := m.update(ctx); err != nil {
+	if err := m.update(ctx, args); err != nil {
 		_ = m.lock.Unlock()
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -134,6 +146,7 @@ func (m *mirror) layOut() error {
 			m.top = filepath.Dir(m.top)
 		}
 	}
+	m.reach = m.top
 	return nil
 }
 
@@ -142,15 +155,17 @@ func (m *mirror) copies(path string) bool {
 	return slices.ContainsFunc(m.trees, func(tree string) bool { return within(tree, path) })
 }
 
-func (m *mirror) update(ctx context.Context) error {
+func (m *mirror) update(ctx context.Context, args []string) error {
 	if err := m.layOut(); err != nil {
 		return err
 	}
-	top, err := m.scan(ctx)
+	c, err := m.scan(ctx, args)
 	if err != nil {
 		return err
 	}
-	m.stamp = top.fingerprint()
+	// An older version's copy may hold links to the user's files. They are part of its stamp and never
+	// of ours, so it is not taken for the same.
+	m.stamp, m.leftOut = c.top.fingerprint(), c.leftOut
 	same := readText(m.slot, stampFile) == m.stamp && holds(m.at(m.dir), "")
 	if err := os.RemoveAll(filepath.Join(m.slot, stampFile)); err != nil {
 		return err
@@ -158,12 +173,18 @@ func (m *mirror) update(ctx context.Context) error {
 	if err := cache.WriteFile(filepath.Join(m.slot, originFile), []byte(filepath.Dir(m.top))); err != nil {
 		return err
 	}
-	if !same {
-		if err := m.sync(ctx, top); err != nil {
-			return err
-		}
+	if err := m.dropStrays(ctx); err != nil {
+		return err
 	}
-	for _, dir := range top.repositories() {
+	if !same {
+		err = m.sync(ctx, c.top)
+	} else {
+		err = m.restore(ctx, c.data)
+	}
+	if err != nil {
+		return err
+	}
+	for _, dir := range c.top.repositories() {
 		if err := copyGit(ctx, dir, m.at(dir)); err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func TestWhatIsCopied(t *testing.T) {
 		{
 			name: "a parent beside the module", root: "a",
 			files: []string{"a/pom.xml", child, "parent/pom.xml", "", "notes", "", "pom.xml", "", "target/all.exec", ""},
-			want:  "a/pom.xml notes@ parent@ pom.xml",
+			want:  "a/pom.xml notes parent/pom.xml pom.xml",
 		},
 		{
 			name: "a module beside the aggregator, in a profile", root: "a",
@@ -72,12 +72,12 @@ func TestWhatIsCopied(t *testing.T) {
 				"a/pom.xml", "\ufeff<?xml version='1.0' encoding='ISO-8859-1'?><project><name>&oslash;</name><profiles><profile><modules><module> ../b </module></modules></profile></profiles></project>",
 				"b/pom.xml", "", "c/pom.xml", "",
 			},
-			want: "a/pom.xml b/pom.xml c@",
+			want: "a/pom.xml b/pom.xml c/pom.xml",
 		},
 		{
 			name: "Gradle's settings above, and an included build", root: "a/sub",
 			files: []string{"a/settings.gradle.kts", `includeBuild("../b")`, "a/sub/build.gradle", "", "a/.gradle/x", "", "b/settings.gradle", "", "c/x", ""},
-			want:  "a/settings.gradle.kts a/sub/build.gradle b/settings.gradle c@",
+			want:  "a/settings.gradle.kts a/sub/build.gradle b/settings.gradle c/x",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -101,15 +101,9 @@ func TestLinksDoNotLeadBackToSources(t *testing.T) {
 	check(t, syscall.Mkfifo(root+"/pipe", 0o600))
 	t.Setenv("AGENTFL_CACHE_DIR", root+"/cache")
 	m := mirrorOf(t, root)
-	same(t, "the copy", listing(m), "a.txt absolute@ data@ large@ pom.xml src/B.java src/loop@ src/shared/A.java target/A.class")
+	same(t, "the copy", listing(m), "a.txt absolute@ data/big large pom.xml src/B.java src/shared/A.java target/A.class")
 	same(t, "the absolute link", resolved(m.at(root+"/absolute")), m.at(root+"/a.txt"))
-
-	// A link that becomes a folder must not be written through.
-	check(t, os.Remove(root+"/data"))
-	write(t, root, "data/own", "")
-	before := snapshot(dir + "/data")
-	mirrorOf(t, root)
-	same(t, "what the link pointed at", snapshot(dir+"/data"), before)
+	same(t, "left out", m.leftOut, []string{root + "/src/loop"})
 }
 
 func TestCopyFollowsTheProject(t *testing.T) {
@@ -155,12 +149,16 @@ func TestGitInTheCopy(t *testing.T) {
 		}
 		return string(out)
 	}
-	for _, line := range []string{"init", "add .", "commit -m first", "tag v1", "worktree add ../linked"} {
+	for _, line := range []string{
+		"init", "add .", "commit -m first", "tag v1", "worktree add ../linked",
+		"clone --bare . ../bare.git", "-C ../bare.git worktree add ../of-bare v1",
+		"clone . ../split", "-C ../split update-index --split-index",
+	} {
 		git(dir+"/main", strings.Fields(line)...)
 	}
-	for _, root := range []string{dir + "/main/sub", dir + "/linked/sub"} {
-		before := snapshot(dir)
+	for _, root := range []string{dir + "/main/sub", dir + "/linked/sub", dir + "/of-bare/sub", dir + "/split/sub"} {
 		inCopy := mirrorOf(t, root).at(root)
+		before := snapshot(dir) // only now, as Git renews the time of a split index that it reads
 		same(t, "git describe", git(inCopy, "describe", "--tags", "--dirty"), "v1\n")
 		write(t, inCopy, "pom.xml", "formatted")
 		git(inCopy, "commit", "-am", "second")

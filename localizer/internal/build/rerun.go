@@ -136,12 +136,12 @@ func (p *Project) RunAll(ctx context.Context, jvmOption string) (Outcome, error)
 // holds the copy.
 func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) error) (Outcome, error) {
 	start := time.Now()
-	m, err := openMirror(ctx, u)
+	m, err := openMirror(ctx, u, r.args...)
 	if err != nil {
 		return Outcome{Waited: time.Since(start)}, err
 	}
 	before := m.reports(ctx)
-	outcome := Outcome{Waited: time.Since(start)}
+	outcome := Outcome{Waited: time.Since(start), Notes: m.leftOutNote()}
 	if r.limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.limit)

@@ -39,6 +39,37 @@ func (m *mirror) sync(ctx context.Context, top *node) error {
 	return group.Wait()
 }
 
+// restore undoes what the last run's tests did to the data. What the build made stays.
+func (m *mirror) restore(ctx context.Context, data []*node) error {
+	for _, n := range data {
+		var err error
+		if n.info.IsDir() && n.link == "" {
+			err = m.sync(ctx, n)
+		} else if err = makeDir(ctx, m.at(n.parent.path)); err == nil {
+			old, _ := os.Lstat(m.at(n.path)) // nil if it is gone
+			err = m.syncEntry(ctx, n, fs.FileInfoToDirEntry(old))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropStrays removes what lies beside the copy: a test's files, or a copy that had another top.
+func (m *mirror) dropStrays(ctx context.Context) error {
+	dir := filepath.Join(m.slot, copyDir)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); path != m.at(m.top) && m.at(m.top) != dir {
+			if err := removeAll(ctx, path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // makeDir replaces whatever else is at path: through an old link, files would reach the user's.
 func makeDir(ctx context.Context, path string) error {
 	if err := ctx.Err(); err != nil {
@@ -70,6 +101,9 @@ func (m *mirror) syncDir(ctx context.Context, dir *node) error {
 	for _, n := range dir.children {
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		if n.extra != none && !n.taken {
+			continue
 		}
 		name := filepath.Base(n.path)
 		if err := m.syncEntry(ctx, n, old[name]); err != nil {
