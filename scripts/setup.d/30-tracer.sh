@@ -3,21 +3,21 @@
 # $AGENTFL_TOOLS/tracer, with a pom that works offline and the class path of its libraries.
 list=localizer/internal/trace/testdata/builds.txt
 dir=$AGENTFL_TOOLS/tracer
-if cmp -s "$list" "$dir/.installed" && tr : '\n' <"$dir/asm/classpath" | xargs ls >/dev/null 2>&1; then
-  exit 0
-fi
-echo "Fetching the tracer's test libraries"
-rm -rf "$dir"
 modules=
 while read -r name surefire libraries; do
   [[ -z $name || $name == "#"* ]] && continue
+  if [[ -f $dir/$name/.installed && $(<"$dir/$name/.installed") == "$surefire $libraries" ]] &&
+    tr : '\n' <"$dir/$name/classpath" | xargs ls >/dev/null 2>&1; then
+    continue
+  fi
+  mkdir -p "$dir/$name/src/test/java"
+  echo "$surefire $libraries" >"$dir/$name/.installing"
   dependencies=
   for library in $libraries; do
     IFS=: read -r group artifact version classifier <<<"$library"
     dependencies+="<dependency><groupId>$group</groupId><artifactId>$artifact</artifactId><version>$version</version>"
     dependencies+="<classifier>$classifier</classifier><scope>test</scope></dependency>"
   done
-  mkdir -p "$dir/$name/src/test/java"
   # Surefire fetches its provider only when there is a class to run.
   [[ $surefire == - ]] && surefire=3.5.4 || echo "class EmptyTest {}" >"$dir/$name/src/test/java/EmptyTest.java"
   cat >"$dir/$name/pom.xml" <<POM
@@ -38,6 +38,8 @@ while read -r name surefire libraries; do
 POM
   modules+="<module>$name</module>"
 done <"$list"
+[[ -n $modules ]] || exit 0
+echo "Fetching the tracer's test libraries"
 cat >"$dir/pom.xml" <<POM
 <project>
   <modelVersion>4.0.0</modelVersion>
@@ -48,4 +50,6 @@ POM
 MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC" mvn --batch-mode --quiet --threads 4 --file "$dir/pom.xml" \
   org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath -Dmdep.outputFile=classpath test
 rm -rf "$dir"/*/src "$dir"/*/target
-cp "$list" "$dir/.installed"
+for mark in "$dir"/*/.installing; do
+  mv "$mark" "${mark%/*}/.installed"
+done
