@@ -44,7 +44,7 @@ func fetcher(project *build.Project) trace.Fetch {
 	if project != nil {
 		return project.Fetch
 	}
-	return func(context.Context, string, string, string) (string, error) { return "", build.ErrNoBuild }
+	return build.FetchAlone
 }
 
 func (t *tracing) close() {

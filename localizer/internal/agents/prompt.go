@@ -127,7 +127,7 @@ func (q *inquiry) viewSuspect(s suspect, limit int) methodView {
 // callPath keeps the callers nearest to the suspect.
 func callPath(path []evidence.Frame) string {
 	const steps = 4
-	labels := mapped(path, func(frame evidence.Frame) string { return frame.Element.Class.Simple + "." + frame.Element.Name })
+	labels := mapped(path, func(frame evidence.Frame) string { return frame.Element.Class.Label() + "." + frame.Element.Name })
 	if len(labels) > steps {
 		labels = append([]string{"…"}, labels[len(labels)-steps:]...)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -43,6 +44,49 @@ func (p *Project) Fetch(ctx context.Context, group, artifact, version string) (s
 		err = fmt.Errorf("%s did not say where it put the file: check that your own build runs", m.tool)
 	}
 	return "", fmt.Errorf("cannot download %s: %w", coordinates, err)
+}
+
+// FetchAlone is [Project.Fetch] where there is no build. An installed Maven downloads the jar, from
+// the repositories of the user's settings.
+func FetchAlone(ctx context.Context, group, artifact, version string) (string, error) {
+	dir, err := os.MkdirTemp("", "agentfl-fetch-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	// Else Maven would take options from any .mvn in a folder above.
+	if err := os.Mkdir(filepath.Join(dir, ".mvn"), 0o700); err != nil {
+		return "", err
+	}
+	options := mavenOptions(dir, nil)
+	if jar := downloaded(options, group, artifact, version); jar != "" {
+		return jar, nil
+	}
+	byHand := "put " + artifact + "-" + version + ".jar from Maven Central in " +
+		filepath.Dir(artifactPath(localRepository(options), group, artifact, version, "jar"))
+	maven, err := exec.LookPath("mvn")
+	if err != nil {
+		return "", fmt.Errorf("there is no Maven or Gradle build to download it, and mvn is not on PATH: install Maven, or %s", byHand)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "pom.xml"), fmt.Appendf(nil, fetchPOM, "", group, artifact, version), 0o600); err != nil {
+		return "", err
+	}
+	cmd, log := exec.Command(maven, "--batch-mode", "-X", "validate"), &output{}
+	cmd.Dir = dir
+	err = runLogged(ctx, cmd, filepath.Join(dir, "log"), log)
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	if jar := artifactPath(log.found, group, artifact, version, "jar"); log.found != "" && holds(jar, "") {
+		return jar, nil
+	}
+	cause := log.lastLines()
+	if len(log.problems) > 0 {
+		cause = log.problems[0]
+	} else if cause == "" && err != nil {
+		cause = err.Error()
+	}
+	return "", fmt.Errorf("mvn could not download it (%s): check the repositories in Maven's settings, or %s", oneLine(cause), byHand)
 }
 
 func downloaded(mavenOptions []string, group, artifact, version string) string {

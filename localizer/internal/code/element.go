@@ -3,6 +3,7 @@
 package code
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -29,12 +30,18 @@ type Class struct {
 	Name string
 	// Simple is the name in source. An anonymous class has that of the nearest named class around it.
 	Simple string
+	// Anonymous says what a class with no name is, such as "Cart.<anonymous Comparator>", or
+	// "Op.PLUS" for the body of an enum constant. It is empty for any other.
+	Anonymous string
 	// Path is relative to the workspace, with forward slashes.
 	Path          string
 	Line, EndLine int
 	// Test tells test code from production code.
 	Test bool
 }
+
+// Label returns a name for readers.
+func (c *Class) Label() string { return cmp.Or(c.Anonymous, c.Simple) }
 
 // Kind says what an element is.
 type Kind uint8
@@ -81,7 +88,7 @@ func (e *Element) Signature() string {
 
 // String returns a name for readers, such as "Pricing.discounted(int, Coupon)".
 func (e *Element) String() string {
-	return e.Class.Simple + "." + e.Signature()
+	return e.Class.Label() + "." + e.Signature()
 }
 
 // Holds reports whether a line lies in the element.

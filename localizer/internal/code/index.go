@@ -38,6 +38,9 @@ type Index interface {
 	TopLevelClasses() []string
 	// Resolve returns the element that holds this line of compiled code, or nil. line is 0 if unknown.
 	Resolve(symbol Symbol, line int) *Element
+	// Twins returns the same element in the other versions of a class that has one for each release
+	// of its platform, as far as they can have been loaded from origin, which is as in [Symbol].
+	Twins(e *Element, origin string) []*Element
 	// Test finds a test by the names that its run gave it. near is as in [Symbol]. Either result is
 	// nil if nothing fits, and the element also if several fit equally.
 	Test(class, name, near string) (*Class, *Element)
@@ -90,6 +93,9 @@ type Symbol struct {
 	// Near is the absolute path of a module, or of something in it or built from it. It picks the
 	// module when two hold the class, and may be empty.
 	Near string
+	// Origin is the folder, on disk or in an archive, that the code was loaded from. It picks among
+	// the versions of a class, and is empty if it is not known.
+	Origin string
 }
 
 // Reach is an element that a test can call, going by the source.

@@ -65,6 +65,10 @@ func (j *joined) Doc(e *Element) string               { return j.at(e.Path).Doc(
 func (j *joined) ClassDoc(c *Class) string            { return j.at(c.Path).ClassDoc(c) }
 func (j *joined) Methods(c *Class) []*Element         { return j.at(c.Path).Methods(c) }
 
+func (j *joined) Twins(e *Element, origin string) []*Element {
+	return j.at(e.Path).Twins(e, origin)
+}
+
 func (j *joined) Reach(class *Class, test *Element) []Reach {
 	return j.at(class.Path).Reach(class, test)
 }

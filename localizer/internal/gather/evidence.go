@@ -43,7 +43,7 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 			return nil, err
 		}
 	}
-	e.Gaps = g.gaps.warnings()
+	e.Gaps = append(g.gaps.warnings(), versionWarnings(s.Index, g.footprints)...)
 	return e, nil
 }
 
@@ -86,6 +86,7 @@ func (g *gatherer) footprint(ctx context.Context, t *Test, record store.Record) 
 	if known := g.footprints[key]; known != nil {
 		return known
 	}
+	frames = settleVersions(g.Index, frames, key.trace)
 	f := &evidence.Footprint{Test: key.test, Frames: frames, Reached: g.reach(key.start), Trace: key.trace, Cures: record.Cures}
 	g.footprints[key] = f
 	g.measure(ctx, f.Test)

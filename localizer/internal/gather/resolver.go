@@ -2,6 +2,7 @@ package gather
 
 import (
 	"encoding/binary"
+	"path/filepath"
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
@@ -14,14 +15,14 @@ import (
 // a lambda is part of its holder, and a constructor holds the field initializers.
 type resolver struct {
 	index   code.Index
-	methods map[jvmLine]*code.Element
+	methods map[jvmLine][]*code.Element
 	shared  map[runKey]*evidence.Run
 	// traces is keyed by the first of the runs, which tests that ran the same lines share.
 	traces map[*trace.Run]*evidence.Trace
 }
 
 func newResolver(index code.Index) *resolver {
-	return &resolver{index, map[jvmLine]*code.Element{}, map[runKey]*evidence.Run{}, map[*trace.Run]*evidence.Trace{}}
+	return &resolver{index, map[jvmLine][]*code.Element{}, map[runKey]*evidence.Run{}, map[*trace.Run]*evidence.Trace{}}
 }
 
 type jvmLine struct {
@@ -35,14 +36,34 @@ type runKey struct {
 	initOnly bool
 }
 
-func (r *resolver) resolve(m *trace.Method, line int32) *code.Element {
-	method, ok := r.methods[jvmLine{m, line}]
-	if !ok {
-		jvm := code.Symbol{Class: m.Class, Name: m.Name, Descriptor: m.Descriptor, SourceFile: m.SourceFile, Near: build.Original(m.Origin)}
-		method = r.index.Resolve(jvm, int(line))
-		r.methods[jvmLine{m, line}] = method
+// find returns the element that holds a line. There are several if its version is not known.
+func (r *resolver) find(m *trace.Method, line int32) []*code.Element {
+	found, ok := r.methods[jvmLine{m, line}]
+	if ok {
+		return found
 	}
-	return method
+	jvm := code.Symbol{Class: m.Class, Name: m.Name, Descriptor: m.Descriptor, SourceFile: m.SourceFile, Near: build.Original(m.Origin)}
+	if m.Origin != "" {
+		jvm.Origin = filepath.Join(m.Origin, m.Folder)
+	}
+	if e := r.index.Resolve(jvm, int(line)); e != nil {
+		found = append(found, e)
+		for _, twin := range r.index.Twins(e, jvm.Origin) {
+			if !e.Holds(int(line)) || twin.Holds(int(line)) {
+				found = append(found, twin)
+			}
+		}
+	}
+	r.methods[jvmLine{m, line}] = found
+	return found
+}
+
+// resolve returns the element that is known to hold a line, or nil.
+func (r *resolver) resolve(m *trace.Method, line int32) *code.Element {
+	if found := r.find(m, line); len(found) == 1 {
+		return found[0]
+	}
+	return nil
 }
 
 func (r *resolver) trace(jvmRuns []trace.Run) *evidence.Trace {
@@ -67,53 +88,31 @@ func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
 			lines = []int32{0}
 		}
 		for _, line := range lines {
-			m := r.resolve(jvm.Method, line)
-			if m == nil {
-				continue
-			}
-			run := byMethod[m]
-			if run == nil {
-				run = &evidence.Run{Element: m, InitOnly: true}
-				byMethod[m] = run
-				runs = append(runs, run)
-			}
-			run.InitOnly = run.InitOnly && jvm.InitOnly
-			if m.Holds(int(line)) {
-				run.Lines = append(run.Lines, line)
-			}
-			if holders[jvm.Method] == nil || m.Kind == code.KindConstructor {
-				holders[jvm.Method] = m
+			found := r.find(jvm.Method, line)
+			for _, m := range found {
+				run := byMethod[m]
+				if run == nil {
+					run = &evidence.Run{Element: m, InitOnly: true}
+					byMethod[m] = run
+					runs = append(runs, run)
+				}
+				run.InitOnly = run.InitOnly && jvm.InitOnly
+				if m.Holds(int(line)) {
+					run.Lines = append(run.Lines, line)
+				}
+				if len(found) == 1 && (holders[jvm.Method] == nil || m.Kind == code.KindConstructor) {
+					holders[jvm.Method] = m
+				}
 			}
 		}
 	}
-	for _, jvm := range jvmRuns {
-		if m := holders[jvm.Method]; m != nil && jvm.Detail != nil {
-			addDetail(byMethod[m], jvm, holders)
-		}
-	}
+	r.addDetails(byMethod, jvmRuns, holders)
 	for i, run := range runs {
 		slices.Sort(run.Lines)
 		run.Lines = slices.Compact(run.Lines)
 		runs[i] = r.share(run)
 	}
 	return runs
-}
-
-func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]*code.Element) {
-	if run.Detail == nil {
-		run.Detail = &evidence.Detail{First: jvm.Detail.First}
-	}
-	d := run.Detail
-	d.First, d.Last = min(d.First, jvm.Detail.First), max(d.Last, jvm.Detail.Last)
-	// The calls of a lambda, and their values, are not those of its holder.
-	if jvm.Method.Name == run.Element.Name || run.Element.Kind == code.KindConstructor && jvm.Method.Name == "<init>" {
-		d.Count, d.Calls = jvm.Detail.Count, jvm.Detail.Calls
-	}
-	for _, caller := range jvm.Detail.Callers {
-		if m := holders[caller]; m != nil && m != run.Element && !slices.Contains(d.Callers, m) {
-			d.Callers = append(d.Callers, m)
-		}
-	}
 }
 
 func (r *resolver) share(run *evidence.Run) *evidence.Run {

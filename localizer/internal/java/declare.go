@@ -119,6 +119,9 @@ func (d *declarer) class(n *node, outer *class, holder *method) {
 func (d *declarer) anonymous(n, body *node, super typeRef, outer *class, holder *method) {
 	c := d.newClass(n, body, "", outer, holder)
 	c.supers = []typeRef{super}
+	if c.Anonymous = outer.Label() + ".<anonymous " + lastName(super.name) + ">"; n.is("enum_constant") {
+		c.Anonymous = outer.Label() + "." + d.name(n.get("name"))
+	}
 	d.members(c, body)
 }
 

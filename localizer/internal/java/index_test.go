@@ -118,6 +118,7 @@ func TestProblems(t *testing.T) {
 		{body("\x00"), "", both},
 		{"import module java.base;\n" + body("int a = 1; super();"), "", both},
 		{body("switch (o) { case B _, C _ -> {} case X.R(final int a, X.S(_)) -> {} case null, default -> {} }"), "", both},
+		{"@F(with = {1}, to = 2, open = 3, record = 4, module = 5, when = 6) " + body("@F(with = {1}) int with = 1;"), "", both},
 		{"int n = 1;\nvoid main() {}", "", "n main()"},
 		{body(strings.Repeat("{", 600) + strings.Repeat("}", 600)), "nest more than 500", ""},
 		{strings.Repeat(" ", maxFileBytes+1), "larger than 5 MB", ""},

@@ -138,7 +138,7 @@ func (s *search) run(roots []*method) {
 		var next []*method
 		for i, caller := range level {
 			for _, call := range bodies[i].calls {
-				for _, m := range s.targets(call) {
+				for _, m := range s.x.withTwins(s.targets(call)) {
 					if m == nil || m.abstract || s.seen[m] {
 						continue
 					}

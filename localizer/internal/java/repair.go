@@ -1,6 +1,12 @@
 package java
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+// contextualKeywords are names like any other in most places, but not to the grammar.
+var contextualKeywords = strings.Fields("exports module open opens permits provides record requires sealed to transitive uses when with yield")
 
 // parseTolerantly parses text again if it has errors: first without the valid Java that the grammar
 // does not know, then without its broken blocks. Each rewrite keeps every offset.
@@ -61,6 +67,8 @@ func (t *tokens) simplify(text []byte) {
 			t.simplifyPattern(text, i)
 		case word == "@" && t.at(i+2) == "." && t.at(i+3) == ".":
 			blank(text, r.start, t.list[i+1].end) // An annotation on the dots of varargs.
+		case t.at(i+1) == "=" && (t.at(i-1) == "(" || t.at(i-1) == ",") && slices.Contains(contextualKeywords, word):
+			text[r.start] = '$' // An annotation's key.
 		case isWord(word) && strings.Contains(word, `\u`):
 			copy(text[r.start:], strings.ReplaceAll(word, `\`, "_"))
 		}

@@ -11,13 +11,14 @@ import (
 
 // Resolve returns the source method that holds this line of a JVM method; line is 0 if unknown.
 // A lambda gives its holder, and a constructor's line in a field initializer gives the initializer.
-// Implicit, synthetic, bridge, generated and foreign code gives nil.
+// A body that a weaver moved gives the method that it came from. Implicit, bridge, generated and
+// foreign code gives nil.
 func (x *Index) Resolve(jvm code.Symbol, line int) *code.Element {
 	classes := x.classes[shape(jvm.Class)]
 	if len(classes) == 0 {
 		return nil
 	}
-	classes = x.nearest(classes, jvm.Near)
+	classes = x.nearest(x.loadable(classes, jvm.Origin), jvm.Near)
 	// Compilers number local classes in different orders, so the line has the last word.
 	for _, exact := range []bool{true, false} {
 		for _, c := range classes {
@@ -119,7 +120,29 @@ func (c *class) resolve(jvm code.Symbol, line int) *method {
 	case strings.HasPrefix(jvm.Name, "lambda$"):
 		return c.lambdaHolder(jvm.Name[len("lambda$"):], line)
 	}
-	return c.overload(jvm, line, func(m *method) bool { return m.Kind == code.KindMethod && m.Name == jvm.Name })
+	named := func(m *method) bool { return m.Kind == code.KindMethod && m.Name == jvm.Name }
+	if !slices.ContainsFunc(c.methods, named) {
+		return c.movedFrom(jvm.Name, line)
+	}
+	m := c.overload(jvm, line, named)
+	if m == nil && line == 1 && jvm.Descriptor != "" {
+		return c.overload(jvm, 0, named) // AspectJ puts what it leaves of a method on line 1.
+	}
+	return m
+}
+
+// movedFrom takes a name that the source lacks. If a tool made the name, the line tells whose code it is.
+func (c *class) movedFrom(name string, line int) *method {
+	// An accessor may have the line of its member, and inlined advice has those of its aspect's file.
+	if line <= 0 || strings.HasPrefix(name, "access$") || strings.HasSuffix(name, "$advice") {
+		return nil
+	}
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '$' || r == '_' })
+	return c.holding(line, func(m *method) bool {
+		// A compiler's own methods lie on the line of their class.
+		return strings.Contains(name, "_aroundBody") || strings.Contains(name, "$") && line > c.Line ||
+			m.Kind == code.KindMethod && slices.Contains(parts, m.Name)
+	})
 }
 
 // holding returns the first accepted method that holds the line, or with no line the only one.

@@ -156,7 +156,7 @@ func (c *copier) copyChildren(parent *node, inCode bool, depth int) {
 		isCode := inCode || n.is("block", "constructor_body", "argument_list") || n.field == "value" && parent.is("variable_declarator")
 		switch {
 		case n.is("identifier", "type_identifier", "string_literal", "integral_type", "throws"):
-		case n.is("class_body", "generic_type", "class_declaration", "interface_declaration", "enum_declaration", "record_declaration"):
+		case n.is("class_body", "generic_type", "scoped_type_identifier", "class_declaration", "interface_declaration", "enum_declaration", "record_declaration"):
 			c.copyChildren(n, false, depth+1)
 		case !c.outline || !isCode || c.marked(n.span):
 			c.copyChildren(n, isCode, depth+1)

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -16,7 +17,7 @@ type callPaths struct{ stack, trace, source []evidence.Frame }
 // add looks for the paths that are still of use. n is the element's node, or nil.
 func (p *callPaths) add(v *view, e *code.Element, n *node) {
 	if p.stack == nil && n != nil && n.stack != nil {
-		p.stack = stackCallers(n)
+		p.stack = folded(e, n.stack.callers)
 	}
 	if p.stack == nil && p.trace == nil {
 		p.trace = tracedCallers(v, n)
@@ -37,35 +38,75 @@ func (p *callPaths) best() (path []evidence.Frame, inSource bool) {
 	return nil, false
 }
 
-func stackCallers(n *node) (path []evidence.Frame) {
-	for _, frame := range n.stack.callers {
-		if len(path) < longestPath && frame.Element != n.Element && !holds(path, frame.Element) {
-			path = append(path, frame)
+// folded returns the nearest callers of e on a stack, with each run of a recursion only once. Every
+// frame that it keeps still calls the one before it, and no method is lost between them.
+func folded(e *code.Element, callers []evidence.Frame) []evidence.Frame {
+	stack := []evidence.Frame{{Element: e}}
+	sameMethod := func(a, b evidence.Frame) bool { return a.Element == b.Element }
+	for _, frame := range callers {
+		stack = append(stack, frame)
+		for n, period := len(stack), 1; 2*period <= n; period++ {
+			if slices.EqualFunc(stack[n-2*period:n-period], stack[n-period:], sameMethod) {
+				stack = stack[:n-period]
+				break
+			}
 		}
+		if len(stack) > 2*longestPath {
+			break
+		}
+	}
+	if len(stack) == 1 {
+		return nil
+	}
+	return stack[1:min(len(stack), longestPath+1)]
+}
+
+// tracedCallers returns the stack of the call that the facts describe.
+func tracedCallers(v *view, n *node) []evidence.Frame {
+	switch d := n.detail(); {
+	case d == nil:
+		return nil
+	case d.Stack != nil:
+		return folded(n.Element, d.Stack)
+	}
+	return soleCallers(v, n)
+}
+
+// soleCallers serves traces that have callers but no stacks. It goes up only while there was no
+// other way: each method has one caller, and one that the path goes through was called once.
+func soleCallers(v *view, n *node) (path []evidence.Frame) {
+	for callee := n; len(path) < longestPath && len(callee.detail().Callers) == 1; {
+		caller := v.node(callee.detail().Callers[0])
+		d := caller.detail()
+		// What began later can only have called one of its lambdas.
+		if d == nil || caller == n || holds(path, caller.Element) || d.First > callee.detail().First {
+			break
+		}
+		path = append(path, evidence.Frame{Element: caller.Element, Line: soleCallLine(v, caller, callee)})
+		if caller.Element.Test || d.Count != 1 {
+			break
+		}
+		callee = caller
 	}
 	return path
 }
 
-// tracedCallers follows, at each step, the caller that was entered last before the callee.
-func tracedCallers(v *view, n *node) (path []evidence.Frame) {
-	for callee := n; len(path) < longestPath && callee.detail() != nil; {
-		var latest *node
-		for _, e := range callee.detail().Callers {
-			caller := v.node(e)
-			if caller != n && caller.detail() != nil && !holds(path, e) && (latest == nil || caller.detail().Last > latest.detail().Last) {
-				latest = caller
-			}
-		}
-		if latest == nil {
-			break
-		}
-		frame := evidence.Frame{Element: latest.Element}
-		if callee.reach != nil && callee.reach.Caller == latest.Element {
-			frame.Line = callee.reach.Line
-		}
-		path, callee = append(path, frame), latest
+// soleCallLine returns the line of a call in source, if no other line that ran names the callee. Else it is 0.
+func soleCallLine(v *view, caller, callee *node) int {
+	if callee.reach == nil || callee.reach.Caller != caller.Element {
+		return 0
 	}
-	return path
+	var naming []int
+	for i, text := range strings.Split(v.ranker.Bodies[caller.Element].Text, "\n") {
+		line := caller.Element.StartLine + i
+		if _, ran := slices.BinarySearch(caller.run.Lines, int32(line)); ran && strings.Contains(text, callee.Element.Name) {
+			naming = append(naming, line)
+		}
+	}
+	if !slices.Equal(naming, []int{callee.reach.Line}) {
+		return 0
+	}
+	return callee.reach.Line
 }
 
 func sourceCallers(v *view, e *code.Element) (path []evidence.Frame) {

@@ -57,7 +57,7 @@ func checkLines(t *testing.T, f *fixture, path string, set *Set) {
 	if got = slices.Compact(slices.Sorted(slices.Values(got))); !slices.Equal(want, got) {
 		t.Errorf("lines: want %v, got %v", want, got)
 	}
-	method := Method{"app.Steps", "a", "()V", "Steps.java", filepath.SplitList(path)[0]}
+	method := Method{"app.Steps", "a", "()V", "Steps.java", filepath.SplitList(path)[0], ""}
 	if got := *find(t, set, "isolatedLoader", "a").Method; got != method {
 		t.Errorf("want %v, got %v", method, got)
 	}
@@ -255,6 +255,7 @@ public class BigTest {
   @org.junit.Test public void hidden() throws Exception {
     new java.net.URLClassLoader(new java.net.URL[] {getClass().getResource("/")}, null) {
       @Override public Class<?> loadClass(String name) throws ClassNotFoundException {
+        if (name.startsWith("java.") && !name.startsWith("java.lang.") && !name.startsWith("java.util.")) throw new ClassNotFoundException(name);
         return name.startsWith("java.") ? super.loadClass(name) : findClass(name);
       }
     }.loadClass("app.Steps").getMethod("b").invoke(null);

@@ -5,12 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
-
-	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
-
-// keptCalls is how many calls of a method a Detail holds.
-const keptCalls = 3
 
 // set turns scopes into traces.
 func (r *reader) set(ctx context.Context) (*Set, error) {
@@ -70,7 +65,8 @@ func (j *jvm) linkInitializers() {
 
 func compareMethods(a, b *Method) int {
 	return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Name, b.Name),
-		cmp.Compare(a.Descriptor, b.Descriptor), cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.SourceFile, b.SourceFile))
+		cmp.Compare(a.Descriptor, b.Descriptor), cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.Folder, b.Folder),
+		cmp.Compare(a.SourceFile, b.SourceFile))
 }
 
 // assembler merges covers into the runs of one trace at a time.
@@ -195,22 +191,4 @@ func union(a, b []int32) []int32 {
 		}
 	}
 	return a
-}
-
-// mergeDetails adds a, which may be nil, to b.
-func mergeDetails(a, b *Detail) *Detail {
-	if a != nil {
-		// A hot method's last calls are not known, and earlier ones must not pass for them.
-		unknown := len(a.Calls) == 0 && a.Last > b.Last || len(b.Calls) == 0 && b.Last > a.Last
-		if b.Calls = append(b.Calls, a.Calls...); unknown {
-			b.Calls = nil
-		}
-		b.Count, b.First, b.Last = a.Count+b.Count, min(a.First, b.First), max(a.Last, b.Last)
-		b.Callers = append(b.Callers, a.Callers...)
-	}
-	slices.SortFunc(b.Callers, compareMethods)
-	b.Callers = slices.Compact(b.Callers)
-	slices.SortStableFunc(b.Calls, func(x, y evidence.Call) int { return cmp.Compare(x.End, y.End) })
-	b.Calls = b.Calls[max(0, len(b.Calls)-keptCalls):]
-	return b
 }

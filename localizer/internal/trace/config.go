@@ -39,7 +39,7 @@ type Target struct {
 
 // The manifest has a jar of its own: on the boot class path it would hide the application's.
 const manifest = "Manifest-Version: 1.0\r\n" +
-	"Premain-Class: agentfl.agent.Agent\r\n" +
+	"Premain-Class: java.agentfl.Agent\r\n" +
 	"Boot-Class-Path: classes.jar\r\n" +
 	"Can-Retransform-Classes: true\r\n\r\n"
 

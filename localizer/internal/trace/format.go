@@ -17,6 +17,7 @@ const (
 	openRecord     = 'O'
 	runsRecord     = 'R'
 	detailRecord   = 'D'
+	stacksRecord   = 'S'
 	closeRecord    = 'C'
 	flipRecord     = 'F'
 	warningRecord  = 'W'

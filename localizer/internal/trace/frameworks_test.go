@@ -46,6 +46,7 @@ func TestFrameworks(t *testing.T) {
 		{name: "testng6", fixture: "testng", build: "testng6", jdk: 8, slow: true},
 		{name: "testng7", fixture: "testng", build: "testng7", jdk: 17, detail: true},
 		{name: "spring and mockito", fixture: "spring", build: "spring", jdk: 17, detail: true},
+		{name: "powermock", fixture: "powermock", build: "powermock", jdk: 8, detail: true},
 		{name: "gradle junit5", fixture: "jupiter", build: "junit5", gradle: "useJUnitPlatform()"},
 		{name: "gradle junit4", fixture: "junit4", build: "junit4", gradle: "useJUnit()", slow: true},
 		{name: "gradle testng", fixture: "testng", build: "testng7", gradle: "useTestNG()", slow: true},

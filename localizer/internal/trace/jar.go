@@ -132,11 +132,11 @@ func Build(ctx context.Context, fetch Fetch) ([]byte, error) {
 
 // relocate hides our ASM from an application that has its own. The two names are of one length,
 // so a class file needs no other change.
-var relocate = strings.NewReplacer("org/objectweb/asm", "agentfl/agent/asm", "org.objectweb.asm", "agentfl.agent.asm")
+var relocate = strings.NewReplacer("org/objectweb/asm", "java/agentfl/asm9", "org.objectweb.asm", "java.agentfl.asm9")
 
 func addClasses(classes map[string][]byte, from fs.FS) error {
 	return fs.WalkDir(from, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, ".class") || !strings.HasPrefix(relocate.Replace(name), "agentfl/") {
+		if err != nil || !strings.HasSuffix(name, ".class") || !strings.HasPrefix(relocate.Replace(name), "java/agentfl/") {
 			return err
 		}
 		data, err := fs.ReadFile(from, name)

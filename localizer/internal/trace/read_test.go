@@ -38,6 +38,7 @@ var sample = slices.Concat([]byte(header),
 	record(runsRecord, 1, 3, 1, 2, byte(1)),
 	record(runsRecord, 1, 2, 1, 1, byte(0b011)),
 	record(detailRecord, 2, 1, 1, 1, 5, 5, 1, 2, 1, 1, "7", "8", "", 6),
+	record(stacksRecord, 1, 2, 20, 0, 1, 1),
 	record(closeRecord, 2, int(Failed)),
 	record(flipRecord, 2, 1, 10, int(Last), 1),
 	record(warningRecord, "Left out", "app.X"),
@@ -73,7 +74,7 @@ func TestRead(t *testing.T) {
 		summary, warning string
 	}{
 		{"whole", sample, one + two, "Left out: app.X."},
-		{"version 1", slices.Concat([]byte(header1), sample[len(header):]), one + two, "Left out: app.X."},
+		{"version 1", slices.Concat([]byte(header1), bytes.Replace(sample[len(header):], record(stacksRecord, 1, 2, 20, 0, 1, 1), nil, 1)), one + two, "Left out: app.X."},
 		{"cut off", sample[:len(sample)-10], one + "T.two unfinished: a init(init)\n", "1.trace is cut off"},
 		{"unknown method", slices.Concat(closed, record(runsRecord, 0, 1, 9, byte(1))), one, "1.trace is damaged at byte"},
 		{"unknown record", slices.Concat(closed, record('?')), one, "1.trace is damaged at byte"},

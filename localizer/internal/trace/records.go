@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
@@ -24,6 +23,8 @@ type jvm struct {
 	opened       []*scope
 	flips        []flip
 	initializers map[string][]*scope
+	// lastDetails are those of the latest detail record, which wait for their stacks.
+	lastDetails []*Detail
 	// coverLists are by their bytes in the file. Tests that ran the same lines repeat those bytes.
 	coverLists map[string][]*cover
 }
@@ -101,6 +102,8 @@ func (r *reader) record(j *jvm, kind byte, d *decoder) {
 		j.runs(d)
 	case detailRecord:
 		r.details(j, d)
+	case stacksRecord:
+		j.stacks(d)
 	case flipRecord:
 		j.flip(d)
 	case closeRecord:
@@ -128,7 +131,9 @@ func (r *reader) warning(j *jvm, d *decoder) {
 
 func (r *reader) define(j *jvm, d *decoder) {
 	id := d.number()
-	m := Method{Class: d.text(), Name: d.text(), Descriptor: d.text(), SourceFile: d.text(), Origin: originPath(d.text())}
+	m := Method{Class: d.text(), Name: d.text(), Descriptor: d.text(), SourceFile: d.text()}
+	location, folder, _ := strings.Cut(strings.TrimPrefix(d.text(), "jar:"), "!/")
+	m.Origin, m.Folder = originPath(location), folder
 	s := &site{lines: make([]int32, d.count()), covers: map[string]*cover{}}
 	for i := range s.lines {
 		s.lines[i] = int32(d.number() & 0xFFFF)
@@ -148,7 +153,6 @@ func (r *reader) define(j *jvm, d *decoder) {
 
 // originPath turns the URL of a class folder or jar into a path.
 func originPath(location string) string {
-	location, _, _ = strings.Cut(strings.TrimPrefix(location, "jar:"), "!/")
 	path, ok := strings.CutPrefix(location, "file:")
 	if !ok {
 		return ""
@@ -317,40 +321,4 @@ func (s *scope) add(covers []*cover) {
 			s.covers = append(s.covers, c)
 		}
 	}
-}
-
-func (r *reader) details(j *jvm, d *decoder) {
-	s := j.scopes[d.number()]
-	// A test that ends while its JVM exits has two records.
-	if s == nil || s.details == nil && !r.quota.take(s.class) {
-		return
-	}
-	details := make([]methodDetail, 0, d.count())
-	for range cap(details) {
-		if site, detail := j.sites[d.number()], j.detail(d); site != nil && detail.Count > 0 {
-			details = append(details, methodDetail{site.method, detail})
-		}
-	}
-	if !d.bad {
-		s.details = details
-	}
-}
-
-func (j *jvm) detail(d *decoder) *Detail {
-	detail := &Detail{Count: d.number(), First: d.number(), Last: d.number()}
-	for range d.count() {
-		if caller := j.sites[d.number()]; caller != nil {
-			detail.Callers = append(detail.Callers, &caller.method.Method)
-		}
-	}
-	calls := d.count()
-	detail.Calls = slices.Grow(detail.Calls, min(calls, keptCalls))
-	for range calls {
-		var arguments []string
-		for range d.count() {
-			arguments = append(arguments, d.text())
-		}
-		detail.Calls = append(detail.Calls, evidence.Call{Arguments: arguments, Returned: d.text(), Threw: d.text(), End: d.number()})
-	}
-	return detail
 }

@@ -12,6 +12,8 @@ type Method struct {
 	Class, Name, Descriptor, SourceFile string
 	// Origin is the class folder or jar that it was loaded from, or "".
 	Origin string
+	// Folder is the one inside a jar that held it, such as "META-INF/versions/11", or "".
+	Folder string
 }
 
 // Run is what one test ran of one method.
@@ -33,8 +35,20 @@ type Detail struct {
 	Count, First, Last int64
 	// Callers are the nearest traced methods up the stack.
 	Callers []*Method
+	// Stack holds the traced callers of the last of Calls, or for a hot method of the last call before
+	// it got hot. It may stop short of the outermost. It is nil if there were none, or they are not known.
+	Stack *Frame
 	// Calls are the last few to end, oldest first. Very hot methods have none.
 	Calls []evidence.Call
+}
+
+// Frame is a method in the middle of a call. Stacks share their outer frames.
+type Frame struct {
+	Method *Method
+	// Line is that of the call, or 0 if it is not known.
+	Line int32
+	// Caller is nil for the outermost frame that is known.
+	Caller *Frame
 }
 
 // Outcome is how a test ended.

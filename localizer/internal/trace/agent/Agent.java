@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.io.BufferedReader;
 import java.io.File;
@@ -8,8 +8,9 @@ import java.io.InputStreamReader;
 import java.lang.instrument.Instrumentation;
 
 /**
- * The entry point. The whole tracer is on the boot class path, where every class loader and module
- * can reach it. It never prints, and uses no lambdas, which would slow the JVM's start.
+ * The entry point. The whole tracer is on the boot class path, in a package under "java": those are
+ * the only ones that even PowerMock's and OSGi's class loaders leave to the boot loader. It never
+ * prints, and uses no lambdas, which would slow the JVM's start.
  */
 public final class Agent {
   static File folder;

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -33,6 +33,11 @@ abstract class Around extends MethodVisitor {
   /** The locals that throwing needs, as a frame lists them. */
   Object[] handlerLocals() {
     return new Object[0];
+  }
+
+  /** Whether an exception in the code that comes next would reach throwing. */
+  final boolean guarded() {
+    return !constructor || delegations > 0;
   }
 
   @Override

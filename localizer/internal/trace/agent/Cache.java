@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 /**
  * Makes a method's entry a comparison and a load. Tests mostly run on one thread, the owner: the

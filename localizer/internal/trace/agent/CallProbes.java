@@ -1,11 +1,13 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.util.Arrays;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Makes a method report its calls with their arguments and results. */
+/** Makes a method report its calls with their arguments and results, and the lines of those that it makes. */
 final class CallProbes extends Around {
   /** Frames say Object, so that the verifier never asks a class loader for Call. */
   static final String CALL = "java/lang/Object";
@@ -14,13 +16,16 @@ final class CallProbes extends Around {
   private final boolean isStatic;
   private final int linesLocal;
   private final int callLocal;
+  private final boolean callLines;
+  private int line;
 
-  CallProbes(MethodVisitor out, boolean frames, Site site, boolean isStatic, int firstLocal) {
+  CallProbes(MethodVisitor out, boolean frames, Site site, boolean isStatic, int firstLocal, boolean callLines) {
     super(out, frames, site.name.equals("<init>"));
     this.site = site;
     this.isStatic = isStatic;
     this.linesLocal = firstLocal;
     this.callLocal = firstLocal + 1;
+    this.callLines = callLines;
   }
 
   @Override
@@ -37,6 +42,55 @@ final class CallProbes extends Around {
       report("argument", type);
       slot += type.getSize();
     }
+    if (!guarded()) {
+      expect(null);
+    }
+  }
+
+  @Override
+  public void visitLineNumber(int number, Label start) {
+    line = number;
+    super.visitLineNumber(number, start);
+  }
+
+  @Override
+  public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+    boolean wasGuarded = guarded();
+    if (!owner.equals(Code.PROBES) && !(owner.equals("java/lang/Object") && name.equals("<init>"))) {
+      noteLine();
+      if (!wasGuarded) {
+        expect(Transformer.inProject(owner) ? name : null);
+      }
+    }
+    super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+    if (guarded() != wasGuarded) {
+      mv.visitVarInsn(Opcodes.ALOAD, callLocal);
+      Code.call(mv, "guarded", "(Ljava/lang/Object;)V");
+    }
+  }
+
+  @Override
+  public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
+    noteLine(); // Joining strings calls toString.
+    super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
+  }
+
+  private void noteLine() {
+    if (callLines) {
+      mv.visitVarInsn(Opcodes.ALOAD, callLocal);
+      Code.push(mv, line);
+      Code.call(mv, "at", "(Ljava/lang/Object;I)V");
+    }
+  }
+
+  private void expect(String callee) {
+    mv.visitVarInsn(Opcodes.ALOAD, callLocal);
+    if (callee == null) {
+      mv.visitInsn(Opcodes.ACONST_NULL);
+    } else {
+      mv.visitLdcInsn(callee);
+    }
+    Code.call(mv, "unguarded", "(Ljava/lang/Object;Ljava/lang/String;)V");
   }
 
   @Override

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +17,10 @@ final class ClassProbes extends ClassVisitor {
   private static final int CONSTANT_CLASS = 7;
 
   private final List<Site> sites = new ArrayList<>();
+
+  /** Methods that have no room for the lines of their calls, and those that have none for any probe. */
+  private final Set<String> large;
+
   private final Set<String> tooLarge;
   private final String origin;
   private final int[] maxLocals;
@@ -26,11 +30,12 @@ final class ClassProbes extends ClassVisitor {
   private String source = "";
   private boolean frames;
 
-  private ClassProbes(ClassWriter out, String origin, int[] maxLocals, int firstId, Set<String> tooLarge) {
+  private ClassProbes(ClassWriter out, String origin, int[] maxLocals, int firstId, Set<String> large, Set<String> tooLarge) {
     super(Opcodes.ASM9, out);
     this.origin = origin;
     this.maxLocals = maxLocals;
     this.firstId = firstId;
+    this.large = large;
     this.tooLarge = tooLarge;
   }
 
@@ -44,17 +49,22 @@ final class ClassProbes extends ClassVisitor {
     int[] maxLocals = maxLocals(reader, buffer);
     String key = reader.getClassName() + ' ' + origin + ' ' + bytes.length + ' ' + Arrays.hashCode(bytes);
     int firstId = Site.reserve(key, maxLocals.length);
+    Set<String> large = new HashSet<>();
     Set<String> tooLarge = new HashSet<>();
     while (true) {
       ClassWriter writer = new ClassWriter(reader, 0);
-      ClassProbes probes = new ClassProbes(writer, origin, maxLocals, firstId, tooLarge);
+      ClassProbes probes = new ClassProbes(writer, origin, maxLocals, firstId, large, tooLarge);
       reader.accept(probes, ClassReader.EXPAND_FRAMES);
       try {
         byte[] changed = writer.toByteArray();
         Site.publish(probes.sites);
         return changed;
       } catch (MethodTooLargeException e) {
-        if (!tooLarge.add(e.getMethodName() + e.getDescriptor())) {
+        String method = e.getMethodName() + e.getDescriptor();
+        if (Agent.detail != null && large.add(method)) {
+          continue;
+        }
+        if (!tooLarge.add(method)) {
           throw e;
         }
         Log.warn("Methods were not traced, because probes would make them too large for the JVM", e.getClassName() + '.' + e.getMethodName());
@@ -115,8 +125,7 @@ final class ClassProbes extends ClassVisitor {
   public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
     index++;
     MethodVisitor out = super.visitMethod(access, name, descriptor, signature, thrown);
-    boolean generated = (access & Opcodes.ACC_SYNTHETIC) != 0 && !name.startsWith("lambda$");
-    if (generated
+    if (holdsNoSource(access, name)
         || (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0
         || !tooLarge.isEmpty() && tooLarge.contains(name + descriptor)) {
       return out;
@@ -127,11 +136,26 @@ final class ClassProbes extends ClassVisitor {
       out = new HookProbes.Initializer(out, frames, site.id);
     }
     if (Agent.detail != null) {
-      out = new CallProbes(out, frames, site, (access & Opcodes.ACC_STATIC) != 0, maxLocals[index]);
+      boolean callLines = large.isEmpty() || !large.contains(name + descriptor);
+      out = new CallProbes(out, frames, site, (access & Opcodes.ACC_STATIC) != 0, maxLocals[index], callLines);
     }
     if (Agent.experiments) {
       out = new BranchProbes(out, site);
     }
     return new LineProbes(out, site, maxLocals[index]);
+  }
+
+  /**
+   * Knows the plumbing of compilers and tools, and advice that AspectJ inlined, whose lines are of
+   * another file. Any other synthetic method may be a lambda, or a body that a weaver moved.
+   */
+  private static boolean holdsNoSource(int access, String name) {
+    return (access & Opcodes.ACC_SYNTHETIC) != 0
+        && ((access & Opcodes.ACC_BRIDGE) != 0
+            || name.equals("<init>")
+            || name.startsWith("$")
+            || name.startsWith("access$")
+            || name.startsWith("ajc$")
+            || name.endsWith("$advice"));
   }
 }

@@ -1,11 +1,11 @@
-package agentfl.agent;
+package java.agentfl;
 
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** What the probe writers share. */
 final class Code {
-  static final String PROBES = "agentfl/agent/Probes";
+  static final String PROBES = "java/agentfl/Probes";
 
   /** Stack slots that any probe may take. */
   static final int STACK = 5;

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.io.OutputStream;
 import java.io.PrintStream;

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 /** The methods by which test frameworks announce tests and set-up. */
 enum Hook {

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 /** JUnit 3, alone or under a later runner, whose events for the same tests then come second. */
 final class JUnit3 {

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 /** JUnit 4, alone or under the vintage engine. */
 final class JUnit4 {

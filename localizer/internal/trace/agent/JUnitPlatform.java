@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.util.Optional;
 

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.io.File;
 import java.io.FileOutputStream;
@@ -23,6 +23,7 @@ final class Log {
   private static final char OPEN_RECORD = 'O';
   private static final char RUNS_RECORD = 'R';
   private static final char DETAIL_RECORD = 'D';
+  private static final char STACKS_RECORD = 'S';
   private static final char CLOSE_RECORD = 'C';
   private static final char FLIP_RECORD = 'F';
   private static final char WARNING_RECORD = 'W';
@@ -220,9 +221,34 @@ final class Log {
     begin(DETAIL_RECORD);
     number(scope.id);
     number(entries.size());
+    List<Frame> stacks = new ArrayList<>();
     for (Hits.Entry entry : entries) {
       number(entry.id);
-      entry.usage.log();
+      stacks.add(entry.usage.log());
+    }
+    end();
+    stacks(stacks);
+  }
+
+  /** Logs a stack, which may be null, for each method of the last detail record. */
+  private static void stacks(List<Frame> stacks) {
+    Frame.Table table = new Frame.Table();
+    for (Frame stack : stacks) {
+      table.add(stack);
+    }
+    for (Frame frame : table.frames) {
+      define(frame.method);
+    }
+    begin(STACKS_RECORD);
+    number(table.frames.size());
+    for (Frame frame : table.frames) {
+      number(frame.method);
+      number(frame.line);
+      number(table.number(frame.caller));
+    }
+    number(stacks.size());
+    for (Frame stack : stacks) {
+      number(table.number(stack));
     }
     end();
   }

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import jdk.internal.vm.annotation.DontInline;
 
@@ -94,6 +94,20 @@ public final class Probes {
   @DontInline
   public static Object call(int id) {
     return Cache.threadState().call(id);
+  }
+
+  /** Comes before each call that a method makes. */
+  public static void at(Object call, int line) {
+    ((Call) call).at(line);
+  }
+
+  /** Says that a constructor is short of super(...), and which of the project's methods it calls next. */
+  public static void unguarded(Object call, String callee) {
+    ((Call) call).guard(false, callee);
+  }
+
+  public static void guarded(Object call) {
+    ((Call) call).guard(true, null);
   }
 
   public static byte[] lines(Object call) {

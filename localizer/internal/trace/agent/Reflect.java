@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -23,7 +23,7 @@ final class Reflect {
     if (getter == null) {
       getter = find(target.getClass(), name);
       if (getter == null) {
-        throw new NoSuchMethodException(target.getClass().getName() + '.' + name);
+        getter = findHidden(target.getClass(), name);
       }
       getters.put(name, getter);
     }
@@ -37,6 +37,19 @@ final class Reflect {
 
   static boolean is(Object target, String name) throws ReflectiveOperationException {
     return (Boolean) get(target, name);
+  }
+
+  /** Before JUnit 4.7, a runner's getTestClass is protected. */
+  private static Method findHidden(Class<?> type, String name) throws NoSuchMethodException {
+    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+      for (Method method : owner.getDeclaredMethods()) {
+        if (method.getName().equals(name) && method.getParameterCount() == 0) {
+          method.setAccessible(true);
+          return method;
+        }
+      }
+    }
+    throw new NoSuchMethodException(type.getName() + '.' + name);
   }
 
   /** Finds the most general declaration, which is the one that a module exports. */

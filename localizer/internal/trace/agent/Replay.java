@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;

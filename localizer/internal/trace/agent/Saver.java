@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 /** Saves the traces of tests that hang or end the JVM: once a second, and on exit. */
 final class Saver extends Thread {

@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +36,7 @@ final class Scopes {
     new Values().next();
     new Usage().entered(-1);
     new Hits().prune();
+    new Frame(0, 0, null).isAt(0, 0);
   }
 
   /** Returns the open scope with this key, or null. */

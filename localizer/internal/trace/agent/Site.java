@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,6 +18,9 @@ final class Site {
   final String descriptor;
   final String source;
   final String origin;
+
+  /** Whether the JVM itself may call it, from a line that makes no call. */
+  final boolean calledByJvm;
 
   /** The line of each probe; 0 where the class file has none. */
   int[] lines;
@@ -39,6 +42,7 @@ final class Site {
     this.descriptor = descriptor;
     this.source = source;
     this.origin = origin;
+    this.calledByJvm = name.equals("<clinit>") || name.equals("loadClass") || name.equals("findClass");
   }
 
   static Site get(int id) {

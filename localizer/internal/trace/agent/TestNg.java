@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 /** TestNG 6 and 7. It announces a test only after its @BeforeMethod has run. */
 final class TestNg {

@@ -1,7 +1,6 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.lang.instrument.ClassFileTransformer;
-import java.net.URL;
 import java.security.ProtectionDomain;
 import java.util.HashSet;
 import java.util.Set;
@@ -37,7 +36,7 @@ final class Transformer implements ClassFileTransformer {
         leaveOut(name, "their class loader hides the tracer");
         return null;
       }
-      byte[] changed = project ? ClassProbes.insert(bytes, origin(domain)) : null;
+      byte[] changed = project ? ClassProbes.insert(bytes, Origin.of(loader, name, domain)) : null;
       changed = framework ? HookProbes.insert(changed == null ? bytes : changed) : changed;
       SETTLED.add(name);
       return changed;
@@ -91,17 +90,12 @@ final class Transformer implements ClassFileTransformer {
     return false;
   }
 
-  /** OSGi loaders, for one, pass only java.* on to the boot loader. */
+  /** A sandbox may allow only some classes of java.*. */
   private static boolean seesAgent(ClassLoader loader) {
     try {
-      return Class.forName("agentfl.agent.Probes", false, loader) == Probes.class;
-    } catch (ClassNotFoundException hidden) {
+      return Class.forName("java.agentfl.Probes", false, loader) == Probes.class;
+    } catch (ClassNotFoundException | SecurityException hidden) {
       return false;
     }
-  }
-
-  private static String origin(ProtectionDomain domain) {
-    URL url = domain == null || domain.getCodeSource() == null ? null : domain.getCodeSource().getLocation();
-    return url == null ? "" : url.toString();
   }
 }

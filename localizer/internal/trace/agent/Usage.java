@@ -1,4 +1,4 @@
-package agentfl.agent;
+package java.agentfl;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +23,9 @@ final class Usage {
   private int lastCaller = -1;
   private final Values[] ring = new Values[KEPT_CALLS];
   private int ends;
+
+  /** The callers of the last call to end while it was not hot. */
+  private Frame stack;
 
   /** The call that began last. It is still in progress while its usage is this one. */
   Call latest;
@@ -74,12 +77,14 @@ final class Usage {
     call.values.threw = threw;
     call.values.end = CLOCK.incrementAndGet();
     ring[slot] = call.values;
+    stack = call.stack;
     call.values = spare;
     call.usage = null;
     ends++;
   }
 
-  synchronized void log() {
+  /** Logs its part of a detail record, and returns the callers of the last call in that. */
+  synchronized Frame log() {
     Log.number(count);
     Log.number(first);
     Log.number(last);
@@ -100,5 +105,8 @@ final class Usage {
     if (unfinished != null) {
       unfinished.log(CLOCK.get() + 1, false);
     }
+    // The thread of an unfinished call may have gone on to another meanwhile.
+    Frame inProgress = unfinished == null ? null : call.stack;
+    return unfinished != null && call.usage == this ? inProgress : stack;
   }
 }
