@@ -48,6 +48,8 @@ func (o Options) validate() error {
 		return errorOf(ErrOptions, "the budget is %s: it must not be negative", o.Budget)
 	case o.Formula != "" && spectrum.Formulas[o.Formula] == nil:
 		return errorOf(ErrOptions, "unknown formula %q: use one of %s", o.Formula, strings.Join(Formulas(), ", "))
+	case !slices.Contains([]string{"", BuildToolWrapper, BuildToolInstalled}, o.BuildTool):
+		return errorOf(ErrOptions, "unknown build tool %q: use wrapper or installed", o.BuildTool)
 	case !slices.Contains([]string{"", "full", "paper"}, o.Model.Pipeline):
 		return errorOf(ErrOptions, "unknown pipeline %q: use full or paper", o.Model.Pipeline)
 	}

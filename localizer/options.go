@@ -14,6 +14,14 @@ import (
 // DefaultBudget is the time spent on tracing passing tests unless [Options] sets another.
 const DefaultBudget = 30 * time.Second
 
+// The choices of what runs a build.
+const (
+	// BuildToolWrapper is the project's mvnw or gradlew, where it has one.
+	BuildToolWrapper = "wrapper"
+	// BuildToolInstalled is mvn or gradle from PATH.
+	BuildToolInstalled = "installed"
+)
+
 // Options steer a localization. The zero value runs no code and sends nothing anywhere.
 type Options struct {
 	// Top limits the suspects of each fault; 0 gives all.
@@ -29,6 +37,8 @@ type Options struct {
 	IntegrationTests bool
 	// BuildArgs are passed to Maven or Gradle.
 	BuildArgs []string
+	// BuildTool is [BuildToolWrapper], the default, or [BuildToolInstalled].
+	BuildTool string
 	// Budget limits the time spent on tracing passing tests; 0 gives DefaultBudget.
 	Budget time.Duration
 	// Changes counts recent edits as evidence.

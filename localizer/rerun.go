@@ -49,6 +49,9 @@ func (e *engine) project() (*build.Project, error) {
 		return nil, err
 	}
 	project.Args = e.opts.BuildArgs
+	if e.opts.BuildTool == BuildToolInstalled {
+		project.UseInstalledTool()
+	}
 	return project, nil
 }
 

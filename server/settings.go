@@ -37,6 +37,7 @@ var setters = map[string]func(*settings, any) (wanted string){
 	"reports":          func(s *settings, v any) string { return setList(&s.options.Reports, v) },
 	"changes":          func(s *settings, v any) string { return setSwitch(&s.options.Changes, v) },
 	"buildArgs":        func(s *settings, v any) string { return setList(&s.options.BuildArgs, v) },
+	"buildTool":        func(s *settings, v any) string { return setChoice(&s.options.BuildTool, v, "wrapper", "installed") },
 	"budget":           func(s *settings, v any) string { return setSeconds(&s.options.Budget, v) },
 	"integrationTests": func(s *settings, v any) string { return setSwitch(&s.options.IntegrationTests, v) },
 	"experiments":      func(s *settings, v any) string { return setSwitch(&s.options.Experiments, v) },

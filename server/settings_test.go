@@ -37,10 +37,11 @@ func TestSettings(t *testing.T) {
 		"good beside the bad": {object{"top": -1, "changes": false}, func(o *localizer.Options) { o.Changes = false }, "top is ignored"},
 		"the rest": {object{
 			"model": "m", "baseUrl": "http://127.0.0.1:2", "pipeline": "paper", "contextTokens": 8000, "tokenBudget": 9000,
-			"buildArgs": []string{"-Pci"}, "budget": 1.5, "integrationTests": true, "experiments": "on",
+			"buildArgs": []string{"-Pci"}, "buildTool": "installed", "budget": 1.5, "integrationTests": true, "experiments": "on",
 		}, func(o *localizer.Options) {
 			o.Model = localizer.Model{Name: "m", BaseURL: "http://127.0.0.1:2", APIKey: "key", Pipeline: "paper", ContextTokens: 8000, TokenBudget: 9000}
 			o.Model.Settings = localizer.ModelSettings{Name: "the setting model", BaseURL: "the setting baseUrl"}
+			o.BuildTool = localizer.BuildToolInstalled
 			o.BuildArgs, o.Budget, o.IntegrationTests = []string{"-Pci"}, 1500*time.Millisecond, true
 			o.Experiments = true
 		}, ""},

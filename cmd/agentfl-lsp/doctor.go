@@ -32,6 +32,6 @@ func doctorCommand() *cobra.Command {
 			return status
 		},
 	}
-	addBuildArgFlag(cmd, &opts)
+	addBuildFlags(cmd, &opts)
 	return cmd
 }

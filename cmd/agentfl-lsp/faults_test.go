@@ -24,8 +24,8 @@ func TestManyFaults(t *testing.T) {
 		{[]string{"--faults", "0"}, "Fault ", 12},
 		{[]string{"--format", "markdown", "--faults", "3"}, "Fault ", 3},
 		{[]string{"--format", "json", "--faults", "3"}, `"failedTests"`, 12},
-		{[]string{"--format", "sarif"}, `"ruleId": "agentfl/top-suspect"`, 12},
-		{[]string{"--format", "sarif", "--faults", "3"}, `"ruleId": "agentfl/top-suspect"`, 3},
+		{[]string{"--format", "sarif"}, "\"rank\": 1\n", 12},
+		{[]string{"--format", "sarif", "--faults", "3"}, "\"rank\": 1\n", 3},
 	} {
 		if got := strings.Count(locate(c.args...).stdout, c.each); got != c.want {
 			t.Errorf("%q gives %d faults, want %d", c.args, got, c.want)

@@ -23,7 +23,7 @@ func locateCommand() *cobra.Command {
 	choiceFlag(cmd, &experiments, "experiments", "whether it may re-run failed tests with altered conditions", "on", "off")
 	cmd.Flags().DurationVar(&f.opts.Budget, "budget", localizer.DefaultBudget, "time for tracing passing tests")
 	cmd.Flags().BoolVar(&f.opts.IntegrationTests, "integration-tests", false, "re-run Failsafe's integration tests too")
-	addBuildArgFlag(cmd, &f.opts)
+	addBuildFlags(cmd, &f.opts)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := dirArgument(args)
@@ -37,11 +37,13 @@ func locateCommand() *cobra.Command {
 		if result == nil {
 			return err
 		}
-		return cmp.Or(printResult(cmd, result, f), err)
+		return cmp.Or(printResult(cmd, dir, result, f), err)
 	}
 	return cmd
 }
 
-func addBuildArgFlag(cmd *cobra.Command, opts *localizer.Options) {
+func addBuildFlags(cmd *cobra.Command, opts *localizer.Options) {
 	cmd.Flags().StringArrayVar(&opts.BuildArgs, "build-arg", nil, "an argument for Maven or Gradle, such as -Pfast; repeatable")
+	opts.BuildTool = localizer.BuildToolWrapper
+	choiceFlag(cmd, &opts.BuildTool, "build-tool", "run the project's wrapper if it has one, or mvn or gradle from PATH", localizer.BuildToolWrapper, localizer.BuildToolInstalled)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // printResult prints a result as the flags ask, unless the user interrupts.
-func printResult(cmd *cobra.Command, result *localizer.Result, f *rankingFlags) error {
+func printResult(cmd *cobra.Command, dir string, result *localizer.Result, f *rankingFlags) error {
 	return interruptible(cmd.Context(), func() (err error) {
 		printWarnings(cmd, result.Warnings)
 		out := cmd.OutOrStdout()
@@ -26,7 +26,7 @@ func printResult(cmd *cobra.Command, result *localizer.Result, f *rankingFlags) 
 			if cmd.Flags().Changed("faults") {
 				faults = f.faults
 			}
-			err = render.SARIF(out, result, faults, buildVersion())
+			err = render.SARIF(out, result, dir, faults, buildVersion())
 		case "markdown":
 			_, err = io.WriteString(out, render.Markdown(result, f.faults))
 		default:

@@ -35,7 +35,7 @@ func runCommand() *cobra.Command {
 		code, result, err := localizer.Run(cmd.Context(), ".", command, opts, progressPrinter(cmd))
 		if err == nil {
 			printLine(cmd, "")
-			err = printResult(cmd, result, f)
+			err = printResult(cmd, ".", result, f)
 		}
 		if err != nil {
 			printError(cmd, err)

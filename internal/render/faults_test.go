@@ -91,7 +91,7 @@ func TestMarkdownFitsAJobSummary(t *testing.T) {
 }
 
 func TestSARIFKeepsTheLargestOfTooManyFaults(t *testing.T) {
-	results, notes := sarifFindings(manyFaults(sarifResults+2, 1, "x"), 0)
+	results, notes := sarifFindings(manyFaults(sarifResults+2, 1, "x"), newSARIFFiles(sourcesOf(&localizer.Result{}), ""), 0)
 	if len(results) != sarifResults || results[len(results)-1]["properties"].(object)["fault"] != sarifResults+2 {
 		t.Errorf("%d results, the last %v", len(results), results[len(results)-1])
 	}
@@ -113,7 +113,7 @@ func TestSARIFFitsAnUpload(t *testing.T) {
 		}
 	}
 	var log bytes.Buffer
-	if err := SARIF(&log, r, 0, "1"); err != nil {
+	if err := SARIF(&log, r, "", 0, "1"); err != nil {
 		t.Fatal(err)
 	}
 	var size byteCount

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -24,28 +23,24 @@ const (
 // object is a JSON object. Its keys are written in sorted order.
 type object = map[string]any
 
-// sarifRules holds the rule of a fault's first suspect, and that of the others.
-var sarifRules = [...]struct{ id, name, level, title string }{
-	{"agentfl/top-suspect", "TopSuspect", "warning", "Most likely cause of failing tests"},
-	{"agentfl/suspect", "Suspect", "note", "Possible cause of failing tests"},
-}
+// sarifRule is the one rule of all suspects: GitHub would take a suspect under another rule for a new alert.
+const sarifRule = "agentfl/suspect"
 
-// SARIF writes r as SARIF 2.1.0 for code scanning. faults is the limit of [ShownFaults], and
-// version is the program's.
-func SARIF(w io.Writer, r *localizer.Result, faults int, version string) error {
-	var rules []object
-	for _, rule := range sarifRules {
-		rules = append(rules, object{
-			"id": rule.id, "name": rule.name,
-			"shortDescription":     object{"text": rule.title},
-			"fullDescription":      object{"text": sarifHelp},
-			"help":                 object{"text": sarifHelp},
-			"defaultConfiguration": object{"level": rule.level},
-			"properties":           object{"tags": []string{"reliability", "correctness"}},
-		})
-	}
-	results, notes := sarifFindings(r, faults)
-	notifications := []object{}
+// SARIF writes r as SARIF 2.1.0 for code scanning. dir is the workspace, faults is the limit of
+// [ShownFaults], and version is the program's.
+func SARIF(w io.Writer, r *localizer.Result, dir string, faults int, version string) error {
+	rules := []object{{
+		"id": sarifRule, "name": "Suspect",
+		"shortDescription":     object{"text": "Possible cause of failing tests"},
+		"fullDescription":      object{"text": sarifHelp},
+		"help":                 object{"text": sarifHelp},
+		"defaultConfiguration": object{"level": "note"},
+		"properties":           object{"tags": []string{"reliability", "correctness"}},
+	}}
+	files := newSARIFFiles(sourcesOf(r), dir)
+	results, notes := sarifFindings(r, files, faults)
+	notifications := sarifErrors(r, files)
+	successful := len(notifications) == 0
 	for _, note := range slices.Concat(firstNotes(r.Warnings, "warning"), notes) {
 		notifications = append(notifications, object{"level": "warning", "message": sarifMessage(note)})
 	}
@@ -55,18 +50,40 @@ func SARIF(w io.Writer, r *localizer.Result, faults int, version string) error {
 	return out.Encode(object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
 		"tool":        object{"driver": object{"name": "agentfl-lsp", "version": version, "rules": rules}},
 		"columnKind":  "utf16CodeUnits",
-		"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
+		"invocations": []object{{"executionSuccessful": successful, "toolExecutionNotifications": notifications}},
 		"results":     results,
 	}}})
 }
 
-func sarifResult(r *localizer.Result, src sources, fault int, s localizer.Suspect) object {
+// sarifErrors tells why the tests did not all run, so that a log with few results does not pass for a clean one.
+func sarifErrors(r *localizer.Result, files *sarifFiles) []object {
+	notifications := []object{}
+	if r.Status == localizer.StatusBuildFailed || r.Status == localizer.StatusCrashed {
+		notifications = append(notifications, object{"level": "error", "message": sarifMessage(r.Headline() + ".")})
+	}
+	for _, e := range r.BuildErrors {
+		notification := object{"level": "error", "message": sarifMessage(e.Message)}
+		if e.Path != "" {
+			notification["locations"] = []object{{"physicalLocation": files.place(e.Path, object{"startLine": max(e.Line, 1)})}}
+		}
+		notifications = append(notifications, notification)
+	}
+	return notifications
+}
+
+func sarifResult(r *localizer.Result, files *sarifFiles, fault int, s localizer.Suspect) object {
 	f := r.Faults[fault]
-	rule := min(max(s.Rank-1, 0), 1)
-	var related sarifRelated
+	level := "note"
+	if s.Rank <= 1 {
+		level = "warning"
+	}
+	related := sarifRelated{files: files}
 	// GitHub's lists show the first sentence alone.
 	lines := []string{fmt.Sprintf("#%d %s may be at fault (%s).", s.Rank, sarifText(s.Label), strength(f, s))}
-	if rule == 0 && f.Guess {
+	if r.Status == localizer.StatusBuildFailed {
+		lines = append(lines, "This is from an earlier run: the latest build failed.")
+	}
+	if s.Rank <= 1 && f.Guess {
 		lines = append(lines, guessNote)
 	}
 	for i, test := range f.FailedTests[:min(len(f.FailedTests), listedTests)] {
@@ -107,17 +124,17 @@ func sarifResult(r *localizer.Result, src sources, fault int, s localizer.Suspec
 
 	signature := s.Class + "." + s.Method + "(" + strings.Join(s.Parameters, ", ") + ")"
 	result := object{
-		"ruleId": sarifRules[rule].id, "ruleIndex": rule, "level": sarifRules[rule].level,
+		"ruleId": sarifRule, "ruleIndex": 0, "level": level,
 		"message": object{"text": strings.Join(lines, "\n")},
 		"locations": []object{{
-			"physicalLocation": sarifPlace(s.Path, sarifName(src.lines(s.Path), s)),
+			"physicalLocation": files.place(s.Path, sarifName(files.lines(s.Path), s)),
 			"logicalLocations": []object{{"name": s.Method, "fullyQualifiedName": signature, "kind": "member"}},
 		}},
-		"partialFingerprints": object{"suspect/v1": s.Path + "#" + signature},
+		"partialFingerprints": files.withLineHash(object{"suspect/v1": s.Path + "#" + signature}, s.Path, s.Line),
 		"properties":          object{"fault": fault + 1, "rank": s.Rank, "confidence": s.Confidence},
 	}
-	if len(related) > 0 {
-		result["relatedLocations"] = related
+	if len(related.locations) > 0 {
+		result["relatedLocations"] = related.locations
 	}
 	if len(flow) > 0 {
 		result["codeFlows"] = []object{{"threadFlows": []object{{"locations": flow}}}}
@@ -129,7 +146,7 @@ func sarifResult(r *localizer.Result, src sources, fault int, s localizer.Suspec
 func sarifCallPath(s localizer.Suspect, related *sarifRelated) (links []string, flow []object) {
 	add := func(label, path string, line int) {
 		if path != "" {
-			flow = append(flow, object{"location": sarifLocation(label, path, line)})
+			flow = append(flow, object{"location": related.files.location(label, path, line)})
 		}
 	}
 	for _, step := range s.CallPath[:min(len(s.CallPath), sarifSteps)] {
@@ -143,30 +160,24 @@ func sarifCallPath(s localizer.Suspect, related *sarifRelated) (links []string, 
 }
 
 // sarifRelated holds the related locations of a result. GitHub shows those that its message links to.
-type sarifRelated []object
+type sarifRelated struct {
+	files     *sarifFiles
+	locations []object
+}
 
 // link adds a location and returns a link to it, or just the label if there is no path.
 func (l *sarifRelated) link(label, path string, line int) string {
 	if path == "" {
 		return sarifText(label)
 	}
-	location := sarifLocation(label, path, line)
-	location["id"] = len(*l) + 1
-	*l = append(*l, location)
-	return fmt.Sprintf("[%s](%d)", sarifText(label), len(*l))
+	location := l.files.location(label, path, line)
+	location["id"] = len(l.locations) + 1
+	l.locations = append(l.locations, location)
+	return fmt.Sprintf("[%s](%d)", sarifText(label), len(l.locations))
 }
 
-func sarifLocation(label, path string, line int) object {
-	return object{"physicalLocation": sarifPlace(path, object{"startLine": max(line, 1)}), "message": sarifMessage(label)}
-}
-
-func sarifPlace(path string, region object) object {
-	parts := strings.Split(path, "/")
-	for i, part := range parts {
-		// A colon in the first part would read as a scheme.
-		parts[i] = strings.ReplaceAll(url.PathEscape(part), ":", "%3A")
-	}
-	return object{"artifactLocation": object{"uri": strings.Join(parts, "/"), "uriBaseId": "%SRCROOT%"}, "region": region}
+func (f *sarifFiles) location(label, path string, line int) object {
+	return object{"physicalLocation": f.place(path, object{"startLine": max(line, 1)}), "message": sarifMessage(label)}
 }
 
 // sarifName returns the region of a suspect's name, or its whole line if the source is not at hand.

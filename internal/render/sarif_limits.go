@@ -29,18 +29,18 @@ func (n *byteCount) Write(p []byte) (int, error) {
 }
 
 // sarifFindings returns a result for each suspect that fits GitHub's limits, and notes on what has none.
-func sarifFindings(r *localizer.Result, faults int) (results []object, notes []string) {
+func sarifFindings(r *localizer.Result, files *sarifFiles, faults int) (results []object, notes []string) {
 	var size byteCount
 	measure := json.NewEncoder(gzip.NewWriter(&size))
 	measure.SetIndent("", "  ")
-	src, taken, count := sourcesOf(r), map[int][]object{}, 0
+	taken, count := map[int][]object{}, 0
 	chosen := ShownFaults(r.Faults, faults)
 	offerByRank(r.Faults, chosen, func(fault, suspect int) bool {
 		suspects := r.Faults[fault].Suspects
 		if len(suspects) == 0 {
 			return true
 		}
-		result := sarifResult(r, src, fault, suspects[suspect])
+		result := sarifResult(r, files, fault, suspects[suspect])
 		_ = measure.Encode(result) // Writing the log reports the same error.
 		if count++; count > sarifResults || size > sarifBytes {
 			return false

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,8 +39,13 @@ func sarifProblems(t *testing.T, log []byte) []gojsonschema.ResultError {
 
 func sarifRun(t *testing.T, r *localizer.Result) *sarif.Run {
 	t.Helper()
+	return sarifRunIn(t, r, "")
+}
+
+func sarifRunIn(t *testing.T, r *localizer.Result, dir string) *sarif.Run {
+	t.Helper()
 	var out bytes.Buffer
-	if err := SARIF(&out, r, 0, "1.2.3"); err != nil {
+	if err := SARIF(&out, r, dir, 0, "1.2.3"); err != nil {
 		t.Fatal(err)
 	}
 	if problems := sarifProblems(t, out.Bytes()); len(problems) > 0 {
@@ -131,8 +137,37 @@ func TestSARIF(t *testing.T) {
 
 func TestSARIFSharesItsLimitAmongFaults(t *testing.T) {
 	many := localizer.Fault{Suspects: make([]localizer.Suspect, sarifResults)}
-	results, notes := sarifFindings(&localizer.Result{Faults: []localizer.Fault{many, many}}, 0)
+	results, notes := sarifFindings(&localizer.Result{Faults: []localizer.Fault{many, many}}, newSARIFFiles(sourcesOf(&localizer.Result{}), ""), 0)
 	if len(results) != sarifResults || len(notes) != 2 {
 		t.Errorf("%d results, notes %q", len(results), notes)
+	}
+}
+
+func TestSARIFAlertOutlivesItsRankAndLine(t *testing.T) {
+	top := t.TempDir()
+	dir := filepath.Join(top, "apps", "my shop")
+	if err := errors.Join(os.MkdirAll(dir, 0o755), os.Mkdir(filepath.Join(top, ".git"), 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	for rank, above := range []string{"", "// new\n"} {
+		result := sarifRunIn(t, &localizer.Result{
+			Sources: map[string]string{"P.java": above + " a\nb\n  \t\tc\n d"},
+			Faults:  []localizer.Fault{{Suspects: []localizer.Suspect{{Rank: rank + 1, Path: "P.java", Line: rank + 2}}}},
+		}, dir).Results[0]
+		got := []string{*result.RuleID, *result.Locations[0].PhysicalLocation.ArtifactLocation.URI, result.PartialFingerprints["primaryLocationLineHash"]}
+		// The hash is the one that GitHub's upload action gives this line.
+		if diff := cmp.Diff([]string{"agentfl/suspect", "apps/my%20shop/P.java", "54703d4cd895b18:1"}, got); diff != "" {
+			t.Errorf("-want +got:\n%s", diff)
+		}
+	}
+}
+
+func TestSARIFOfAFailedBuildIsNoCleanRun(t *testing.T) {
+	invocation := sarifRun(t, &localizer.Result{
+		Status: localizer.StatusBuildFailed, BuildErrors: []localizer.BuildError{{Path: "P.java", Line: 3, Message: "';' expected"}},
+	}).Invocations[0]
+	notes := invocation.ToolExecutionNotifications
+	if *invocation.ExecutionSuccessful || len(notes) != 2 || notes[1].Level != "error" || *notes[1].Locations[0].PhysicalLocation.Region.StartLine != 3 {
+		t.Errorf("successful: %v, notifications: %+v", *invocation.ExecutionSuccessful, notes)
 	}
 }

@@ -10,6 +10,7 @@ const fromUser = [
   "contextTokens",
   "tokenBudget",
   "buildArgs",
+  "buildTool",
   "budget",
   "integrationTests",
   "experiments",

@@ -97,7 +97,7 @@ func (m *mirror) runGradle(ctx context.Context, script string, asked gradleReque
 	own = append(own, "--console=plain", "-Dorg.gradle.daemon.idletimeout=10000",
 		// Each request differs, so an entry of the configuration cache would never be used again.
 		"-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.configuration-cache=false",
-		"-Dorg.gradle.unsafe.isolated-projects=false")
+		"-Dorg.gradle.isolated-projects=false", "-Dorg.gradle.unsafe.isolated-projects=false")
 	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "-scan") }) {
 		own = append(own, "--no-scan")
 	}

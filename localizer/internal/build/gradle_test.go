@@ -50,9 +50,12 @@ func checkGradle(l *ledger) {
 		check(l, os.RemoveAll(traces))
 	}
 
-	l.edit(feesSource, "cents / 5", "cents /")
-	mentions(l, errorOf(l.RerunReports(l.Context(), "", classes, 0, ignoreReports)), "do not compile: core/src/main/java/ledger/core/Fees.java:8: error")
-	l.edit(feesSource, "cents /;", "cents / 50;")
+	l.edit(feesSource, "cents / 5", "cents / fifth")
+	outcome, err := l.RerunReports(l.Context(), "", classes, 0, ignoreReports)
+	mentions(l, err, "do not compile: core/src/main/java/ledger/core/Fees.java:8: error")
+	l.cannotFindFifth(outcome)
+	l.cannotFindFifth(l.outcomeOf("gradle", "test"))
+	l.edit(feesSource, "cents / fifth;", "cents / 50;")
 	fixed := maps.Clone(accountTraces)
 	fixed["chargesFee"] = "passed fee[8]"
 	l.rerun(classes, fixed)
@@ -70,6 +73,7 @@ func TestGradleGroovy(t *testing.T) {
 	}
 	l.cancelHanging()
 	l.killHanging()
+	l.checkAggregateAndCrash()
 
 	l.edit("build.gradle", "mavenLocal()", "mavenLocal(); maven { url = '"+repository(t)+"' }")
 	l.harmless(func() {
@@ -81,6 +85,7 @@ func TestGradleGroovy(t *testing.T) {
 
 func TestGradleKotlinWithNoDaemon(t *testing.T) {
 	l := newLedger(t, "kotlin")
+	l.edit("gradle.properties", "org.gradle.caching", "org.gradle.isolated-projects=true\norg.gradle.unsafe.isolated-projects=true\norg.gradle.caching")
 	write(t, l.Root, "app/build/test-results/test/TEST-ledger.GoneTest.xml", `<testsuite><testcase classname="ledger.GoneTest" name="old"/></testsuite>`)
 	option, out := l.tracer()
 	check(t, errorOf(l.RunAll(t.Context(), option)))
@@ -153,4 +158,30 @@ func zipDistribution(t *testing.T, home, path string) {
 		return err
 	}))
 	check(t, archive.Close())
+}
+
+// checkAggregateAndCrash imitates Android, whose test task only depends on those that run tests.
+func (l *ledger) checkAggregateAndCrash() {
+	script := readText(l.path("build.gradle"))
+	defer write(l, l.Root, "build.gradle", script)
+	write(l, l.Root, "build.gradle", script+`
+def app = project(':app')
+def variant = app.tasks.register('testDebugUnitTest', Test) {
+    testClassesDirs = app.sourceSets.test.output.classesDirs
+    classpath = app.sourceSets.test.runtimeClasspath
+}
+app.test.enabled = false
+tasks.register('test') { dependsOn variant }
+`, exitSource, exitTest)
+	defer os.Remove(l.path(exitSource))
+	outcome, err := l.RerunReports(l.Context(), "", []Class{{Name: "ledger.app.ExitTest"}}, 0, ignoreReports)
+	if err != nil || outcome.Crash == nil || !strings.Contains(outcome.Crash.Text, "exit value 3") {
+		l.Errorf("a test that exits gives %+v, %v:\n%s", outcome.Crash, err, l.lastLog())
+	}
+
+	l.edit("build.gradle", "def app =", "def app = nonsense()\n")
+	outcome, _ = l.RerunReports(l.Context(), "", []Class{{Name: "ledger.app.ExitTest"}}, 0, ignoreReports)
+	if outcome.Failure == nil || !strings.HasPrefix(outcome.Failure.Cause, "build.gradle:17: ") {
+		l.Errorf("a broken build file gives %+v", outcome.Failure)
+	}
 }

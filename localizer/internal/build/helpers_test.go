@@ -303,6 +303,11 @@ func (l *ledger) rerun(classes []Class, want map[string]string) (reports string)
 	l.Helper()
 	option, out := l.tracer()
 	l.Setenv("AGENTFL_API_KEY", "secret")
+	defer func() {
+		if l.Failed() {
+			l.Log(l.lastLog())
+		}
+	}()
 	defer os.Unsetenv("AGENTFL_API_KEY")
 	l.harmless(func() {
 		check(l, errorOf(l.RerunReports(l.Context(), option, classes, 0, func(paths []string) {
@@ -313,7 +318,7 @@ func (l *ledger) rerun(classes []Class, want map[string]string) (reports string)
 	})
 	same(l, "traces", l.traced(out), want)
 	if l.Failed() {
-		l.Fatal(l.lastLog())
+		l.FailNow()
 	}
 	return reports
 }

@@ -16,32 +16,21 @@ import (
 )
 
 // launcher holds the names by which a tool is started.
-type launcher struct{ program, wrapper, windowsWrapper, properties string }
+type launcher struct{ program, wrapper, windowsWrapper, properties, jar string }
 
 var launchers = map[testrun.Tool]launcher{
-	testrun.Maven:  {"mvn", "mvnw", "mvnw.cmd", ".mvn/wrapper/maven-wrapper.properties"},
-	testrun.Gradle: {"gradle", "gradlew", "gradlew.bat", "gradle/wrapper/gradle-wrapper.properties"},
+	testrun.Maven:  {"mvn", "mvnw", "mvnw.cmd", ".mvn/wrapper/maven-wrapper.properties", ".mvn/wrapper/maven-wrapper.jar"},
+	testrun.Gradle: {"gradle", "gradlew", "gradlew.bat", "gradle/wrapper/gradle-wrapper.properties", "gradle/wrapper/gradle-wrapper.jar"},
 }
 
-// wrapper returns the path of the build's wrapper script, or "" if it has none that can work.
-func (u unit) wrapper() string {
+// program returns the path of the installed tool.
+func (u unit) program() (string, error) {
 	l := launchers[u.tool]
-	name := l.wrapper
-	if runtime.GOOS == "windows" {
-		name = l.windowsWrapper
-	}
-	dir := nearest(u.dir, name)
-	if dir == "" || !holds(dir, l.properties) || u.tool == testrun.Gradle && !holds(dir, "gradle/wrapper/gradle-wrapper.jar") {
-		return ""
-	}
-	return filepath.Join(dir, name)
-}
-
-func installed(t testrun.Tool) (string, error) {
-	l := launchers[t]
 	path, err := exec.LookPath(l.program)
-	if err != nil {
-		return "", fmt.Errorf("%s is not on PATH and the project has no %s: install %s", l.program, l.wrapper, t)
+	if err != nil && u.installed {
+		return "", fmt.Errorf("%s is not on PATH: install %s, or use the project's wrapper (--build-tool, the setting buildTool)", l.program, u.tool)
+	} else if err != nil {
+		return "", fmt.Errorf("%s is not on PATH and the project has no %s: install %s", l.program, l.wrapper, u.tool)
 	}
 	return path, nil
 }
@@ -52,8 +41,10 @@ func (m *mirror) run(ctx context.Context, args, env []string, log *output) error
 		return err
 	}
 	var cmd *exec.Cmd
-	if wrapper := m.wrapper(); wrapper == "" || !within(m.reach, wrapper) {
-		program, err := installed(m.tool)
+	wrapper := m.wrapper()
+	wrapped := wrapper != "" && within(m.reach, wrapper)
+	if !wrapped {
+		program, err := m.program()
 		if err != nil {
 			return err
 		}
@@ -70,7 +61,17 @@ func (m *mirror) run(ctx context.Context, args, env []string, log *output) error
 	logPath := filepath.Join(m.slot, "last-run.log")
 	err := runLogged(ctx, cmd, logPath, log)
 	var exit *exec.ExitError
-	if err != nil && !errors.As(err, &exit) {
+	errors.As(err, &exit)
+	switch {
+	case err != nil && ctx.Err() == nil && wrapped && !log.started && !log.ranTests && len(log.problems) == 0:
+		cause := err.Error()
+		if problem := m.checkWrapper(wrapper); problem != nil && exit == nil {
+			cause = problem.Error()
+		} else if exit != nil {
+			cause = fmt.Sprintf("%s (%v)", log.lastLines(), exit)
+		}
+		return fmt.Errorf("%s did not start %s: %s: %s (its output is in %s)", filepath.Base(wrapper), m.tool, oneLine(cause), m.wrapperAdvice(), logPath)
+	case err != nil && exit == nil:
 		return err
 	}
 	return m.explain(log, exit, logPath)
@@ -111,12 +112,15 @@ func JDKVersion(ctx context.Context) (string, error) {
 // with. It runs no code of the project, so it reads a wrapper's version from its settings.
 func (p *Project) ToolVersion(ctx context.Context) (string, error) {
 	if wrapper := p.units[0].wrapper(); wrapper != "" {
+		if err := p.units[0].checkWrapper(wrapper); err != nil {
+			return "", fmt.Errorf("%s cannot start %s as it is: %w: %s", filepath.Base(wrapper), p.Tool, err, p.units[0].wrapperAdvice())
+		}
 		if match := wrapperVersion.FindStringSubmatch(readText(filepath.Dir(wrapper), launchers[p.Tool].properties)); match != nil {
 			return match[1] + " (wrapper)", nil
 		}
 		return "(wrapper)", nil
 	}
-	program, err := installed(p.Tool)
+	program, err := p.units[0].program()
 	if _, noJava := findJava(); err != nil || noJava != nil {
 		return "", err
 	}

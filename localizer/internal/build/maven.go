@@ -47,16 +47,16 @@ func (m *mirror) testWithMaven(ctx context.Context, r request) (*output, error) 
 	}
 	args = append(args, r.args...)
 
-	selections := [][]string{{"test"}}
-	if r.classes != nil {
-		selections = nil
-		for _, classes := range batches(r.classes) {
-			selections = append(selections, m.selectWithMaven(classes, r.args))
-		}
-	}
 	log := &output{}
-	for _, selection := range selections {
-		if err := m.run(ctx, slices.Concat(args, selection), env, log); err != nil {
+	if r.classes == nil {
+		return log, m.run(ctx, append(args, "test"), env, log)
+	}
+	for _, classes := range batches(r.classes) {
+		selection, err := m.selectWithMaven(classes, r.args)
+		if err == nil {
+			err = m.run(ctx, slices.Concat(args, selection), env, log)
+		}
+		if err != nil {
 			return log, err
 		}
 	}
@@ -75,25 +75,27 @@ func toolOptions(option string) string {
 }
 
 // quoted keeps the option in one piece for the JVM and Surefire, which know quotes but no escapes.
+// Single quotes come first, since the launcher of Maven 4.0.0-rc-5 drops double ones.
 func quoted(option string) string {
 	switch {
-	case strings.Contains(option, `"`):
-		return "'" + option + "'"
-	case strings.ContainsAny(option, " \t'"):
+	case strings.Contains(option, "'"):
 		return `"` + option + `"`
+	case strings.ContainsAny(option, " \t\""):
+		return "'" + option + "'"
 	}
 	return option
 }
 
 // selectWithMaven returns the arguments that run just these classes.
-func (m *mirror) selectWithMaven(classes []Class, userArgs []string) []string {
-	var unit, integration, modules []string
+func (m *mirror) selectWithMaven(classes []Class, userArgs []string) ([]string, error) {
+	var unit, integration []Class
+	var modules []string
 	allKnown := true
 	for _, class := range classes {
 		if class.Integration() {
-			integration = append(integration, mavenPattern(class))
+			integration = append(integration, class)
 		} else {
-			unit = append(unit, mavenPattern(class))
+			unit = append(unit, class)
 		}
 		module := m.moduleOf(class.Run)
 		allKnown = allKnown && module != "" && !strings.Contains(module, ",")
@@ -101,13 +103,13 @@ func (m *mirror) selectWithMaven(classes []Class, userArgs []string) []string {
 			modules = append(modules, module)
 		}
 	}
-	if unit == nil {
-		unit = []string{"agentfl/NoUnitTest"}
+	chosen, err := []string{"-Dtest=agentfl/NoUnitTest"}, error(nil)
+	if unit != nil {
+		if chosen, err = m.choose(surefire, unit, userArgs); err != nil {
+			return nil, err
+		}
 	}
-	args := []string{
-		"-DskipTests=false", "-Dmaven.test.skip=false", "-Dtest=" + strings.Join(unit, ","),
-		"-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false",
-	}
+	args := append(chosen, "-DskipTests=false", "-Dmaven.test.skip=false", "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false")
 	if allKnown && len(m.reactor.modules) > 1 && len(withoutModules(userArgs)) == len(userArgs) {
 		args = append(args, "--projects", strings.Join(modules, ","), "--also-make")
 	}
@@ -116,10 +118,11 @@ func (m *mirror) selectWithMaven(classes []Class, userArgs []string) []string {
 		args = append(args, "-DdisableXmlReport=true", "-Dsurefire.useFile=false", "-Dfailsafe.useFile=false")
 	}
 	if integration == nil {
-		return append(args, "test")
+		return append(args, "test"), nil
 	}
-	return append(args, "-DskipITs=false", "-Dit.test="+strings.Join(integration, ","),
-		"-Dit.failIfNoSpecifiedTests=false", "-Dfailsafe.failIfNoSpecifiedTests=false", "post-integration-test")
+	chosen, err = m.choose(failsafe, integration, userArgs)
+	return append(append(args, chosen...), "-DskipITs=false",
+		"-Dit.failIfNoSpecifiedTests=false", "-Dfailsafe.failIfNoSpecifiedTests=false", "post-integration-test"), err
 }
 
 // mavenPattern selects a class and those nested in it, which Surefire does not always do by itself.

@@ -190,7 +190,10 @@ func TestMavenFailures(t *testing.T) {
 				class.Name = c.class
 			}
 			l.harmless(func() {
-				err := errorOf(l.RerunReports(t.Context(), c.option, []Class{class}, 0, ignoreReports))
+				outcome, err := l.RerunReports(t.Context(), c.option, []Class{class}, 0, ignoreReports)
+				_, failed := errors.AsType[*Failure](err)
+				inProject := c.name == "compile error" || c.name == "broken pom"
+				same(t, "a Failure, in the outcome too, and a crash", []bool{failed, outcome.Failure != nil, outcome.Crash != nil}, []bool{inProject, inProject, false})
 				mentions(t, err, c.want...)
 				same(t, "is ErrNoTests", errors.Is(err, ErrNoTests), strings.Contains(err.Error(), "ran no test"))
 			})
@@ -214,6 +217,8 @@ func TestMissingTools(t *testing.T) {
 	useJDK(t, "jdk-17")
 	mentions(t, errorOf(l.RunAll(t.Context(), "")), "mvn is not on PATH", "install Maven")
 
+	t.Setenv("MAVEN_USER_HOME", t.TempDir())
+	write(t, os.Getenv("MAVEN_USER_HOME"), "wrapper/dists/apache-maven-3.9.9/3477a4f1/bin/mvn", "")
 	write(t, l.Root, "mvnw", "#!/bin/sh\n: >'"+l.path("ran")+"'\n", ".mvn/wrapper/maven-wrapper.properties",
 		"distributionUrl=file:/maven/apache-maven/3.9.9/apache-maven-3.9.9-bin.zip\n")
 	l.harmless(func() {

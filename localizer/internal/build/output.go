@@ -11,6 +11,8 @@ import (
 
 // output is what matters in a build's output, in bounded memory.
 type output struct {
+	// started is set once the tool itself speaks, and not only its wrapper.
+	started  bool
 	ranTests bool
 	skipped  bool
 	compile  compileLog
@@ -28,6 +30,7 @@ type output struct {
 
 var (
 	colour       = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	toolsOwn     = regexp.MustCompile(`^(\[INFO\] Scanning for projects|\[ERROR\] .*\[Help 1\]|> Task |FAILURE: |BUILD |Unable to parse command line|Unknown command-line option)`)
 	testsRun     = regexp.MustCompile(`^(\[\w+\] )?(Tests run: [1-9]|Running [\pL_$][\pL\pN_$.]*$)|^agentfl: test started|^\d+ tests? completed, `)
 	mavenProblem = regexp.MustCompile(`^\[(ERROR|FATAL)\] +(Failed to execute goal|\[(ERROR|FATAL)\] [^S]|(Non-\w+|Malformed) .*POM|Plugin |Could not find the selected|Unresolveable )`)
 	testGoal     = regexp.MustCompile(`Failed to execute goal \S*(surefire|failsafe)(-plugin)?:`)
@@ -98,6 +101,7 @@ func (o *output) add(line string) {
 	if o.last = append(o.last, line); len(o.last) > 20 {
 		o.last = o.last[1:]
 	}
+	o.started = o.started || toolsOwn.MatchString(line)
 	text := strings.TrimPrefix(line, "[ERROR] ")
 	switch {
 	case testsRun.MatchString(line):

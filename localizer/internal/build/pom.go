@@ -19,10 +19,14 @@ type pom struct {
 		Version      string  `xml:"version"`
 		RelativePath *string `xml:"relativePath"`
 	} `xml:"parent"`
-	Modules        []string `xml:"modules>module"`
-	Subprojects    []string `xml:"subprojects>subproject"`
-	ProfileModules []string `xml:"profiles>profile>modules>module"`
-	Repositories   []struct {
+	Modules            []string `xml:"modules>module"`
+	Subprojects        []string `xml:"subprojects>subproject"`
+	ProfileModules     []string `xml:"profiles>profile>modules>module"`
+	ProfileSubprojects []string `xml:"profiles>profile>subprojects>subproject"`
+	Namespace          string   `xml:"xmlns,attr"`
+	ModelVersion       string   `xml:"modelVersion"`
+	Packaging          string   `xml:"packaging"`
+	Repositories       []struct {
 		ID  string `xml:"id"`
 		URL string `xml:"url"`
 	} `xml:"repositories>repository"`
@@ -38,6 +42,22 @@ func readPOM(path string) *pom {
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	_ = decoder.Decode(p)
 	return p
+}
+
+// children returns the modules that the pom in dir lists. With no list, the models of Maven 4 take
+// every folder that has a pom.
+func (p *pom) children(dir string) []string {
+	names := slices.Concat(p.Modules, p.Subprojects)
+	model := cmp.Or(strings.TrimSpace(p.ModelVersion), p.Namespace[strings.LastIndexByte(p.Namespace, '/')+1:])
+	if len(names) == 0 && strings.TrimSpace(p.Packaging) == "pom" && model > "4.0.0" {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if holds(dir, filepath.Join(entry.Name(), "pom.xml")) {
+				names = append(names, entry.Name())
+			}
+		}
+	}
+	return slices.Concat(names, p.ProfileModules, p.ProfileSubprojects)
 }
 
 // reactor is a Maven build's modules under any profile.
@@ -65,7 +85,7 @@ func (r *reactor) addModule(path string) {
 	}
 	p := readPOM(path)
 	r.modules, r.poms = append(r.modules, dir), append(r.poms, p)
-	for _, module := range slices.Concat(p.Modules, p.Subprojects, p.ProfileModules) {
+	for _, module := range p.children(dir) {
 		r.addModule(pomAt(dir, module))
 	}
 }
@@ -100,19 +120,21 @@ func (r *reactor) mayNotFork(args []string) bool {
 	if noFork.MatchString(strings.Join(settings, " ")) {
 		return true
 	}
-	repository := localRepository(settings)
+	return slices.ContainsFunc(r.withInstalledParents(settings), func(p *pom) bool { return noFork.MatchString(p.text) })
+}
+
+// withInstalledParents returns the reactor's poms, and their parents from the local repository.
+func (r *reactor) withInstalledParents(options []string) []*pom {
+	repository := localRepository(options)
 	poms, seen := slices.Clone(r.poms), map[string]bool{}
 	for i := 0; i < len(poms); i++ {
-		if noFork.MatchString(poms[i].text) {
-			return true
-		}
 		if parent := poms[i].Parent; parent != nil {
 			if path := artifactPath(repository, parent.Group, parent.Artifact, parent.Version, "pom"); !seen[path] {
 				seen[path], poms = true, append(poms, readPOM(path))
 			}
 		}
 	}
-	return false
+	return poms
 }
 
 // mavenOptions returns the options that Maven sees in dir, the strongest last.

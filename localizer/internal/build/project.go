@@ -34,6 +34,8 @@ type Project struct {
 type unit struct {
 	dir  string
 	tool testrun.Tool
+	// installed is set if the tool on PATH is to run, and no wrapper.
+	installed bool
 }
 
 // Class is a test class to run.
@@ -80,7 +82,7 @@ func Detect(root string) (*Project, error) {
 
 func findUnits(dir string, depth int) []unit {
 	if tool := toolIn(dir); tool != testrun.UnknownTool {
-		return []unit{{dir, tool}}
+		return []unit{{dir: dir, tool: tool}}
 	}
 	if depth == 0 {
 		return nil
@@ -123,7 +125,7 @@ func (p *Project) owner(run *testrun.Run) unit {
 	for i, dir := range slices.Backward(dirs) {
 		if tool == testrun.Maven && readReactor(dir).has(dirs[0]) ||
 			tool == testrun.Gradle && !slices.ContainsFunc(dirs[:i], func(d string) bool { return holds(d, gradleSettings...) }) {
-			return unit{dir, tool}
+			return unit{dir, tool, p.units[0].installed}
 		}
 	}
 	if i := slices.IndexFunc(p.units, func(u unit) bool { return within(u.dir, module) }); i >= 0 {

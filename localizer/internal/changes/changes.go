@@ -56,15 +56,19 @@ func Find(ctx context.Context, root string, index code.Index, failures []*eviden
 	if len(unknown) == 0 {
 		return edits, nil
 	}
-	if compare, ok := sinceCommit(ctx, root, index, "HEAD", unknown); !ok || note(edits, unknown, compare, evidence.LastCommit) {
-		return edits, nil
+	git, ok := openRepository(ctx, root, index)
+	if !ok {
+		return edits, git.warnings
 	}
-	if base, ok := branchStart(ctx, root); ok {
-		if compare, ok := sinceCommit(ctx, root, index, base, unknown); ok {
+	if compare, ok := git.sinceCommit(ctx, "HEAD", unknown); !ok || note(edits, unknown, compare, evidence.LastCommit) {
+		return edits, git.warnings
+	}
+	if base, ok := git.branchStart(ctx); ok {
+		if compare, ok := git.sinceCommit(ctx, base, unknown); ok {
 			note(edits, unknown, compare, evidence.BranchStart)
 		}
 	}
-	return edits, nil
+	return edits, git.warnings
 }
 
 // note adds the elements that differ, and reports whether there were any.

@@ -1,92 +1,136 @@
 package changes
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/gitcmd"
 )
 
-// git runs a plumbing command. Those used here read neither the index nor the working tree, so no
-// hook or filter of the repository runs, and nothing is fetched.
-func git(ctx context.Context, root, input string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir = root
-	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
-	cmd.Stdin = strings.NewReader(input)
-	return cmd.Output()
+// repository compares a workspace with its commits. The commands used here read neither the index
+// nor the working tree, so no hook or filter of the repository runs.
+type repository struct {
+	root, top string // the workspace and the work tree that holds it, without links
+	index     code.Index
+	// warnings tell of the edits that cannot be seen.
+	warnings []string
+}
+
+// openRepository returns the workspace's repository, and reports whether it has a commit to read.
+func openRepository(ctx context.Context, root string, index code.Index) (*repository, bool) {
+	r := &repository{root: withoutLinks(root), index: index}
+	if r.top = workTree(r.root); r.top == "" {
+		if os.Getenv("GIT_DIR") != "" {
+			r.warn("no .git lies in or above the project, and GIT_DIR is not followed")
+		}
+		return r, false
+	}
+	out, err := gitcmd.Run(ctx, r.top, "HEAD\n", "cat-file", "--batch-check")
+	r.check(ctx, r.top, err)
+	return r, err == nil && strings.Contains(string(out), " commit ")
+}
+
+func withoutLinks(path string) string {
+	if plain, err := filepath.EvalSymlinks(path); err == nil {
+		return plain
+	}
+	return path
+}
+
+// workTree returns the top of the nearest work tree from dir upwards, or "".
+func workTree(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		} else if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+func (r *repository) warn(format string, args ...any) {
+	if text := "Recent edits may be missed: " + fmt.Sprintf(format, args...) + "."; !slices.Contains(r.warnings, text) {
+		r.warnings = append(r.warnings, text)
+	}
+}
+
+// check warns of a failure of git in a work tree.
+func (r *repository) check(ctx context.Context, top string, err error) {
+	switch {
+	case err == nil || ctx.Err() != nil:
+	case strings.Contains(err.Error(), "dubious ownership") || strings.Contains(err.Error(), "unsafe repository"):
+		r.warn("git does not read %s, which belongs to another user. If you trust it, add it to git's setting safe.directory", top)
+	default:
+		r.warn("the repository in %s cannot be read (%v)", top, err)
+	}
+}
+
+// ask returns git's one-line answer, or "" if it has none.
+func ask(ctx context.Context, dir string, args ...string) string {
+	out, err := gitcmd.Run(ctx, dir, "", args...)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(string(out))
 }
 
 // branchStart returns the commit at which the current branch left the main one.
-func branchStart(ctx context.Context, root string) (string, bool) {
+func (r *repository) branchStart(ctx context.Context) (base string, ok bool) {
 	for _, main := range []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"} {
-		if out, err := git(ctx, root, "", "merge-base", "HEAD", main); err == nil {
-			return strings.TrimSpace(string(out)), true
+		if base = ask(ctx, r.top, "merge-base", "HEAD", main); base != "" {
+			break
 		}
 	}
-	return "", false
+	// A shallow clone of one branch may take that for the main one.
+	if ask(ctx, r.top, "rev-parse", "--is-shallow-repository") == "true" && (base == "" || base == ask(ctx, r.top, "rev-parse", "HEAD")) &&
+		!slices.Contains([]string{"main", "master"}, ask(ctx, r.top, "symbolic-ref", "--short", "HEAD")) {
+		r.warn("this clone is too shallow to show where the branch began. Fetch all history (git fetch --unshallow, or fetch-depth: 0) and the main branch")
+	}
+	return base, base != ""
 }
 
-// sinceCommit compares the files of these methods with their versions in a commit.
-func sinceCommit(ctx context.Context, root string, index code.Index, commit string, methods []*code.Element) (func(*code.Element) difference, bool) {
-	var paths []string
-	var request strings.Builder
-	wanted := map[string]bool{}
-	for _, m := range methods {
-		if path := m.Path; !wanted[path] && !strings.ContainsAny(path, "\r\n") {
-			wanted[path] = true
-			paths = append(paths, path)
-			fmt.Fprintf(&request, "%s:./%s\n", commit, path)
+// sinceCommit compares the files of these elements with their versions in a commit.
+func (r *repository) sinceCommit(ctx context.Context, commit string, elements []*code.Element) (func(*code.Element) difference, bool) {
+	var tops []string
+	files, seen := map[string][]file{}, map[string]bool{}
+	for _, e := range elements {
+		if seen[e.Path] {
+			continue
 		}
-	}
-	out, err := git(ctx, root, request.String(), "cat-file", "--batch=%(objectsize)")
-	if err != nil {
-		return nil, false
+		seen[e.Path] = true
+		path := withoutLinks(filepath.Join(r.root, e.Path))
+		top := workTree(filepath.Dir(path))
+		if name, err := filepath.Rel(top, path); top != "" && err == nil && !strings.ContainsAny(name, "\r\n") {
+			if files[top] == nil {
+				tops = append(tops, top)
+			}
+			files[top] = append(files[top], file{e.Path, filepath.ToSlash(name)})
+		}
 	}
 	edits := map[*code.Element]difference{}
-	for _, path := range paths {
-		if ctx.Err() != nil {
-			return nil, false
-		}
-		var blob []byte
-		blob, out = nextBlob(out)
-		current, _ := index.File(path)
-		// Most files are as they were, and need no parsing.
-		if string(blob) != index.Text(path) {
-			compareFiles(edits, index.Parse(path, blob), current)
-		}
+	for _, top := range tops {
+		r.check(ctx, top, revision{top, r.commitOf(ctx, top, commit), r.index}.compare(ctx, files[top], edits))
 	}
-	return func(m *code.Element) difference { return edits[m] }, true
+	return func(e *code.Element) difference { return edits[e] }, ctx.Err() == nil
 }
 
-// nextBlob cuts one answer off the output of cat-file. A missing file is empty.
-func nextBlob(out []byte) (blob, rest []byte) {
-	header, rest, _ := bytes.Cut(out, []byte("\n"))
-	var size int
-	if bytes.HasSuffix(header, []byte(" missing")) {
-		return nil, rest
+// commitOf returns the commit of a work tree that goes with one of the workspace's: for a submodule
+// the one recorded there, and for any other its own HEAD.
+func (r *repository) commitOf(ctx context.Context, top, commit string) string {
+	if top == r.top {
+		return commit
 	}
-	if _, err := fmt.Sscan(string(header), &size); err != nil || size >= len(rest) {
-		return nil, nil
-	}
-	return rest[:size], rest[size+1:]
-}
-
-func compareFiles(edits map[*code.Element]difference, old, current code.File) {
-	before := map[code.Key]*code.Element{}
-	for _, m := range old.Elements {
-		before[m.Key()] = m
-	}
-	for _, m := range current.Elements {
-		switch was := before[m.Key()]; {
-		case was == nil:
-			edits[m] = added
-		case was.Hash != m.Hash && was.Digest != m.Digest:
-			edits[m] = edited
+	if outer := workTree(filepath.Dir(top)); outer != "" && outer != top {
+		name, _ := filepath.Rel(outer, top) // top lies in outer
+		entry := ask(ctx, outer, "--literal-pathspecs", "ls-tree", r.commitOf(ctx, outer, commit), "--", filepath.ToSlash(name))
+		if fields := strings.Fields(entry); len(fields) > 2 && fields[1] == "commit" {
+			return fields[2]
 		}
 	}
+	return "HEAD"
 }
