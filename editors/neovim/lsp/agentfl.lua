@@ -23,6 +23,9 @@ return {
     ["agentfl/status"] = function(_, params)
       require("agentfl.events").on_status(params)
     end,
+    ["agentfl/withdrawQuestion"] = function(_, params)
+      require("agentfl.prompts").withdraw(params)
+    end,
     ["window/showMessage"] = function(_, params)
       require("agentfl.prompts").message(params)
     end,

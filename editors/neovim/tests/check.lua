@@ -69,6 +69,16 @@ function M.lenses()
   end)
 end
 
+---Returns the texts of the quickfix list, a line each.
+function M.list()
+  return vim
+    .iter(vim.fn.getqflist())
+    :map(function(item)
+      return item.text
+    end)
+    :join("\n")
+end
+
 function M.cursor()
   return vim.fn.expand("%:t") .. ":" .. vim.fn.line(".")
 end

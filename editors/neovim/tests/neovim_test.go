@@ -38,6 +38,14 @@ func TestManyFaults(t *testing.T) {
 	}
 }
 
+func TestChoicesAndFilesOnDisk(t *testing.T) {
+	testenv.Isolate(t)
+	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	for _, version := range versions {
+		t.Run(version, func(t *testing.T) { script(t, version, testenv.Shop(t), "choices.lua") })
+	}
+}
+
 func TestPlugin(t *testing.T) {
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) { script(t, version, t.TempDir(), "plugin.lua") })

@@ -94,6 +94,18 @@ check.equal(
   "AgentFL: Over. #1 is A.m (a guess). :AgentFL all shows 290 more faults"
 )
 
+-- A crash, a weak ranking and a model that hangs are named.
+guessed.untraced, test.crashed = true, true
+receive("done", { status = "crashed", headline = "It ended", faults = { guessed } })
+check.equal("status", require("agentfl").status(), "AgentFL a test crashed · #1 A.m (a guess) · not traced")
+check.contains("the notice", check.notices[#check.notices], ":AgentFL trace")
+check.contains("the list", check.list(), "It ended.\nNot traced", "\nCrashed: ATest")
+config.handlers["agentfl/status"](
+  nil,
+  { folder = folder.uri, state = "reviewing", message = "Waiting for it" }
+)
+check.contains("status", require("agentfl").status(), "Waiting for it")
+
 -- A newer list of the user's is left alone.
 vim.fn.setqflist({}, " ", { items = { { text = "grep" } } })
 receive("tracing", vim.NIL)
@@ -121,3 +133,9 @@ check.equal("asked in Visual mode", asked_in, nil)
 vim.cmd("normal! v")
 retry()
 check.equal("asked in", asked_in, "n")
+
+asked_in = nil
+coroutine.wrap(config.handlers["window/showMessageRequest"])(nil, question, { client_id = 99 })
+config.handlers["agentfl/withdrawQuestion"](nil, question)
+retry()
+check.equal("asked after it was withdrawn", asked_in, nil)

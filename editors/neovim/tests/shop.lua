@@ -3,7 +3,7 @@
 local check = dofile(vim.fs.dirname(arg[0]) .. "/check.lua")
 local agentfl = require("agentfl")
 
-local NAME_LINE, FAULT_LINE = 12, 15
+local NAME_LINE, FAULT_LINE, BROKEN_LINE = 12, 15, 25
 local BUGGY, FIXED = "amount * (coupon.percent() / 100)", "amount * coupon.percent() / 100"
 local HEADING = "#1 suspect for CartTest.appliesCoupon"
 
@@ -133,6 +133,23 @@ check.equal("Maven's status with the fix", maven_test(), 0)
 check.eventually("marks", marks, { {}, {}, {}, "" })
 check.equal("the list", vim.fn.getqflist(), {})
 
+local function break_build(status)
+  vim.fn.setline(BROKEN_LINE, "        return 495")
+  vim.cmd("silent write | AgentFL test")
+  check.eventually("status", agentfl.status, status)
+  check.eventually("the last notice", function()
+    return check.notices[#check.notices]:match("The build failed.*Pricing.java:(%d+)")
+  end, tostring(BROKEN_LINE))
+  local errors = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })
+  check.equal("the error's line", errors[1].lnum + 1, BROKEN_LINE)
+  vim.cmd("AgentFL list | cclose")
+  check.contains("the list", check.list(), "The build failed.\nError: ")
+  check.equal("the error's item", vim.fn.getqflist()[2].lnum, BROKEN_LINE)
+end
+
+break_build("AgentFL build failed")
+vim.fn.setline(BROKEN_LINE, "        return 495;")
+
 -- The editor can run the tests too, here for a user who has turned on all lenses.
 if vim.lsp.codelens.enable then
   vim.lsp.codelens.enable(true)
@@ -143,6 +160,11 @@ check.eventually("status", agentfl.status, "AgentFL #1 Pricing.discounted")
 check.eventually("the lens", lens_on(NAME_LINE), HEADING)
 vim.cmd("AgentFL explain")
 check.contains("the explanation", explanation(), "appliesCoupon")
+
+-- A broken build keeps the marks, and labels them.
+break_build("AgentFL build failed · #1 Pricing.discounted (from before)")
+check.contains("the list", check.list(), "from before the build broke.\n#1 Pricing.discounted")
+check.eventually("the lens", lens_on(NAME_LINE), (HEADING:gsub(" for", " (from before the build broke) for")))
 vim.cmd("AgentFL clear")
 check.eventually("marks", marks, { {}, {}, {}, "" })
 

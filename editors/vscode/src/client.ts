@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { Questions } from "./questions.ts";
 import { serverSettings, type Launch } from "./settings.ts";
 
 /** A language client that takes no risky setting from the workspace and shows no live markup. */
@@ -26,6 +27,14 @@ export class Client extends lsp.LanguageClient {
       },
     });
     this.#launch = launch;
+    const questions = new Questions();
+    this.onRequest(
+      lsp.ShowMessageRequest.type,
+      async (params) => (await questions.ask(params)) ?? null,
+    );
+    this.onNotification("agentfl/withdrawQuestion", ({ message }: { message: string }) =>
+      questions.withdraw(message),
+    );
   }
 
   async sendSettings(): Promise<void> {
@@ -47,6 +56,7 @@ export class Client extends lsp.LanguageClient {
       agentflCompact: true,
       // VS Code shows the diagnostic above the hover, in one small box.
       agentflStackedHover: true,
+      agentflModelSetUp: "Set Up Model",
     };
     // The status bar item shows progress already.
     params.capabilities.window = { ...params.capabilities.window, workDoneProgress: false };

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { Explanation } from "./explanation.ts";
 import { openCommand } from "./markdown.ts";
 import { setUpModel } from "./model.ts";
-import { goTo, markAtCursor, placeOf, stepper, type Place } from "./navigation.ts";
+import { goTo, placeOf, Stepper, type Place } from "./navigation.ts";
 import type { Results } from "./results.ts";
 import { showError, type Server } from "./server.ts";
 import { Row } from "./view.ts";
@@ -14,14 +14,15 @@ export function registerCommands(
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
   const explanation = new Explanation(server, results);
-  const step = stepper(results);
+  const stepper = new Stepper(results);
 
   /** The suspect that a command is about: a row's, a lens's, or the one around the cursor. */
   async function target(argument: unknown): Promise<Place | undefined> {
     if (argument instanceof Object && "uri" in argument && "position" in argument) {
       return argument as Place;
     }
-    const mark = argument instanceof Row ? argument.mark : markAtCursor(results.marks);
+    const mark = argument instanceof Row ? argument.mark : stepper.current;
+    if (mark) stepper.visit(mark);
     return mark && placeOf(mark);
   }
 
@@ -47,8 +48,8 @@ export function registerCommands(
       const position = { line: Math.max(Number(line) - 1, 0), character: 0 };
       await goTo({ uri: String(uri), position });
     },
-    "agentfl.next": () => step(1),
-    "agentfl.previous": () => step(-1),
+    "agentfl.next": () => stepper.step(1),
+    "agentfl.previous": () => stepper.step(-1),
     "agentfl.setUpModel": () => setUpModel(secrets, server),
     "agentfl.restart": () => server.restart(),
     "agentfl.showLog": () => {
@@ -56,7 +57,15 @@ export function registerCommands(
     },
   };
 
-  for (const name of ["localize", "experiment", "cancel", "clear", "askAgain", "showAllFaults"]) {
+  for (const name of [
+    "localize",
+    "trace",
+    "experiment",
+    "cancel",
+    "clear",
+    "askAgain",
+    "showAllFaults",
+  ]) {
     const command = `agentfl.${name}`;
     handlers[command] = (argument) => server.execute(command, folderOf(argument));
   }

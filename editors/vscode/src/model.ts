@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
+import { whyUnreachable } from "./reach.ts";
 import type { Server } from "./server.ts";
 import { keyName, launchSettings } from "./settings.ts";
+import { withoutLinks } from "./text.ts";
 
 const title = "Set Up Model";
 
@@ -28,13 +30,9 @@ export async function setUpModel(secrets: vscode.SecretStorage, server: Server):
     return;
   }
 
-  const baseUrl =
-    servers.find((known) => known === choice)?.description ??
-    (await ask({
-      prompt: "The server's base URL, which usually ends in /v1",
-      value: before.baseUrl,
-      validateInput: checkUrl,
-    }));
+  const baseUrl = await confirmUrl(
+    servers.find((known) => known === choice)?.description ?? (await askUrl(before.baseUrl)),
+  );
   if (!baseUrl) return;
   const model = await ask({
     prompt: "The model's name, as the server knows it",
@@ -54,6 +52,31 @@ export async function setUpModel(secrets: vscode.SecretStorage, server: Server):
     await save(model, baseUrl);
   });
   vscode.window.setStatusBarMessage("$(check) AgentFL: the model is set", 5000);
+}
+
+function askUrl(value: string): Promise<string | undefined> {
+  const prompt = "The server's base URL, which usually ends in /v1";
+  return ask({ prompt, value, validateInput: checkUrl });
+}
+
+/** Returns an address at which a server answers, or on which the user insists. */
+async function confirmUrl(url: string | undefined): Promise<string | undefined> {
+  if (!url) return undefined;
+  const { origin } = new URL(url);
+  const progress = {
+    location: vscode.ProgressLocation.Notification,
+    title: withoutLinks(`AgentFL: trying ${origin}`),
+  };
+  const problem = await vscode.window.withProgress(progress, () => whyUnreachable(url));
+  if (!problem) return url;
+  const [again, correct, insist] = ["Try again", "Change the address", "Use it anyway"];
+  const choice = await vscode.window.showQuickPick([again, correct, insist], {
+    title: `No server answers at ${origin}: ${problem}`,
+    placeHolder: "Start the server and try again, or change the address",
+    ignoreFocusOut: true,
+  });
+  if (choice === insist) return url;
+  return choice && confirmUrl(choice === again ? url : await askUrl(url));
 }
 
 async function ask(options: vscode.InputBoxOptions): Promise<string | undefined> {

@@ -29,7 +29,7 @@ export async function goTo({ uri, position }: Place): Promise<void> {
 }
 
 /** The innermost suspect around the cursor. */
-export function markAtCursor(marks: Mark[]): Mark | undefined {
+function markAtCursor(marks: Mark[]): Mark | undefined {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return undefined;
   const file = editor.document.uri.toString();
@@ -40,18 +40,47 @@ export function markAtCursor(marks: Mark[]): Mark | undefined {
     .sort((a, b) => b.suspect.line - a.suspect.line || a.suspect.rank - b.suspect.rank)[0];
 }
 
-/** Returns a function that moves the cursor to the next (1) or previous (-1) suspect by rank. */
-export function stepper(results: Results): (direction: 1 | -1) => Promise<void> {
-  let last = -1;
-  return async (direction) => {
-    const marks = results.marks;
-    // One method can be listed under several faults, so the cursor alone does not tell which.
-    const current = markAtCursor(marks.slice(last, last + 1)) ?? markAtCursor(marks);
-    const fromNowhere = direction === 1 ? 0 : marks.length - 1;
-    last = current
-      ? (marks.indexOf(current) + direction + marks.length) % marks.length
-      : fromNowhere;
-    const mark = marks[last];
-    if (mark) await goTo(await placeOf(mark));
-  };
+/** Moves the cursor through the suspects by rank. */
+export class Stepper {
+  readonly #results: Results;
+  /** One method can be listed under several faults, so the cursor alone does not tell which. */
+  #last?: Mark;
+
+  constructor(results: Results) {
+    this.#results = results;
+  }
+
+  /** Notes the suspect that the user has chosen. */
+  visit(mark: Mark): void {
+    this.#last = mark;
+  }
+
+  /** The suspect around the cursor, under the fault that the user came by. */
+  get current(): Mark | undefined {
+    return this.#among(this.#results.marks);
+  }
+
+  #among(marks: Mark[]): Mark | undefined {
+    const last = this.#last;
+    const isLast = ({ uri, fault, suspect }: Mark) =>
+      fault.index === last?.fault.index &&
+      suspect.label === last.suspect.label &&
+      uri.toString() === last.uri.toString();
+    return markAtCursor(marks.filter(isLast)) ?? markAtCursor(marks);
+  }
+
+  /** Goes to the next (1) or previous (-1) suspect whose file can be opened. */
+  async step(direction: 1 | -1): Promise<void> {
+    const marks = this.#results.marks;
+    if (direction === -1) marks.reverse();
+    const current = this.#among(marks);
+    const next = current ? marks.indexOf(current) + 1 : 0;
+    for (const mark of [...marks.slice(next), ...marks.slice(0, next)]) {
+      const place = await placeOf(mark).catch(() => undefined);
+      if (!place) continue;
+      this.visit(mark);
+      await goTo(place);
+      return;
+    }
+  }
 }

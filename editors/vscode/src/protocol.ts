@@ -16,11 +16,21 @@ export interface Update extends Status {
 }
 
 export interface Result {
+  /** The newest thing known. An older server sends neither this nor the headline. */
+  status?: "failing" | "passing" | "buildFailed" | "crashed";
+  headline?: string;
+  buildErrors?: BuildError[];
   tests: { total: number; failed: number };
   faults: Fault[];
   /** The number of smaller faults that are not shown. */
   moreFaults?: number;
   warnings: string[];
+}
+
+export interface BuildError {
+  path?: string;
+  line?: number;
+  message: string;
 }
 
 export interface Fault {
@@ -29,6 +39,10 @@ export interface Fault {
   moreFailedTests?: number;
   /** Whether the evidence singles out no suspect. */
   guess: boolean;
+  /** Whether it was ranked without a trace. */
+  untraced?: boolean;
+  /** The number of suspects that the user has ruled out. */
+  dismissed?: number;
   suspects: Suspect[];
 }
 
@@ -40,6 +54,8 @@ export interface FailedTest {
   type?: string;
   path?: string;
   line?: number;
+  /** Whether its JVM ended while it ran. */
+  crashed?: boolean;
 }
 
 export interface Suspect {
@@ -60,6 +76,16 @@ export interface Suspect {
 /** Waiting does not count: it lasts as long as the user's build, or their silence at a question. */
 export function isBusy(state: State): boolean {
   return ["testing", "tracing", "reviewing"].includes(state);
+}
+
+export function buildFailed({ result }: Update): boolean {
+  return result?.status === "buildFailed";
+}
+
+/** Whether a fault lacks a trace that is not on its way, and could get one. */
+export function mayTrace(update: Update): boolean {
+  const untraced = update.result?.faults.some((fault) => fault.untraced) ?? false;
+  return untraced && !buildFailed(update) && !["testing", "tracing"].includes(update.state);
 }
 
 /** How many tests a fault has, listed or not. */

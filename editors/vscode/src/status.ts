@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { faultCount } from "./protocol.ts";
+import { buildFailed, faultCount, mayTrace } from "./protocol.ts";
 import type { Results } from "./results.ts";
 import { summarize } from "./summary.ts";
 
@@ -14,6 +14,8 @@ export function showStatus(results: Results): vscode.Disposable {
   const subscription = results.onDidChange(() => {
     set("busy", results.busy !== undefined);
     set("hasFaults", results.faults.length > 0);
+    set("buildFailed", results.updates.some(buildFailed));
+    set("mayTrace", results.updates.some(mayTrace));
     set("hasMoreFaults", faultCount(results.updates) > results.faults.length);
     const summary = summarize(results.updates);
     if (!summary) {

@@ -34,3 +34,9 @@ export function count(n: number, noun: string): string {
 export function character(lineText: string, column: number): number {
   return Buffer.from(lineText).toString("utf8", 0, Math.max(column - 1, 0)).length;
 }
+
+/** Writes a confidence as the command line does. */
+export function percent(share: number): string {
+  if (share < 0.005) return "<1%";
+  return share >= 0.995 ? ">99%" : `${Math.round(share * 100)}%`;
+}

@@ -4,12 +4,14 @@ import {
   failedCount,
   faultCount,
   grade,
+  mayTrace,
   nameOf,
   type FailedTest,
   type Update,
 } from "./protocol.ts";
 import { marksOf, type FolderFault, type Mark, type Results } from "./results.ts";
-import { count, line } from "./text.ts";
+import { caveat } from "./summary.ts";
+import { count, line, percent } from "./text.ts";
 
 /** A row of the Suspects view. Labels and tooltips are plain strings, never Markdown. */
 export class Row extends vscode.TreeItem {
@@ -30,7 +32,8 @@ export function showSuspects(results: Results): vscode.Disposable {
   const subscription = results.onDidChange(() => {
     const { busy, updates } = results;
     const notable = busy ?? updates.find(({ state }) => state === "failed" || state === "waiting");
-    view.message = notable && !isQuestion(notable) ? line(notable.message ?? "", 1000) : undefined;
+    const step = notable && !isQuestion(notable) ? line(notable.message ?? "", 1000) : undefined;
+    view.message = [step, caveat(updates)].filter(Boolean).join("\n") || undefined;
     const faults = faultCount(updates);
     view.badge = { value: faults, tooltip: count(faults, "fault") };
     changed.fire(undefined);
@@ -51,6 +54,39 @@ function questionRow(): Row {
   return row;
 }
 
+function traceRow({ folder }: Update): Row {
+  const row = new Row("Weak ranking: trace the tests");
+  row.tooltip = "Not traced, so this ranking is weak. Click to re-run the failed tests once.";
+  row.iconPath = new vscode.ThemeIcon("debug-rerun");
+  row.command = { title: "Trace", command: "agentfl.trace", arguments: [{ folder }] };
+  return row;
+}
+
+function buildErrorRows({ folder, result }: Update): Row[] {
+  return (result?.buildErrors ?? []).map((error) => {
+    const place = [path.posix.basename(error.path ?? ""), error.line].filter(Boolean).join(":");
+    const row = new Row(line(place || error.message));
+    if (place) row.description = line(error.message);
+    row.tooltip = line(error.message, 2000);
+    row.iconPath = new vscode.ThemeIcon("error", new vscode.ThemeColor("errorForeground"));
+    row.command = opener(vscode.Uri.parse(folder), error);
+    return row;
+  });
+}
+
+function opener(
+  folder: vscode.Uri,
+  place: { path?: string; line?: number },
+): vscode.Command | undefined {
+  if (!place.path) return undefined;
+  const at = new vscode.Position((place.line ?? 1) - 1, 0);
+  return {
+    title: "Open",
+    command: "vscode.open",
+    arguments: [vscode.Uri.joinPath(folder, place.path), { selection: new vscode.Range(at, at) }],
+  };
+}
+
 /** Counts the faults that are not shown. It stands first, as the open faults fill the view. */
 function moreFaultsRow(more: number): Row {
   const row = new Row(count(more, "more fault"));
@@ -65,7 +101,9 @@ function rows(results: Results): Row[] {
   const top = results.faults.map(faultRow);
   const more = faultCount(results.updates) - top.length;
   if (more > 0) top.unshift(moreFaultsRow(more));
+  top.unshift(...results.updates.filter(mayTrace).map(traceRow));
   if (results.updates.some(isQuestion)) top.unshift(questionRow());
+  top.unshift(...results.updates.flatMap(buildErrorRows));
   const warnings = results.updates.flatMap(({ result }) => result?.warnings ?? []).map(warningRow);
   if (warnings.length <= 1) return [...top, ...warnings];
   const group = parent(count(warnings.length, "warning"), "warnings", warnings, false);
@@ -93,7 +131,8 @@ function faultRow(fault: FolderFault, index: number): Row {
   row.description = [
     failedCount(fault) > 1 && `and ${failedCount(fault) - 1} more`,
     fault.suspects.length === 0 && "no suspect",
-    fault.guess && "weak evidence",
+    fault.guess && "a guess",
+    fault.dismissed && `${fault.dismissed} dismissed`,
     severalFolders && vscode.workspace.getWorkspaceFolder(folder)?.name,
   ]
     .filter(Boolean)
@@ -137,19 +176,12 @@ function testsRow(fault: FolderFault, id: string): Row {
 }
 
 function testRow(folder: vscode.Uri, test: FailedTest, named: boolean): Row {
-  const message = test.message || (test.type ?? "Failed");
+  const message = (test.crashed ? "Crashed: " : "") + (test.message || (test.type ?? "no message"));
   const row = new Row(named ? testName(test) : line(message));
   if (named) row.description = line(message);
   row.tooltip = `${testName(test)}\n${line(message, 1000)}`;
   row.iconPath = new vscode.ThemeIcon("error", new vscode.ThemeColor("testing.iconFailed"));
-  if (test.path) {
-    const at = new vscode.Position((test.line ?? 1) - 1, 0);
-    row.command = {
-      title: "Go to Test",
-      command: "vscode.open",
-      arguments: [vscode.Uri.joinPath(folder, test.path), { selection: new vscode.Range(at, at) }],
-    };
-  }
+  row.command = opener(folder, test);
   return row;
 }
 
@@ -162,8 +194,4 @@ function warningRow(warning: string): Row {
 
 function testName(test: FailedTest): string {
   return line(test.label ?? test.name);
-}
-
-function percent(share: number): string {
-  return share < 0.01 ? "<1%" : `${Math.min(Math.round(share * 100), 99)}%`;
 }

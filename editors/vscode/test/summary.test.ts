@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Fault, State, Update } from "../src/protocol.ts";
-import { summarize } from "../src/summary.ts";
+import type { Fault, Result, State, Update } from "../src/protocol.ts";
+import { caveat, summarize } from "../src/summary.ts";
 
 function fault(guess = false): Fault {
   const place = { path: "A.java", line: 1, column: 1, endLine: 2, suspectLines: [] };
@@ -44,4 +44,24 @@ test("the status bar counts the faults that are not shown", () => {
     text: "$(target) 300 faults",
     tooltip: "AgentFL: 310 failed tests. Click to see the suspects.",
   });
+});
+
+test("the status bar and the view give the newest thing known", () => {
+  const known = (status: Result["status"], state: State, ...faults: Fault[]): Update[] => {
+    const base = update(state, ...faults);
+    return [{ ...base, result: base.result && { ...base.result, status, headline: "Headline" } }];
+  };
+  const untraced = { ...fault(), untraced: true };
+  const stale = "Headline. The suspects are from before the build broke.";
+  const cases: [Update[], string, string?][] = [
+    [known("buildFailed", "done"), "$(error) AgentFL: build failed", "Headline."],
+    [known("buildFailed", "done", untraced), "$(error) AgentFL: build failed", stale],
+    [known("crashed", "done"), "$(target) AgentFL (a test crashed)", "Headline."],
+    [known("crashed", "done", fault()), "$(target) Suspect: A.add (a test crashed)", "Headline."],
+    [known("failing", "waiting", untraced), "$(target) Suspect: A.add (not traced)"],
+  ];
+  for (const [updates, text, note] of cases) {
+    assert.deepEqual([summarize(updates)?.text, caveat(updates)], [text, note]);
+    assert.match(summarize(updates)?.tooltip ?? "", /Headline/);
+  }
 });

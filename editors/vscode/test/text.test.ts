@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { character, line, withoutIcons, withoutLinks } from "../src/text.ts";
+import { character, line, percent, withoutIcons, withoutLinks } from "../src/text.ts";
 
 test("foreign text stays text", () => {
   const cases: [string, string][] = [
@@ -19,4 +19,8 @@ test("byte columns become UTF-16 positions", () => {
     assert.equal(character(`${before}total() {`, Buffer.byteLength(before) + 1), before.length);
   }
   assert.equal(character("ab", 99), 2);
+});
+
+test("a confidence reads as on the command line", () => {
+  assert.deepEqual([0.004, 0.006, 0.994, 0.996].map(percent), ["<1%", "1%", "99%", ">99%"]);
 });

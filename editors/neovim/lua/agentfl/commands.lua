@@ -12,7 +12,8 @@ local M = {}
 local function here(folder, client)
   local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
   local uri = vim.bo.buftype == "" and cursor.textDocument.uri or nil
-  return { folder = folder.uri, uri = uri, position = cursor.position }
+  local fault = require("agentfl.navigate").fault_at_cursor(folder)
+  return { folder = folder.uri, uri = uri, position = cursor.position, fault = fault }
 end
 
 ---@param name string
@@ -45,6 +46,7 @@ end
 ---@type table<string, agentfl.Subcommand>
 local subcommands = {
   test = on_server("agentfl.runTests", "Running the tests…"),
+  trace = on_server("agentfl.trace", "Tracing the failed tests…"),
   experiment = on_server("agentfl.experiment", "Re-running the failed tests with conditions inverted…"),
   localize = on_server("agentfl.localize"),
   cancel = on_server("agentfl.cancel"),
@@ -58,7 +60,7 @@ local subcommands = {
     require("agentfl.explain").open(client, here(folder, client))
   end,
   list = function(folder)
-    if #folder.faults == 0 then
+    if #folder.faults == 0 and folder.status ~= "buildFailed" and folder.status ~= "crashed" then
       return prompts.warn("There are no failed tests. :AgentFL test runs the tests.")
     end
     require("agentfl.quickfix").open(folder)

@@ -33,9 +33,13 @@ end
 ---@param folder agentfl.Folder
 local function announce(folder)
   local first = results.first_suspect(folder)
-  if first then
+  -- The server itself tells of a failed build.
+  if first and folder.status ~= "buildFailed" then
     local more = results.more_faults(folder)
     local rest = more and (". :AgentFL all shows %s"):format(more) or ""
+    if results.may_trace(folder) then
+      rest = rest .. ". Weak ranking: :AgentFL trace"
+    end
     vim.notify(("AgentFL: %s. #1 is %s%s"):format(results.plain(folder.message), first, rest))
   end
 end
@@ -70,6 +74,7 @@ function M.on_exit(client_id)
   for uri, folder in pairs(results.folders) do
     if folder.client_id == client_id then
       results.folders[uri], folder.faults, folder.more_faults = nil, {}, 0
+      folder.status, folder.build_errors = nil, {}
       changed(folder)
     end
   end

@@ -18,14 +18,27 @@ local function items_of(folder)
       text = results.plain(text),
     })
   end
-  for _, fault in ipairs(folder.faults) do
+  if folder.status == "buildFailed" or folder.status == "crashed" then
+    add({}, folder.headline .. ".")
+  end
+  for _, problem in ipairs(folder.build_errors) do
+    add({ path = problem.path, line = problem.line }, "Error: " .. problem.message)
+  end
+  if folder.status == "buildFailed" and #folder.faults > 0 then
+    add({}, "What follows is from before the build broke.")
+  elseif results.may_trace(folder) then
+    add({}, "Not traced, so this ranking is weak. :AgentFL trace re-runs the failed tests.")
+  end
+  for index, fault in ipairs(folder.faults) do
     for _, suspect in ipairs(fault.suspects) do
       local reason = suspect.changed and "edited since the run" or results.list(suspect.facts)[1]
       local name = suspect.label .. results.guess_note(fault, suspect)
       add(suspect, ("#%d %s%s"):format(suspect.rank, name, reason and ": " .. reason or ""))
+      items[#items].user_data = { agentfl_fault = index - 1 }
     end
     for _, test in ipairs(fault.failedTests) do
-      add(test, ("Failed: %s: %s"):format(test.label or test.name, test.message))
+      local outcome = test.crashed and "Crashed" or "Failed"
+      add(test, ("%s: %s: %s"):format(outcome, test.label or test.name, test.message))
     end
     if fault.moreFailedTests then
       add({}, ("Failed: %d more"):format(fault.moreFailedTests))
@@ -60,6 +73,16 @@ function M.update(folder)
   if list and not vim.deep_equal(items, list.items) then
     list.items = items
     vim.fn.setqflist({}, "u", { id = list.id, items = items })
+  end
+end
+
+---Returns the fault of the list's current item, if the cursor is on that suspect.
+---@return integer? index from 0
+function M.fault_at_cursor()
+  local index = vim.fn.getqflist({ idx = 0 }).idx
+  local item = vim.fn.getqflist({ idx = index, items = true }).items[1]
+  if item and item.bufnr == vim.api.nvim_get_current_buf() and item.lnum == vim.fn.line(".") then
+    return results.list(item.user_data).agentfl_fault
   end
 end
 

@@ -17,11 +17,18 @@
 ---@field message string
 ---@field path? string
 ---@field line? integer
+---@field crashed? boolean whether its JVM ended while it ran
+
+---@class agentfl.BuildError
+---@field message string
+---@field path? string
+---@field line? integer
 
 ---@class agentfl.Fault
 ---@field failedTests agentfl.FailedTest[]
 ---@field moreFailedTests? integer beyond those listed
 ---@field guess boolean whether the evidence singles out no suspect
+---@field untraced? boolean whether it was ranked without a trace
 ---@field suspects agentfl.Suspect[]
 
 ---@class agentfl.Folder
@@ -30,6 +37,9 @@
 ---@field root string
 ---@field state string
 ---@field message string
+---@field status? "failing"|"passing"|"buildFailed"|"crashed" the newest thing known
+---@field headline? string says the status in a line
+---@field build_errors agentfl.BuildError[]
 ---@field faults agentfl.Fault[]
 ---@field more_faults integer those that are not shown
 ---@field warnings string[]
@@ -57,6 +67,9 @@ function M.store(params, client_id)
     root = vim.fs.normalize(vim.uri_to_fname(params.folder), { expand_env = false }),
     state = params.state,
     message = params.message,
+    status = result.status,
+    headline = result.headline,
+    build_errors = M.list(result.buildErrors),
     faults = M.list(result.faults),
     more_faults = result.moreFaults or 0,
     warnings = M.list(result.warnings),
@@ -88,13 +101,17 @@ end
 
 ---Returns the suspects of the first fault, then those of the next.
 ---@param folder agentfl.Folder
----@return agentfl.Suspect[]
+---@return agentfl.Suspect[] suspects
+---@return integer[] faults the index of each one's fault, from 0
 function M.suspects(folder)
-  local suspects = {}
-  for _, fault in ipairs(folder.faults) do
-    vim.list_extend(suspects, fault.suspects)
+  local suspects, faults = {}, {}
+  for index, fault in ipairs(folder.faults) do
+    for _, suspect in ipairs(fault.suspects) do
+      table.insert(suspects, suspect)
+      table.insert(faults, index - 1)
+    end
   end
-  return suspects
+  return suspects, faults
 end
 
 ---@param folder agentfl.Folder
@@ -139,6 +156,18 @@ function M.first_suspect(folder)
       return M.plain((first.label:gsub("%b()$", ""))) .. M.guess_note(fault, first)
     end
   end
+end
+
+---Tells whether a fault lacks a trace that is not on its way, and could get one.
+---@param folder agentfl.Folder
+---@return boolean
+function M.may_trace(folder)
+  return folder.status ~= "buildFailed"
+    and folder.state ~= "testing"
+    and folder.state ~= "tracing"
+    and vim.iter(folder.faults):any(function(fault)
+      return fault.untraced
+    end)
 end
 
 ---Counts the faults that are not shown, if there are any.

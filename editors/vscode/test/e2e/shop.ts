@@ -49,8 +49,6 @@ export class Shop {
 
   /** Replaces the reports with one of failures that have nothing in common. */
   failInManyPlaces(count: number): void {
-    const reports = path.join(this.root, "target", "surefire-reports");
-    fs.rmSync(reports, { recursive: true });
     let cases = "";
     for (let n = 0; n < count; n++) {
       const source = `package shop;\nclass Part${n} {\n  int size() { throw new Error(); }\n}\n`;
@@ -59,11 +57,27 @@ export class Shop {
         `<testcase classname="shop.Part${n}Test" name="hasSize"><error>java.lang.Error\n` +
         `\tat shop.Part${n}.size(Part${n}.java:3)</error></testcase>`;
     }
-    write(path.join(reports, "TEST-parts.xml"), `<testsuite>${cases}</testsuite>`);
+    this.replaceReports(cases);
+  }
+
+  /** Replaces the reports with one of these testcase elements. */
+  replaceReports(cases: string): void {
+    const reports = path.join(this.root, "target", "surefire-reports");
+    fs.rmSync(reports, { recursive: true });
+    write(path.join(reports, "TEST-written.xml"), `<testsuite>${cases}</testsuite>`);
+  }
+
+  async git(...args: string[]): Promise<void> {
+    const user = ["user.name=test", "user.email=test@localhost", "commit.gpgSign=false"];
+    await run("git", [...user.flatMap((setting) => ["-c", setting]), ...args], { cwd: this.root });
+  }
+
+  read(file: string): string {
+    return fs.readFileSync(path.join(this.root, file), "utf8");
   }
 
   edit(file: string, old: string, replacement: string): void {
-    const text = fs.readFileSync(path.join(this.root, file), "utf8");
+    const text = this.read(file);
     assert.ok(text.includes(old), `${file} does not hold ${old}`);
     write(path.join(this.root, file), text.split(old).join(replacement));
   }

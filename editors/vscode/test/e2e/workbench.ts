@@ -113,6 +113,19 @@ export class Workbench {
     this.page.setDefaultTimeout(patienceMs);
     await this.page.goto(`${await addressOf(this.#server)}?folder=${encodeURIComponent(folder)}`);
     await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    await this.#stopAnimations();
+  }
+
+  /** Reloads the window, which ends its extensions and starts them again. */
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent("load");
+    await this.command("Developer: Reload Window");
+    await loaded;
+    await this.page.locator(".statusbar-item").first().waitFor();
+    await this.#stopAnimations();
+  }
+
+  async #stopAnimations(): Promise<void> {
     // With no GPU, a spinner alone would take most of a core.
     await this.page.addStyleTag({ content: ".codicon { animation: none !important }" });
   }

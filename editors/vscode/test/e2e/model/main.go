@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/fakemodel"
 )
@@ -42,11 +44,20 @@ func serve(method, text string) error {
 	if err != nil {
 		return err
 	}
-	// Every path leads to the model, so that one port can stand for several servers.
-	front := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		fmt.Println(r.In.URL.Path, r.In.Header.Get("Authorization"))
-		r.Out.URL = target
-	}})
+	// One port stands for several servers, which differ in their paths.
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL = target }}
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Println(r.URL.Path, r.Header.Get("Authorization"))
+		switch {
+		case strings.HasPrefix(r.URL.Path, "/locked/"):
+			w.WriteHeader(http.StatusUnauthorized)
+		case strings.HasPrefix(r.URL.Path, "/hangs/"):
+			_, _ = io.Copy(io.Discard, r.Body) // Only then is the client's leaving noticed.
+			<-r.Context().Done()
+		default:
+			proxy.ServeHTTP(w, r)
+		}
+	}))
 	defer front.Close()
 	fmt.Println(front.URL)
 	_, err = io.Copy(io.Discard, os.Stdin)
