@@ -1,6 +1,7 @@
 package localizer
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -36,7 +37,7 @@ func convertBuildErrors(errors []store.BuildError, index code.Index) []BuildErro
 
 // convertFault leaves the suspects to be added.
 func convertFault(f rank.Fault, review agents.Review) Fault {
-	out := Fault{Behavior: review.Behavior, Causes: slices.Clone(review.Causes), Suspects: []Suspect{}, FailedTests: make([]FailedTest, len(f.Failures))}
+	out := Fault{RootCause: rootCause(f.Failures), Behavior: review.Behavior, Causes: slices.Clone(review.Causes), Suspects: []Suspect{}, FailedTests: make([]FailedTest, len(f.Failures))}
 	if review.SuspiciousClass != nil {
 		out.SuspiciousClass = &SuspiciousClass{review.SuspiciousClass.Name, review.ClassReason}
 	}
@@ -64,13 +65,52 @@ var verdicts = map[agents.Verdict]Verdict{agents.Unreviewed: VerdictUnreviewed, 
 // convertSuspect leaves the account to be added.
 func convertSuspect(s rank.Suspect, place int, opinion agents.Opinion) Suspect {
 	e := s.Element
-	return Suspect{
-		Rank: place, Class: e.Class.Name, Method: e.Name, Parameters: list(e.Parameters), Label: e.String(),
+	out := Suspect{
+		Rank: place, Kind: kindOf(e), Class: e.Class.Name, Method: e.Name, Parameters: list(e.Parameters), Label: e.String(),
 		Path: e.Path, Line: e.Line, Column: e.Column + 1, EndColumn: e.EndColumn + 1, EndLine: e.EndLine,
-		Score: s.Score, Confidence: math.Round(s.Confidence*1e4) / 1e4,
+		Score: s.Score, Confidence: rounded(s.Confidence),
 		Verdict: verdicts[opinion.Verdict], Rationale: opinion.Rationale, Fix: opinion.Fix,
 	}
+	if e.InFile() {
+		out.Class, out.Method = "", ""
+	}
+	return out
 }
+
+func kindOf(e *code.Element) Kind {
+	switch {
+	case e.IsField():
+		return KindField
+	case e.Kind == code.KindClass:
+		return KindClass
+	case e.Kind == code.KindResource:
+		return KindResource
+	case e.Kind == code.KindBuild:
+		return KindBuild
+	}
+	return KindMethod
+}
+
+// rootCause returns the one that most of the failures have, or nil if most have none.
+func rootCause(failures []*evidence.Failure) (root *RootCause) {
+	counts, most := map[string]int{}, 0
+	for _, f := range failures {
+		if len(f.Chain) < 2 {
+			continue
+		}
+		last := f.Chain[len(f.Chain)-1]
+		key := cmp.Or(f.Cause, last.Type)
+		if counts[key]++; counts[key] > most {
+			most, root = counts[key], &RootCause{last.Type, last.Message}
+		}
+	}
+	if 2*most < len(failures) {
+		return nil
+	}
+	return root
+}
+
+func rounded(chance float64) float64 { return math.Round(chance*1e4) / 1e4 }
 
 // add copies an account, so that no caller can change the snapshot's own.
 func (s *Suspect) add(account rank.Account) {

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/changes"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/resource"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
 
@@ -83,9 +85,11 @@ func Localize(ctx context.Context, dir string, opts Options, progress func(Updat
 
 // workspace holds what one localization leaves for the next. One engine uses it at a time.
 type workspace struct {
-	root    string
-	reports junit.Loader
-	index   code.Index
+	root      string
+	reports   junit.Loader
+	index     code.Index
+	resources resource.Set
+	blobs     changes.Blobs
 	// settled is the last snapshot of a localization that ran to its end on a project that built.
 	settled *Snapshot
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/inputs"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/resource"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/ties"
 )
 
 // observe makes a snapshot of what is on disk: reports, source, the journal and kept traces.
@@ -84,19 +86,16 @@ func (e *engine) rank(ctx context.Context, s *Snapshot, records store.Records) (
 		return nil, err
 	}
 	next := *s
-	next.index, next.records, next.evidence = s.suite.Index.Keep(filesOf(known)), records, known
+	e.resources = resource.Load(ctx, e.root, s.suite.Project.AssetFiles, e.resources)
+	next.index, next.records, next.evidence = e.resources.Over(s.suite.Index), records, known
 	next.faults, next.review = nil, review{}
 	if len(known.Failures) == 0 {
-		return &next, nil
+		return &next, ctx.Err()
 	}
-	if e.opts.Changes && !s.byFormula {
-		var gaps []string
-		known.Edits, gaps = changes.Find(ctx, e.root, next.index, known.Failures)
-		known.Gaps = append(known.Gaps, gaps...)
-		if s.buildErrors != nil {
-			dropLaterEdits(known.Edits, s.suite)
-		}
+	if !s.byFormula {
+		e.widen(ctx, &next)
 	}
+	next.index = next.index.Keep(filesOf(known))
 	switch {
 	case s.byFormula:
 		next.faults, err = rank.ByFormula(ctx, known, e.opts.Formula)
@@ -108,14 +107,47 @@ func (e *engine) rank(ctx context.Context, s *Snapshot, records store.Records) (
 	return &next, err
 }
 
+// widen adds to a new snapshot's evidence the candidates that no test ran: edits, and what the
+// failures are tied to.
+func (e *engine) widen(ctx context.Context, s *Snapshot) {
+	known := s.evidence
+	if e.opts.Changes {
+		found := changes.Find(ctx, e.changeable(s), known.Failures)
+		known.Edits, known.LostEdits, known.Gaps = found.Edits, found.Lost, append(known.Gaps, found.Warnings...)
+		if s.buildErrors != nil {
+			dropLaterEdits(known.Edits, s.suite)
+		}
+	}
+	known.Ties = ties.Find(ctx, s.index, e.resources, known)
+	measure := func(element *code.Element) {
+		if _, ok := known.Bodies[element]; ok {
+			return
+		}
+		known.Bodies[element] = code.Body{Text: s.index.Code(element)}
+		if element.HasBody() {
+			known.Bodies[element] = s.index.Measure(element)
+		}
+	}
+	for element := range known.Edits {
+		measure(element)
+	}
+	for _, found := range known.Ties {
+		for _, tie := range found {
+			measure(tie.Element)
+		}
+	}
+}
+
+func (e *engine) changeable(s *Snapshot) changes.Project {
+	return changes.Project{Root: e.root, Index: e.resources.Over(s.suite.Index), Resources: e.resources, Blobs: &e.blobs}
+}
+
 // dropLaterEdits forgets the edits to files that are newer than the failures. What broke the build
 // did not cause those.
-func dropLaterEdits(edits map[*code.Element]evidence.Edit, suite *gather.Suite) {
+func dropLaterEdits(edits evidence.Edits, suite *gather.Suite) {
 	newest := slices.MaxFunc(suite.Failed(), func(a, b *gather.Test) int { return a.At.Compare(b.At) })
-	maps.DeleteFunc(edits, func(e *code.Element, _ evidence.Edit) bool {
-		file, _ := suite.Index.File(e.Path)
-		return file.Modified.After(newest.At)
-	})
+	later := suite.Project.EditedAfter(newest.At)
+	maps.DeleteFunc(edits, func(e *code.Element, _ evidence.Edit) bool { return slices.Contains(later, e.Path) })
 }
 
 // filesOf returns the paths of the failed tests and of all candidates.
@@ -135,7 +167,7 @@ func (e *engine) remember(s *Snapshot) *Snapshot {
 			passes = append(passes, changes.Pass{Class: t.Class, Name: t.Name})
 		}
 	}
-	err := changes.Remember(e.root, s.suite.Index, passes)
+	err := changes.Remember(e.changeable(s), passes)
 	if journal, changed := s.suite.Tidied(); changed && err == nil {
 		err = store.SaveJournal(e.root, journal)
 	}

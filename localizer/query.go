@@ -2,10 +2,13 @@ package localizer
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/agents"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
@@ -34,6 +37,7 @@ func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
 		}
 		r.Faults = append(r.Faults, fault)
 	}
+	r.AlsoChanged = s.alsoChanged(r)
 	s.addSources(r)
 	if len(s.faults) == 0 {
 		return r, nil
@@ -81,8 +85,12 @@ func (s *Snapshot) fault(ctx context.Context, index int, q Query) (Fault, error)
 		}
 	}
 	scale := 1.0
-	if left := confidence(shown) + confidence(rest); len(shown)+len(rest) < len(ranking) && left > 0 {
-		scale = confidence(ranking) / left
+	if !s.byFormula {
+		unexplained := max(1-confidence(ranking), f.Unexplained)
+		if left := confidence(shown) + confidence(rest) + unexplained; len(shown)+len(rest) < len(ranking) && left > 0 {
+			scale = 1 / left
+		}
+		out.Unexplained = rounded(unexplained * scale)
 	}
 	for i, suspect := range shown {
 		suspect.Confidence *= scale
@@ -95,8 +103,33 @@ func (s *Snapshot) fault(ctx context.Context, index int, q Query) (Fault, error)
 	accounts, err := f.Explain(ctx, rank.Elements(shown))
 	for i, account := range accounts {
 		out.Suspects[i].add(account)
+		out.Suspects[i].Edit = s.evidence.Edits[shown[i].Element].Diff
 	}
 	return out, err
+}
+
+// alsoChanged returns the edits that no failure leads to, and that the result does not show.
+func (s *Snapshot) alsoChanged(r *Result) (edits []Step) {
+	listed := map[Step]bool{}
+	for i, f := range s.faults {
+		for _, suspect := range f.Suspects {
+			if e := suspect.Element; suspect.Why.Has(evidence.Edited) && !suspect.Loose {
+				listed[Step{e.String(), e.Path, e.Line}] = true
+			}
+		}
+		for _, suspect := range r.Faults[i].Suspects {
+			listed[Step{suspect.Label, suspect.Path, suspect.Line}] = true
+		}
+	}
+	for _, e := range slices.SortedFunc(maps.Keys(s.evidence.Edits), code.CompareElements) {
+		if edit := (Step{e.String(), e.Path, e.Line}); !listed[edit] {
+			edits = append(edits, edit)
+		}
+	}
+	for _, path := range s.evidence.LostEdits {
+		edits = append(edits, Step{Label: path, Path: path})
+	}
+	return edits
 }
 
 func confidence(suspects []rank.Suspect) (sum float64) {

@@ -20,6 +20,8 @@ type Result struct {
 	// Evidence lists what was used, of "report", "trace", "changes", "experiments" and "agents".
 	Evidence []string `json:"evidence"`
 	Faults   []Fault  `json:"faults"`
+	// AlsoChanged lists the recent edits that nothing ties to any failure, less those among the suspects.
+	AlsoChanged []Step `json:"alsoChanged,omitempty"`
 	// Model names the model that wrote the rationales.
 	Model    string   `json:"model,omitempty"`
 	Usage    Usage    `json:"usage"`
@@ -61,6 +63,11 @@ type Fault struct {
 	FailedTests []FailedTest `json:"failedTests"`
 	// Guess is set if the evidence singles out no suspect, however many of them are shown.
 	Guess bool `json:"guess"`
+	// Unexplained estimates the chance that the cause is none of the candidates. With their
+	// confidences it sums to 1.
+	Unexplained float64 `json:"unexplained"`
+	// RootCause is the innermost cause of the failures, where that is not the failure itself.
+	RootCause *RootCause `json:"rootCause,omitempty"`
 	// Untraced is set if none of its tests has a trace, which makes the ranking weak.
 	Untraced bool `json:"-"`
 	// Behavior, Causes and SuspiciousClass are a model's text.
@@ -69,6 +76,24 @@ type Fault struct {
 	SuspiciousClass *SuspiciousClass `json:"suspiciousClass,omitempty"`
 	Suspects        []Suspect        `json:"suspects"`
 }
+
+// RootCause is an exception that has no cause.
+type RootCause struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+// Kind says what a suspect is.
+type Kind string
+
+// The kinds. A method need not have a body, and a class is its annotations and its header.
+const (
+	KindMethod   Kind = "method"
+	KindField    Kind = "field"
+	KindClass    Kind = "class"
+	KindResource Kind = "resource"
+	KindBuild    Kind = "build"
+)
 
 // FailedTest is a test that failed.
 type FailedTest struct {
@@ -92,10 +117,12 @@ type SuspiciousClass struct {
 	Reason string `json:"reason"`
 }
 
-// Suspect is a method that may hold a fault.
+// Suspect is a place that may hold a fault.
 type Suspect struct {
-	Rank int `json:"rank"`
-	// Class is the name that stack traces use, such as "shop.Cart$Line".
+	Rank int  `json:"rank"`
+	Kind Kind `json:"kind"`
+	// Class is the name that stack traces use, such as "shop.Cart$Line". For a resource or a build
+	// file, it and Method are empty. For a field, Method is the field's name.
 	Class      string   `json:"class"`
 	Method     string   `json:"method"`
 	Parameters []string `json:"parameters"`
@@ -109,6 +136,8 @@ type Suspect struct {
 	EndColumn    int   `json:"endColumn"`
 	EndLine      int   `json:"endLine"`
 	SuspectLines []int `json:"suspectLines"`
+	// Edit is the recent edit to it, as a unified diff.
+	Edit string `json:"edit,omitempty"`
 	// Score orders the suspects. Confidence estimates the chance that this one is at fault.
 	Score      float64            `json:"score"`
 	Confidence float64            `json:"confidence"`
@@ -156,5 +185,5 @@ func (f Fault) IsGuess() bool {
 		return f.Guess
 	}
 	first := f.Suspects[0].Confidence
-	return f.Guess || first < guessBelow || len(f.Suspects) > 1 && f.Suspects[1].Confidence == first
+	return f.Guess || first < guessBelow || first < f.Unexplained || len(f.Suspects) > 1 && f.Suspects[1].Confidence == first
 }

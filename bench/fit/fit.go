@@ -35,17 +35,30 @@ func (ws Weights) Score(s localizer.Suspect) float64 {
 	return sum
 }
 
-// Confidence returns the probability that the ranker gives to each suspect.
-func (ws Weights) Confidence(suspects []localizer.Suspect) []float64 {
-	scores := make([]float64, len(suspects))
-	for i, s := range suspects {
-		scores[i] = ws.Score(s)
+// outside stands for a cause that is none of the candidates.
+var outside = localizer.Suspect{Signals: map[string]float64{"none": 1}}
+
+// choices returns the suspects and, if the weights have a score for it, the cause outside them.
+func (ws Weights) choices(suspects []localizer.Suspect) []localizer.Suspect {
+	if !slices.ContainsFunc(ws, func(w Weight) bool { return outside.Signals[w.Signal] != 0 }) {
+		return suspects
 	}
-	return softmax(scores)
+	return append(slices.Clip(suspects), outside)
+}
+
+// Confidence returns the probability that the ranker gives to each suspect. What is left is that of
+// a cause outside them.
+func (ws Weights) Confidence(suspects []localizer.Suspect) []float64 {
+	var scores []float64
+	for _, s := range ws.choices(suspects) {
+		scores = append(scores, ws.Score(s))
+	}
+	return softmax(scores)[:len(suspects)]
 }
 
 // Example is a bug's candidates. Answer is the place of the faulty one, or -1 if it is not among them.
 type Example struct {
+	// Library names the group that is held out together.
 	Library  string
 	Suspects []localizer.Suspect
 	Answer   int
@@ -61,11 +74,14 @@ type problem struct {
 func problems(examples []Example, prior Weights) []problem {
 	var out []problem
 	for _, e := range examples {
+		p, choices := problem{library: e.Library, answer: e.Answer}, prior.choices(e.Suspects)
 		if e.Answer < 0 {
+			p.answer = len(e.Suspects)
+		}
+		if p.answer == len(choices) {
 			continue
 		}
-		p := problem{library: e.Library, answer: e.Answer}
-		for _, s := range e.Suspects {
+		for _, s := range choices {
 			row := make([]float64, len(prior))
 			for i, w := range prior {
 				row[i] = s.Signals[w.Signal]
@@ -140,6 +156,10 @@ func newtonStep(problems []problem, weights, centre []float64) (loss float64, st
 		floats.Add(gradient, floats.SubTo(deviation, mean, p.rows[p.answer]))
 		for i, row := range p.rows {
 			floats.SubTo(deviation, row, mean)
+			// Most candidates have next to no chance, and the step need not be exact.
+			if chances[i] < 1e-4 {
+				continue
+			}
 			for k, d := range deviation {
 				floats.AddScaled(hessian[k*n:(k+1)*n], chances[i]*d, deviation)
 			}

@@ -1,95 +1,130 @@
-// Package changes finds the elements that were edited lately, since a bug is usually in one of them.
+// Package changes finds what was edited lately, since a bug is usually in one of those edits.
 package changes
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/resource"
 )
-
-// difference says how an element differs from an earlier state of the source.
-type difference uint8
 
 const (
-	same difference = iota
-	edited
-	added
+	// mostPasses is how many of the states in which the failed tests last passed are compared with.
+	mostPasses = 3
+	// mostEdits is how many edits can be candidates without being in a file that a failure leads to.
+	mostEdits = 200
 )
 
-// Find returns the recently edited elements that the failures lead to. It compares with the source
-// as it was when the test last passed, and with git where that is not known. The warnings say what
-// could not be compared.
-func Find(ctx context.Context, root string, index code.Index, failures []*evidence.Failure) (edits map[*code.Element]evidence.Edit, warnings []string) {
-	type comparison struct {
-		footprint *evidence.Footprint
-		state     uint64
-	}
-	edits = map[*code.Element]evidence.Edit{}
-	history := loadHistory(root)
-	done := map[comparison]bool{}
-	var elements, unknown []*code.Element
-	isUnknown := map[*code.Element]bool{}
-	for _, f := range failures {
-		state, passed := history.lastPass(f.Class, f.Name)
-		if done[comparison{f.Footprint, state}] || ctx.Err() != nil {
-			continue
-		}
-		done[comparison{f.Footprint, state}] = true
-		elements = elements[:0]
-		for c := range f.Candidates() {
-			elements = append(elements, c.Element)
-		}
-		if f.Test != nil {
-			elements = append(elements, f.Test)
-		}
-		if passed {
-			note(edits, elements, history.since(state), evidence.LastPass)
-			continue
-		}
-		for _, e := range elements {
-			if !isUnknown[e] {
-				isUnknown[e], unknown = true, append(unknown, e)
-			}
-		}
-	}
-	if len(unknown) == 0 {
-		return edits, nil
-	}
-	git, ok := openRepository(ctx, root, index)
-	if !ok {
-		return edits, git.warnings
-	}
-	if compare, ok := git.sinceCommit(ctx, "HEAD", unknown); !ok || note(edits, unknown, compare, evidence.LastCommit) {
-		return edits, git.warnings
-	}
-	if base, ok := git.branchStart(ctx); ok {
-		if compare, ok := git.sinceCommit(ctx, base, unknown); ok {
-			note(edits, unknown, compare, evidence.BranchStart)
-		}
-	}
-	return edits, git.warnings
+// Project is a workspace as it is now.
+type Project struct {
+	Root      string
+	Index     code.Index
+	Resources resource.Set
+	// Blobs spares a later call from reading the same files again.
+	Blobs *Blobs
 }
 
-// note adds the elements that differ, and reports whether there were any.
-func note(edits map[*code.Element]evidence.Edit, elements []*code.Element, compare func(*code.Element) difference, since evidence.Baseline) bool {
-	found := map[*code.Element]evidence.Edit{}
-	allNew := true
-	for _, e := range elements {
-		d := compare(e)
-		allNew = allNew && d == added
-		// A new test that fails has more likely found a bug than brought one.
-		if d == edited || d == added && !e.Test {
-			found[e] = evidence.Edit{Added: d == added, Since: since}
+// Found is what was edited.
+type Found struct {
+	Edits evidence.Edits
+	// Lost holds the sorted paths of files whose edits are no elements: deleted files, those in a
+	// language that is not indexed, and any that would be too many.
+	Lost []string
+	// Warnings say what could not be compared.
+	Warnings []string
+}
+
+// Find compares the project with how it was when the failed tests last passed. Where that is not
+// known, it compares with git: with the last commit, and with where the branch began.
+func Find(ctx context.Context, p Project, failures []*evidence.Failure) Found {
+	all := comparison{Project: p, edits: evidence.Edits{}, lost: map[string]bool{}}
+	history := loadHistory(p.Root)
+	var states []uint64
+	unknown := false
+	for _, f := range failures {
+		if state, passed := history.lastPass(f.Class, f.Name); !passed {
+			unknown = true
+		} else if !slices.Contains(states, state) && len(states) < mostPasses {
+			states = append(states, state)
 		}
 	}
-	if allNew {
-		return false
+	var versions []version
+	for _, state := range states {
+		versions = append(versions, history.version(ctx, p, state))
 	}
-	for e, edit := range found {
-		if _, known := edits[e]; !known {
-			edits[e] = edit
+	var warnings []string
+	if unknown {
+		var committed []version
+		committed, warnings = gitVersions(ctx, p)
+		versions = append(versions, committed...)
+	}
+	led := candidatesOf(failures)
+	for _, v := range versions {
+		one := comparison{Project: p, edits: evidence.Edits{}, lost: map[string]bool{}}
+		one.compare(ctx, v)
+		// Where all is new, nothing stands out.
+		if len(led) == 0 || slices.ContainsFunc(led, func(e *code.Element) bool { return !v.files[e.Path].isNew }) {
+			all.merge(one)
 		}
 	}
-	return len(found) > 0
+	all.limit(led)
+	return Found{all.edits, slices.Sorted(maps.Keys(all.lost)), warnings}
+}
+
+// candidatesOf returns the failed tests and what they lead to, each once.
+func candidatesOf(failures []*evidence.Failure) []*code.Element {
+	elements, done := map[*code.Element]bool{}, map[*evidence.Footprint]bool{}
+	for _, f := range failures {
+		if done[f.Footprint] {
+			continue
+		}
+		done[f.Footprint], elements[f.Test] = true, true
+		for c := range f.Candidates() {
+			elements[c.Element] = true
+		}
+	}
+	delete(elements, nil)
+	return slices.Collect(maps.Keys(elements))
+}
+
+// merge adds the edits since an older version. What was edited since both keeps the newer one's
+// account, and gains the other's lines.
+func (c *comparison) merge(older comparison) {
+	type place struct {
+		key  code.Key
+		line int
+	}
+	known := map[place]*code.Element{}
+	for e := range c.edits {
+		known[place{e.Key(), e.Line}] = e
+	}
+	for e, edit := range older.edits {
+		if same := known[place{e.Key(), e.Line}]; same != nil {
+			newer := c.edits[same]
+			newer.Lines = slices.Compact(slices.Sorted(slices.Values(slices.Concat(newer.Lines, edit.Lines))))
+			e, edit = same, newer
+		}
+		c.edits[e] = edit
+	}
+	maps.Copy(c.lost, older.lost)
+}
+
+// limit keeps, of too many edits, those in the files that the failures lead to.
+func (c *comparison) limit(led []*code.Element) {
+	if len(c.edits) <= mostEdits {
+		return
+	}
+	near := map[string]bool{}
+	for _, e := range led {
+		near[e.Path] = true
+	}
+	for e := range c.edits {
+		if !near[e.Path] {
+			c.lost[e.Path] = true
+			delete(c.edits, e)
+		}
+	}
 }

@@ -1,29 +1,32 @@
 package changes
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gitcmd"
 )
 
-// repository compares a workspace with its commits. The commands used here read neither the index
+// repository reads the commits of a workspace. The commands used here read neither the index
 // nor the working tree, so no hook or filter of the repository runs.
 type repository struct {
 	root, top string // the workspace and the work tree that holds it, without links
-	index     code.Index
+	// folders gives the place of each of the workspace's folders that was asked for.
+	folders map[string]place
 	// warnings tell of the edits that cannot be seen.
 	warnings []string
 }
 
 // openRepository returns the workspace's repository, and reports whether it has a commit to read.
-func openRepository(ctx context.Context, root string, index code.Index) (*repository, bool) {
-	r := &repository{root: withoutLinks(root), index: index}
+func openRepository(ctx context.Context, root string) (*repository, bool) {
+	r := &repository{root: withoutLinks(root), folders: map[string]place{}}
 	if r.top = workTree(r.root); r.top == "" {
 		if os.Getenv("GIT_DIR") != "" {
 			r.warn("no .git lies in or above the project, and GIT_DIR is not followed")
@@ -94,29 +97,63 @@ func (r *repository) branchStart(ctx context.Context) (base string, ok bool) {
 	return base, base != ""
 }
 
-// sinceCommit compares the files of these elements with their versions in a commit.
-func (r *repository) sinceCommit(ctx context.Context, commit string, elements []*code.Element) (func(*code.Element) difference, bool) {
-	var tops []string
-	files, seen := map[string][]file{}, map[string]bool{}
-	for _, e := range elements {
-		if seen[e.Path] {
-			continue
-		}
-		seen[e.Path] = true
-		path := withoutLinks(filepath.Join(r.root, e.Path))
-		top := workTree(filepath.Dir(path))
-		if name, err := filepath.Rel(top, path); top != "" && err == nil && !strings.ContainsAny(name, "\r\n") {
-			if files[top] == nil {
-				tops = append(tops, top)
+// place is a path in a work tree. Its top is "" if no work tree holds it.
+type place struct{ top, name string }
+
+// placeOf returns where git has a file of the workspace, which may be in a submodule or behind a link.
+func (r *repository) placeOf(file string) place {
+	folder, ok := r.folders[path.Dir(file)]
+	if !ok {
+		dir := withoutLinks(filepath.Join(r.root, path.Dir(file)))
+		folder.top = workTree(dir)
+		name, _ := filepath.Rel(folder.top, dir) // dir lies in top, if there is one.
+		folder.name = filepath.ToSlash(name)
+		r.folders[path.Dir(file)] = folder
+	}
+	return place{folder.top, path.Join(folder.name, path.Base(file))}
+}
+
+// object names some content in a work tree's repository.
+type object struct{ top, name string }
+
+// tree returns the files of the commit that goes with one of the workspace's, and whether they could be read.
+func (r *repository) tree(ctx context.Context, top, commit string) (map[string]object, bool) {
+	listing, err := gitcmd.Run(ctx, top, "", "ls-tree", "-r", "-z", r.commitOf(ctx, top, commit))
+	r.check(ctx, top, err)
+	files := map[string]object{}
+	for entry := range strings.SplitSeq(string(listing), "\x00") {
+		if about, name, ok := strings.Cut(entry, "\t"); ok && !strings.HasPrefix(about, "16") {
+			files[name] = object{top, about[strings.LastIndexByte(about, ' ')+1:]}
+			if strings.HasPrefix(about, "12") {
+				files[name] = object{} // A link, whose target is not compared.
 			}
-			files[top] = append(files[top], file{e.Path, filepath.ToSlash(name)})
 		}
 	}
-	edits := map[*code.Element]difference{}
-	for _, top := range tops {
-		r.check(ctx, top, revision{top, r.commitOf(ctx, top, commit), r.index}.compare(ctx, files[top], edits))
+	return files, err == nil
+}
+
+// contents returns those of the objects that git has, under the keys that they are asked for by.
+func contents(ctx context.Context, objects map[string]object) map[string][]byte {
+	keys := map[string][]string{}
+	for key, o := range objects {
+		keys[o.top] = append(keys[o.top], key)
 	}
-	return func(e *code.Element) difference { return edits[e] }, ctx.Err() == nil
+	found := map[string][]byte{}
+	for top, keys := range keys {
+		var request strings.Builder
+		for _, key := range keys {
+			request.WriteString(objects[key].name + "\n")
+		}
+		out, _ := gitcmd.Run(ctx, top, request.String(), "cat-file", "--batch=%(objectsize)") // What is not read is not found.
+		for _, key := range keys {
+			var header []byte
+			header, out, _ = bytes.Cut(out, []byte("\n"))
+			if size, err := strconv.Atoi(string(header)); err == nil && size < len(out) {
+				found[key], out = out[:size], out[size+1:]
+			}
+		}
+	}
+	return found
 }
 
 // commitOf returns the commit of a work tree that goes with one of the workspace's: for a submodule

@@ -19,9 +19,9 @@ type File struct {
 	// blocks. Comments and blank space do not count.
 	ShellHash uint64
 	Test      bool
-	// Classes and Elements are in source order. Methods without a body are left out.
-	Classes  []*Class
-	Elements []*Element
+	// Classes and Elements are in source order. Elements have code that runs, and Declarations have none.
+	Classes                []*Class
+	Elements, Declarations []*Element
 }
 
 // Class is a type declared in the project.
@@ -52,6 +52,14 @@ const (
 	KindConstructor
 	KindInitializer
 	KindStaticInitializer
+	// The kinds from here on have no code that runs. A field has no initializer, and a class is its
+	// header: from its annotations to its opening brace.
+	KindField
+	KindBodiless
+	KindClass
+	// These are places in files that are not source.
+	KindResource
+	KindBuild
 )
 
 // Element is a named range of a file, and so something that can be a suspect. Lines count from 1.
@@ -60,7 +68,8 @@ type Element struct {
 	// Test tells test code from production code.
 	Test bool
 	// Path is relative to the workspace, with forward slashes.
-	Path  string
+	Path string
+	// Class stands for the file if the element is a place in a resource or a build file.
 	Class *Class
 	// Name is the name in source. A constructor has its class's name, a field's initializer the
 	// field's, and an initializer block "<clinit>" or "<init>".
@@ -80,7 +89,7 @@ type Element struct {
 
 // Signature returns the name and parameters, such as "discounted(int, Coupon)".
 func (e *Element) Signature() string {
-	if e.Kind == KindInitializer || e.Kind == KindStaticInitializer {
+	if e.Kind != KindMethod && e.Kind != KindConstructor && e.Kind != KindBodiless {
 		return e.Name
 	}
 	return e.Name + "(" + strings.Join(e.Parameters, ", ") + ")"
@@ -88,7 +97,32 @@ func (e *Element) Signature() string {
 
 // String returns a name for readers, such as "Pricing.discounted(int, Coupon)".
 func (e *Element) String() string {
+	switch {
+	case e.Kind == KindClass || e.InFile() && e.Name == "":
+		return e.Class.Label()
+	case e.InFile():
+		return e.Class.Simple + ": " + e.Name
+	}
 	return e.Class.Label() + "." + e.Signature()
+}
+
+// HasBody reports whether the element has code that runs.
+func (e *Element) HasBody() bool { return e.Kind < KindField }
+
+// IsField reports whether the element is a field or a constant, with or without an initializer.
+func (e *Element) IsField() bool {
+	return e.Kind == KindField || (e.Kind == KindInitializer || e.Kind == KindStaticInitializer) && !strings.HasPrefix(e.Name, "<")
+}
+
+// InFile reports whether the element is a place in a resource or a build file.
+func (e *Element) InFile() bool { return e.Kind >= KindResource }
+
+// CompareElements orders elements by their places.
+func CompareElements(a, b *Element) int {
+	if a.Path != b.Path {
+		return strings.Compare(a.Path, b.Path)
+	}
+	return cmp.Or(a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
 }
 
 // Holds reports whether a line lies in the element.

@@ -26,8 +26,8 @@ type Index interface {
 	// Keep returns the same index with the text of these files in memory. The text of any other
 	// file is read when it is needed, and is empty if the file has changed since.
 	Keep(paths []string) Index
-	// Parse reads another version of one of the files.
-	Parse(path string, data []byte) File
+	// Parse reads another version of one of the files. Its text is as [Index.Text] gives it.
+	Parse(path string, data []byte) (file File, text string)
 	// Warnings tells of the files that were left out or do not parse. It may look closer at the
 	// files at the given paths.
 	Warnings(paths ...string) []string

@@ -52,18 +52,18 @@ type joined struct {
 
 func (j *joined) at(path string) Index { return j.parts[max(j.languages.of(path), 0)] }
 
-func (j *joined) Files() []File                       { return slices.Clip(j.files) }
-func (j *joined) File(path string) (File, bool)       { return j.at(path).File(path) }
-func (j *joined) Text(path string) string             { return j.at(path).Text(path) }
-func (j *joined) Parse(path string, data []byte) File { return j.at(path).Parse(path, data) }
-func (j *joined) Lookup(key Key) *Element             { return j.at(key.Path).Lookup(key) }
-func (j *joined) HasTests(c *Class) bool              { return j.at(c.Path).HasTests(c) }
-func (j *joined) TokenLines(e *Element) []int32       { return j.at(e.Path).TokenLines(e) }
-func (j *joined) Measure(e *Element) Body             { return j.at(e.Path).Measure(e) }
-func (j *joined) Code(e *Element) string              { return j.at(e.Path).Code(e) }
-func (j *joined) Doc(e *Element) string               { return j.at(e.Path).Doc(e) }
-func (j *joined) ClassDoc(c *Class) string            { return j.at(c.Path).ClassDoc(c) }
-func (j *joined) Methods(c *Class) []*Element         { return j.at(c.Path).Methods(c) }
+func (j *joined) Files() []File                                 { return slices.Clip(j.files) }
+func (j *joined) File(path string) (File, bool)                 { return j.at(path).File(path) }
+func (j *joined) Text(path string) string                       { return j.at(path).Text(path) }
+func (j *joined) Parse(path string, data []byte) (File, string) { return j.at(path).Parse(path, data) }
+func (j *joined) Lookup(key Key) *Element                       { return j.at(key.Path).Lookup(key) }
+func (j *joined) HasTests(c *Class) bool                        { return j.at(c.Path).HasTests(c) }
+func (j *joined) TokenLines(e *Element) []int32                 { return j.at(e.Path).TokenLines(e) }
+func (j *joined) Measure(e *Element) Body                       { return j.at(e.Path).Measure(e) }
+func (j *joined) Code(e *Element) string                        { return j.at(e.Path).Code(e) }
+func (j *joined) Doc(e *Element) string                         { return j.at(e.Path).Doc(e) }
+func (j *joined) ClassDoc(c *Class) string                      { return j.at(c.Path).ClassDoc(c) }
+func (j *joined) Methods(c *Class) []*Element                   { return j.at(c.Path).Methods(c) }
 
 func (j *joined) Twins(e *Element, origin string) []*Element {
 	return j.at(e.Path).Twins(e, origin)

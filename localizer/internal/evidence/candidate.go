@@ -25,6 +25,10 @@ const (
 	Called
 	// Edited is for one that is in [Evidence.Edits].
 	Edited
+	// Referred is for one that the test's code, or what that ran, refers to.
+	Referred
+	// Named is for one that shares words with the failure's messages or its test.
+	Named
 )
 
 // Has reports whether r holds any of the others.

@@ -10,8 +10,13 @@ type Evidence struct {
 	Failures []*Failure
 	// Passing holds the traces of tests that passed.
 	Passing []*Trace
-	// Edits holds the candidates that were edited lately.
-	Edits map[*code.Element]Edit
+	// Edits holds what was edited lately, all of which is a candidate. LostEdits holds the paths of
+	// files whose edits are no elements.
+	Edits     Edits
+	LostEdits []string
+	// Ties holds what links a failure to elements by other means than running. Of thousands of
+	// failures, only some are looked at.
+	Ties map[*Footprint][]Tie
 	// Bodies describes each failed test and each candidate.
 	Bodies map[*code.Element]code.Body
 	// Experimented is set if a failure has been through experiments.
@@ -32,7 +37,24 @@ type Failure struct {
 	NotReproduced bool
 	// Crashed is set if the test never ended, and so has no exception.
 	Crashed bool
+	// Chain holds the exception and then its causes. The last is the root cause.
+	Chain []Thrown
+	// Cause is the same for failures with one root cause or one throw site. It is "" for an assertion.
+	Cause string
+	// Outside is set if a library threw the root cause, with no production code on its stack.
+	Outside bool
+	// Unindexed is set if the stack goes through source of the project that is not indexed.
+	Unindexed bool
+	// Echo is set if the failure only says that another one came before. It has that one's causes.
+	Echo bool
 	*Footprint
+}
+
+// Thrown is an exception.
+type Thrown struct {
+	Type, Message string
+	// Classes are those of its innermost frames.
+	Classes []string
 }
 
 // Footprint is where a failure went in the code. Failures that went the same way share one, as the
@@ -80,20 +102,3 @@ type Cure struct {
 	// Only is "first" or "last" if the condition was inverted only that one time.
 	Only string
 }
-
-// Edit says how an element differs from an earlier state of the source.
-type Edit struct {
-	// Added is set if the element did not exist then.
-	Added bool
-	Since Baseline
-}
-
-// Baseline is an earlier state of the source.
-type Baseline uint8
-
-// The baselines, from the one that tells the most.
-const (
-	LastPass Baseline = iota
-	LastCommit
-	BranchStart
-)

@@ -34,6 +34,9 @@ var baselines = [...]string{
 
 // Words implements [Fact].
 func (f Edited) Words(Line) string {
+	if f.Removed {
+		return "Removed here " + baselines[f.Since]
+	}
 	if f.Added {
 		return "Added " + baselines[f.Since]
 	}
@@ -160,6 +163,8 @@ const (
 	InitOnly         Plain = "Ran only while a class was being initialized"
 	TestNamedAfter   Plain = "The failed test is named after it"
 	ClassNamedAfter  Plain = "The test class is named after its class"
+	Loose            Plain = "Nothing else ties it to this failure"
+	FileNamed        Plain = "The failure's message names its file"
 	SharesWords      Plain = "Its code shares rare words with the failed test"
 )
 

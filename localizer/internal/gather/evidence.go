@@ -22,6 +22,7 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 	if earlier != nil {
 		g.measured = earlier.Bodies
 	}
+	g.unindexed = unindexedSources(s.Project)
 	e := g.evidence
 	for _, t := range s.Tests {
 		record, traced := t.record(records)
@@ -35,14 +36,17 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 			record.Cures, record.Experimented = nil, false
 		}
 		e.Experimented = e.Experimented || record.Experimented
-		e.Failures = append(e.Failures, &evidence.Failure{
+		f := &evidence.Failure{
 			Class: t.Class, Name: t.Name, Type: t.Failure.Type, Message: t.Failure.Message, Stack: t.Failure.Stack, Output: t.Failure.Output,
 			NotReproduced: record.Doubt.Kind == store.Passed, Crashed: t.Failure.Crashed, Footprint: g.footprint(ctx, t, record),
-		})
+		}
+		addCause(f, t.Failure)
+		f.Unindexed, e.Failures = g.passesUnindexed(t.Failure), append(e.Failures, f)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
+	joinEchoes(e.Failures)
 	e.Gaps = append(g.gaps.warnings(), versionWarnings(s.Index, g.footprints)...)
 	return e, nil
 }
@@ -50,8 +54,10 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 // gatherer makes one piece of evidence.
 type gatherer struct {
 	*Suite
-	evidence   *evidence.Evidence
-	gaps       gaps
+	evidence *evidence.Evidence
+	gaps     gaps
+	// unindexed holds the names of the project's production files in other languages.
+	unindexed  map[string]bool
 	measured   map[*code.Element]code.Body
 	footprints map[footprintKey]*evidence.Footprint
 	// stacks numbers each distinct stack, as a tree of its frames.

@@ -26,7 +26,18 @@ type Project struct {
 	// removed, but also of an editor's own.
 	LastMove time.Time
 
+	// AssetFiles lists the files that are not indexed source.
+	AssetFiles []Asset
+
 	files []file
+}
+
+// Asset is a resource or a build file.
+type Asset struct {
+	Path     string
+	Size     int64
+	Modified time.Time
+	Build    bool
 }
 
 type file struct {
@@ -99,6 +110,8 @@ func (s *scanner) folder(dir dirwalk.Folder, relative string, isData bool) {
 		if info, err := os.Stat(filepath.Join(dir.Resolved, name)); err == nil {
 			s.stamps = append(s.stamps, fmt.Sprintln(path.Join(relative, name), info.Size(), info.ModTime().UnixNano()))
 			s.note(path.Join(relative, name), info.ModTime())
+			isBuild := isBuildFile(name) || slices.Contains(mavenSettings, name) || path.Base(relative) == "gradle"
+			s.AssetFiles = append(s.AssetFiles, Asset{path.Join(relative, name), info.Size(), info.ModTime(), isBuild})
 		}
 	}
 	inSource := slices.Contains(strings.Split(relative, "/"), "src") && !slices.ContainsFunc(dir.Files, isBuildFile)

@@ -15,7 +15,9 @@ type declarer struct {
 	unit  *unit
 	// methods are those with a body.
 	methods []*method
-	names   map[string]string
+	// declarations are the classes' headers, and the fields and methods with no code.
+	declarations []*method
+	names        map[string]string
 	// locals counts the local classes of each name in each class.
 	locals map[string]int
 }
@@ -108,6 +110,8 @@ func (d *declarer) class(n *node, outer *class, holder *method) {
 	for _, component := range components {
 		c.fields = append(c.fields, field{variable: component})
 	}
+	header := d.element(c, c.name, code.KindClass, span{n.start, c.body.start + 1}, n.get("name").span)
+	d.declarations = append(d.declarations, header)
 	d.members(c, n.get("body"))
 	for _, m := range c.methods {
 		if m.Kind == code.KindConstructor && m.Parameters == nil && d.words.at(d.words.index(m.body.start)-1) == c.name {
@@ -153,12 +157,18 @@ func (d *declarer) members(c *class, body *node) {
 }
 
 func (d *declarer) newMethod(c *class, name string, kind code.Kind, whole, nameAt span) *method {
+	m := d.element(c, name, kind, whole, nameAt)
+	c.methods = append(c.methods, m)
+	return m
+}
+
+// element makes something with no body yet, that is no member of its class.
+func (d *declarer) element(c *class, name string, kind code.Kind, whole, nameAt span) *method {
 	m := &method{owner: c, whole: whole, doc: d.words.docs[whole.start], abstract: true, static: kind == code.KindStaticInitializer}
 	m.Element = code.Element{Path: c.Path, Class: &c.Class, Name: name, Kind: kind, StartLine: d.line(whole.start), Line: d.line(nameAt.start)}
 	m.EndLine = max(m.Line, d.line(whole.end-1))
 	m.Column = int(nameAt.start - d.starts[m.Line-1])
 	m.EndColumn = m.Column + int(nameAt.end-nameAt.start)
-	c.methods = append(c.methods, m)
 	return m
 }
 
@@ -182,6 +192,11 @@ func (d *declarer) method(c *class, n *node, kind code.Kind) {
 	m.annotations, m.typeParams, m.result = d.annotations(modifiers), d.typeParams(n), d.declared(n.get("type"), n)
 	d.setParams(m, n.get("parameters"))
 	d.setBody(m, n.get("body"), blockBody)
+	if m.abstract && kind == code.KindMethod {
+		// Calls resolve to m as to any method.
+		bodiless := d.element(c, m.Name, code.KindBodiless, n.span, name.span)
+		bodiless.Parameters, d.declarations = m.Parameters, append(d.declarations, bodiless)
+	}
 }
 
 func (d *declarer) setParams(m *method, list *node) {
@@ -206,11 +221,13 @@ func (d *declarer) fields(c *class, n *node) {
 			continue
 		}
 		f := field{variable: variable{d.name(name), d.declared(n.get("type"), declarator)}, static: kind == code.KindStaticInitializer}
-		if value := declarator.get("value"); value != nil {
-			whole := declarator.span
-			if declarator == n.get("declarator") {
-				whole.start = n.start
-			}
+		whole := declarator.span
+		if declarator == n.get("declarator") {
+			whole.start = n.start
+		}
+		if value := declarator.get("value"); value == nil {
+			d.declarations = append(d.declarations, d.element(c, f.name, code.KindField, whole, name.span))
+		} else {
 			f.initializer = d.newMethod(c, f.name, kind, whole, name.span)
 			f.initializer.doc, f.initializer.result = d.words.docs[n.start], f.typ
 			d.setBody(f.initializer, value, valueBody)

@@ -85,7 +85,7 @@ func TestLayout(t *testing.T) {
 
 func TestSpellingsGiveOneResult(t *testing.T) {
 	const clean = "class A {\n  /** Café.\n   * Two. */\n  int é() {\n    return 1;\n  }\n}\n"
-	want := new(Index).Parse("A.java", []byte(clean))
+	want, _ := new(Index).Parse("A.java", []byte(clean))
 	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "é", "\xe9")} {
 		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": text}), nil)
 		m := x.Lookup(want.Elements[0].Key())
@@ -96,12 +96,12 @@ func TestSpellingsGiveOneResult(t *testing.T) {
 
 func TestHashes(t *testing.T) {
 	const text = "class A { static final int N = 1; int f() { return N + 2; } }"
-	old := new(Index).Parse("A.java", []byte(text))
+	old, _ := new(Index).Parse("A.java", []byte(text))
 	for _, c := range []struct {
 		from, to      string
 		shell, digest bool
 	}{{"N + 2", "N /* c */\n+2", false, false}, {"N + 2", "N + 3", false, true}, {"= 1", "= 2", true, false}, {"int f", "long f", true, true}} {
-		f := new(Index).Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
+		f, _ := new(Index).Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
 		same(t, []bool{f.ShellHash != old.ShellHash, f.Elements[1].Digest != old.Elements[1].Digest}, []bool{c.shell, c.digest})
 	}
 }

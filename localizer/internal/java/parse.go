@@ -10,11 +10,12 @@ import (
 )
 
 // Parse reads another version of a file. One past the limits has no classes.
-func (*Index) Parse(path string, data []byte) code.File {
+func (*Index) Parse(path string, data []byte) (code.File, string) {
 	if len(data) > maxFileBytes {
-		return code.File{Path: path}
+		return code.File{Path: path}, ""
 	}
-	return parseSource(path, newSource(decode(data))).File
+	src := newSource(decode(data))
+	return parseSource(path, src).File, src.text
 }
 
 func refused(path string, err error) file {
@@ -60,6 +61,11 @@ func parseSource(path string, src *source) file {
 		m.Hash, m.Digest = src.hashLines(m.StartLine, m.EndLine), words.hash(hashSeed, m.whole)
 		u.methods[&m.Element] = m
 		f.Elements = append(f.Elements, &m.Element)
+	}
+	for _, m := range d.declarations {
+		m.Test, m.Digest = f.Test, words.hash(hashSeed, m.whole)
+		u.methods[&m.Element] = m
+		f.Declarations = append(f.Declarations, &m.Element)
 	}
 	return f
 }

@@ -148,7 +148,7 @@ func targets(faults []rank.Fault) (elements []*code.Element) {
 			if place >= len(fault.Suspects) {
 				continue
 			}
-			if e := fault.Suspects[place].Element; !e.Test && !seen[e] {
+			if e := fault.Suspects[place].Element; !e.Test && e.HasBody() && !seen[e] {
 				seen[e], elements = true, append(elements, e)
 			}
 		}

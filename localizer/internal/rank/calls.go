@@ -111,7 +111,7 @@ func (v *view) byLastCall() (order []int) {
 		if c := cmp.Compare(a.detail().Last, b.detail().Last); c != 0 {
 			return c
 		}
-		return bySource(a.Element, b.Element)
+		return code.CompareElements(a.Element, b.Element)
 	})
 	return order
 }

@@ -69,6 +69,7 @@ type sightings struct {
 	stack *fact.OnStack
 	call  *fact.Called
 	reach *fact.Reached
+	tie   *evidence.Tie
 	// stackLines are its lines on the stacks of all failures.
 	stackLines []int
 	paths      callPaths
@@ -84,6 +85,9 @@ func (s *sightings) add(v *view, e *code.Element) {
 	s.paths.add(v, e, n)
 	if n == nil {
 		return
+	}
+	if s.tie == nil {
+		s.tie = n.tie
 	}
 	if n.stack != nil {
 		if s.stack == nil {
@@ -107,7 +111,7 @@ func (t *table) account(e *code.Element, seen *sightings) Account {
 		return Account{}
 	}
 	coverage := t.matrix.Of(e)
-	account := Account{Lines: suspectLines(coverage, seen)}
+	account := Account{Lines: t.suspectLines(e, coverage, seen)}
 	account.Path, account.PathInSource = seen.paths.best()
 	var s signals
 	if t.formula != nil {
@@ -120,10 +124,18 @@ func (t *table) account(e *code.Element, seen *sightings) Account {
 	return account
 }
 
-// suspectLines returns an element's lines on the stack, and those that best tell failing tests from
-// passing ones.
-func suspectLines(coverage spectrum.Coverage, seen *sightings) []int {
-	lines := seen.stackLines
+// suspectLines returns an element's lines that were edited, are on the stack or in a message, or
+// best tell failing tests from passing ones.
+func (t *table) suspectLines(e *code.Element, coverage spectrum.Coverage, seen *sightings) []int {
+	lines := slices.Concat(seen.stackLines, t.Edits[e].Lines)
+	if seen.tie != nil && seen.tie.Line > 0 {
+		lines = append(lines, seen.tie.Line)
+	}
+	if len(lines) == 0 && (!e.HasBody() || e.IsField()) && e.EndLine-e.StartLine < shortMethod {
+		for line := e.StartLine; line <= e.EndLine; line++ {
+			lines = append(lines, line)
+		}
+	}
 	if seen.cure != nil {
 		lines = append(lines, seen.cure.Line)
 	}
@@ -140,6 +152,12 @@ func suspectLines(coverage spectrum.Coverage, seen *sightings) []int {
 func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sightings) (facts []fact.Fact) {
 	if r.Why.Has(evidence.Edited) {
 		facts = append(facts, fact.Edited(t.Edits[r.Element]))
+	}
+	if t.loose(r) {
+		facts = append(facts, fact.Loose)
+	}
+	if seen.tie != nil && seen.tie.Line > 0 {
+		facts = append(facts, fact.PointedAt{Element: r.Element, Line: seen.tie.Line})
 	}
 	if seen.cure != nil {
 		facts = append(facts, fact.Cured{Cure: *seen.cure, OneOfSeveral: len(t.failures) > 1})
@@ -161,6 +179,10 @@ func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sigh
 	} else if seen.reach != nil {
 		facts = append(facts, *seen.reach)
 	}
+	// What throws an exception has its message, which says nothing new.
+	if seen.tie != nil && seen.stack == nil {
+		facts = append(facts, tieFacts(seen.tie, t.seen(r))...)
+	}
 	if s[initOnly] == 1 {
 		facts = append(facts, fact.InitOnly)
 	}
@@ -171,6 +193,36 @@ func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sigh
 		facts = append(facts, fact.ClassNamedAfter)
 	case s[testWords] >= 0.4:
 		facts = append(facts, fact.SharesWords)
+	}
+	return facts
+}
+
+// tieFacts tells of a tie. Of an element that a failure ran, it tells only what is rare.
+func tieFacts(tie *evidence.Tie, seen bool) (facts []fact.Fact) {
+	least := 0.0
+	if seen {
+		least = 0.9
+	}
+	if tie.Edit.Weight > 0 {
+		facts = append(facts, fact.EditNamed{Word: tie.Edit.Word})
+	}
+	best := evidence.RootText
+	for text, overlap := range tie.Shared {
+		if overlap.Weight > 2*tie.Shared[best].Weight {
+			best = evidence.Text(text)
+		}
+	}
+	if shared := tie.Shared[best]; shared.Weight > least {
+		facts = append(facts, fact.Shared{Text: best, Word: shared.Word})
+	}
+	if tie.NearMiss.Weight > 0 && !seen {
+		facts = append(facts, fact.NearMiss{Word: tie.NearMiss.Word})
+	}
+	if len(tie.From) > 0 && !seen {
+		facts = append(facts, fact.Referred{Frame: tie.From[0], File: !tie.Why.Has(evidence.Referred)})
+	}
+	if tie.FileNamed && tie.Line == 0 {
+		facts = append(facts, fact.FileNamed)
 	}
 	return facts
 }

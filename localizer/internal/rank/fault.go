@@ -18,6 +18,8 @@ type Fault struct {
 	Failures []*evidence.Failure
 	// Suspects holds every candidate, most suspicious first.
 	Suspects []Suspect
+	// Unexplained estimates the chance that the cause is none of them. It is 0 if a formula ranked.
+	Unexplained float64
 	// Explain returns an account of each element, which is empty for one that is no suspect. Ask
 	// about many at once: a call costs a pass over the failures, unless all were asked about before.
 	// It is safe for concurrent use, and its error is ctx's.
@@ -29,6 +31,8 @@ type Suspect struct {
 	evidence.Candidate
 	// Score orders the suspects. Confidence estimates the chance that this one is at fault.
 	Score, Confidence float64
+	// Loose is set if nothing but its edit makes it a candidate.
+	Loose bool
 }
 
 // Account is what was measured of a suspect. Its parts are shared, and must not be changed.

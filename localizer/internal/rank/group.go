@@ -17,15 +17,15 @@ type cohort struct {
 
 func newCohorts(failures []*evidence.Failure) []*cohort {
 	type key struct {
-		footprint           *evidence.Footprint
-		class, name, actual string
-		sawValue            bool
+		footprint                  *evidence.Footprint
+		class, name, actual, cause string
+		sawValue                   bool
 	}
 	var cohorts []*cohort
 	byKey := map[key]*cohort{}
 	detailed := memo((*evidence.Trace).Detailed)
 	for i, f := range failures {
-		k := key{footprint: f.Footprint, class: f.Class}
+		k := key{footprint: f.Footprint, class: f.Class, cause: f.Cause}
 		if f.Test == nil {
 			k.name = f.Name
 		}
@@ -50,7 +50,7 @@ type group struct {
 	*ranker
 	failures []*evidence.Failure
 	// counted holds the traced cohorts, or all if none was traced: a guess from source must not
-	// dilute a trace.
+	// dilute a trace. Nor must a failure that only echoes another.
 	counted []*cohort
 	traced  bool
 }
@@ -60,16 +60,21 @@ func (r *ranker) group(cohorts []*cohort) *group {
 	var members []int
 	for _, c := range cohorts {
 		members = append(members, c.members...)
-		if c.Trace != nil {
-			g.counted = append(g.counted, c)
-		}
 	}
-	if g.traced = len(g.counted) > 0; !g.traced {
-		g.counted = cohorts
-	}
+	g.counted = prefer(cohorts, func(c *cohort) bool { return !c.Echo })
+	g.counted = prefer(g.counted, func(c *cohort) bool { return c.Trace != nil })
+	g.traced = g.counted[0].Trace != nil
 	slices.Sort(members)
 	for _, i := range members {
 		g.failures = append(g.failures, r.Failures[i])
 	}
 	return g
+}
+
+// prefer returns the cohorts that are better, or all if none is.
+func prefer(cohorts []*cohort, better func(*cohort) bool) []*cohort {
+	if kept := slices.DeleteFunc(slices.Clone(cohorts), func(c *cohort) bool { return !better(c) }); len(kept) > 0 {
+		return kept
+	}
+	return cohorts
 }

@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -41,6 +42,8 @@ type ranker struct {
 	// formula is nil unless it alone ranks.
 	formula *formula
 	cohorts []*cohort
+	// edited holds the edited elements, in the order of their places.
+	edited  []*code.Element
 	passing spectrum.Tally
 	*vocabulary
 	// tables holds the memory of finished passes.
@@ -54,7 +57,7 @@ type formula struct {
 
 // newRanker's result is not whole if ctx has ended.
 func newRanker(ctx context.Context, e *evidence.Evidence, formula *formula) *ranker {
-	r := &ranker{Evidence: e, formula: formula, cohorts: newCohorts(e.Failures)}
+	r := &ranker{Evidence: e, formula: formula, cohorts: newCohorts(e.Failures), edited: slices.SortedFunc(maps.Keys(e.Edits), code.CompareElements)}
 	var counting sync.WaitGroup
 	defer counting.Wait()
 	counting.Go(func() { r.passing = spectrum.Count(e.Passing) })
@@ -73,6 +76,9 @@ func (r *ranker) faults(ctx context.Context, groups ...[]*cohort) ([]Fault, erro
 			return nil, err
 		}
 		faults[i] = Fault{Failures: g.failures, Suspects: t.ranking(), Explain: (&explainer{group: g}).explain}
+		if r.formula == nil {
+			faults[i].Unexplained = g.weigh(faults[i].Suspects)
+		}
 	}
 	return faults, ctx.Err()
 }
@@ -82,27 +88,44 @@ func (t *table) ranking() []Suspect {
 	suspects := make([]Suspect, 0, len(t.rows))
 	for i := range t.rows {
 		if score, ok := t.score(&t.rows[i]); ok {
-			suspects = append(suspects, Suspect{Candidate: t.rows[i].Candidate, Score: score})
+			suspects = append(suspects, Suspect{Candidate: t.rows[i].Candidate, Score: score, Loose: t.loose(&t.rows[i])})
 		}
 	}
 	slices.SortFunc(suspects, func(a, b Suspect) int {
 		if a.Score != b.Score {
 			return cmp.Compare(b.Score, a.Score)
 		}
-		return bySource(a.Element, b.Element)
+		return code.CompareElements(a.Element, b.Element)
 	})
-	if t.formula != nil {
-		return suspects
+	return suspects
+}
+
+// weigh gives sorted suspects their confidence, and returns the chance that the cause is none of them.
+func (g *group) weigh(suspects []Suspect) (unexplained float64) {
+	if len(suspects) == 0 {
+		return 1
 	}
 	var sum float64
 	for i := range suspects {
 		suspects[i].Confidence = math.Exp(suspects[i].Score - suspects[0].Score)
 		sum += suspects[i].Confidence
 	}
+	unexplained = max(1/(1+sum*math.Exp(suspects[0].Score-g.weights()[none])), g.blindSpot())
 	for i := range suspects {
-		suspects[i].Confidence /= sum
+		suspects[i].Confidence *= (1 - unexplained) / sum
 	}
-	return suspects
+	return unexplained
+}
+
+// blindSpot is the least chance to leave for a cause in what cannot be followed: source that is not
+// indexed, and edits that are no elements. It is set by judgement, and not fitted.
+func (g *group) blindSpot() float64 {
+	const chance = 0.5
+	if slices.ContainsFunc(g.counted, func(c *cohort) bool { return c.Unindexed }) {
+		return chance
+	}
+	lost := float64(len(g.LostEdits))
+	return chance * lost / max(lost+float64(len(g.Edits)), 1)
 }
 
 // score returns a candidate's score, or false if a formula does not apply to it.
@@ -113,11 +136,4 @@ func (t *table) score(r *row) (float64, bool) {
 	}
 	s := t.signals(r)
 	return s.score(t.weights()), true
-}
-
-func bySource(a, b *code.Element) int {
-	if a.Path != b.Path {
-		return cmp.Compare(a.Path, b.Path)
-	}
-	return cmp.Or(a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Kind, b.Kind))
 }

@@ -83,7 +83,7 @@ func TestRankingProperties(t *testing.T) {
 		for _, fault := range faults {
 			placed = append(placed, fault.Failures...)
 			accounts, _ := fault.Explain(t.Context(), Elements(fault.Suspects))
-			var sum float64
+			sum := fault.Unexplained
 			for i, s := range fault.Suspects {
 				sum += s.Confidence
 				if i > 0 && s.Score > fault.Suspects[i-1].Score || len(accounts[i].Facts) == 0 {
@@ -192,7 +192,7 @@ func TestRareWordsMakeCodeLikeATest(t *testing.T) {
 	rare, common := method("return escapeQuotes(text);", false), method("return text;", false)
 	method("return trim(text);", false)
 	unrelated, helper := method("count++;", false), method("quoted text", true)
-	f.Test, e.Edits = method("assertEquals(x, quoted(TEXT_1));", true), map[*code.Element]evidence.Edit{helper: {}}
+	f.Test, e.Edits = method("assertEquals(x, quoted(TEXT_1));", true), evidence.Edits{helper: {}}
 
 	got := signalOf(t, e, "testWords", rare, common, unrelated, helper)
 	if got[0] <= got[1] || got[1] <= 0 || got[0] > 1 || got[2]+got[3] != 0 {

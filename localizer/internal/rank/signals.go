@@ -39,9 +39,47 @@ const (
 	methodSpectrum
 	lineSpectrum
 	wrongValueAlone
-	changed
 	cure
+
+	// These are of an element's kind, and of how it came to be a candidate.
+	isField
+	isBodiless
+	isClass
+	isResource
+	isBuild
+	annotated
+	unseen
+	seenOutside
+	usersSpectrum
+
+	// These are of its ties, averaged over the failures that were looked at.
+	inCause
+	inMessage
+	inOutput
+	inTest
+	inAssertion
+	nearMiss
+	pointedAt
+	fileNamed
+	fileUsed
+	referred
+	tied
+	editNamed
+
+	// These are of its edit.
+	changed
+	editCount
+	editInTest
+	editUnseen
+	editUnseenCode
+	editLoose
+	editSkipped
+
+	// none is no element's. Its weight is the score of a cause that is not among the candidates.
+	none
 	signalCount
+
+	firstTie, lastTie = inCause, editNamed
 )
 
 var signalNames = [signalCount]string{
@@ -50,7 +88,13 @@ var signalNames = [signalCount]string{
 	wrongValueSource: "wrongValueSource", lateCall: "late", span: "span", initOnly: "initOnly",
 	branches: "branches", builds: "builds", ochiai: "ochiai", tarantula: "tarantula",
 	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", calls: "calls", oneStatement: "oneStatement",
-	wrongValueAlone: "wrongValueAlone", changed: "changed", cure: "cure",
+	wrongValueAlone: "wrongValueAlone", cure: "cure",
+	isField: "isField", isBodiless: "isBodiless", isClass: "isClass", isResource: "isResource", isBuild: "isBuild", annotated: "annotated",
+	unseen: "unseen", seenOutside: "seenOutside", usersSpectrum: "usersSpectrum",
+	inCause: "inCause", inMessage: "inMessage", inOutput: "inOutput", inTest: "inTest", inAssertion: "inAssertion", nearMiss: "nearMiss",
+	pointedAt: "pointedAt", fileNamed: "fileNamed", fileUsed: "fileUsed", referred: "referred", tied: "tied", editNamed: "editNamed",
+	changed: "changed", editCount: "editCount", editInTest: "editInTest", editUnseen: "editUnseen", editUnseenCode: "editUnseenCode",
+	editLoose: "editLoose", editSkipped: "editSkipped", none: "none",
 }
 
 type signals [signalCount]float64
@@ -72,8 +116,7 @@ func (t *table) signals(r *row) signals {
 		branches:     r.profile.branches,
 		calls:        r.profile.calls,
 		oneStatement: r.profile.oneStatement,
-		builds:       oneIf(r.Element.Kind != code.KindMethod),
-		changed:      oneIf(r.Why.Has(evidence.Edited)),
+		builds:       oneIf(r.Element.Kind != code.KindMethod && r.Element.HasBody()),
 		cure:         oneIf(r.cured),
 	}
 	for i, sum := range r.sums {
@@ -87,17 +130,23 @@ func (t *table) signals(r *row) signals {
 			s[i] = r.sums[i] / float64(t.detailed)
 		}
 	}
-	if t.traced {
+	if t.traced && t.seen(r) {
 		s.addSpectrum(t.matrix.Of(r.Element))
+	}
+	t.addTies(&s, r)
+	if r.Why.Has(evidence.Edited) {
+		t.addEdit(&s, r)
 	}
 	return s
 }
 
+// spectrumFloor keeps the logarithm of a coverage score finite.
+const spectrumFloor = 0.001
+
 func (s *signals) addSpectrum(c spectrum.Coverage) {
-	const floor = 0.001
 	s[ochiai], s[tarantula] = spectrum.Ochiai(c.Counts), spectrum.Tarantula(c.Counts)
-	s[methodSpectrum] = math.Log(max(s[ochiai], floor))
-	s[lineSpectrum] = math.Log(max(spectrum.Ochiai(c.Best(spectrum.Ochiai)), floor))
+	s[methodSpectrum] = math.Log(max(s[ochiai], spectrumFloor))
+	s[lineSpectrum] = math.Log(max(spectrum.Ochiai(c.Best(spectrum.Ochiai)), spectrumFloor))
 	if s[wrongValueSource] > 0 && slices.ContainsFunc(c.Lines(), func(line int32) bool { return c.Line(line).Passing == 0 }) {
 		s[wrongValueAlone] = s[wrongValueSource]
 	}

@@ -28,12 +28,13 @@ type explained struct {
 }
 
 // split groups the failures by cause. It takes the element that best explains the most failures,
-// makes a fault of those, and goes on with the rest. Failures with no candidate come last, together.
+// makes a fault of those and of any with the same root cause, and goes on with the rest.
+// Failures with no candidate come last, together.
 func (r *ranker) split(ctx context.Context) ([][]*cohort, error) {
 	if len(r.cohorts) == 1 {
 		return [][]*cohort{r.cohorts}, nil
 	}
-	queue, unexplained, err := r.causes(ctx)
+	queue, err := r.causes(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,29 @@ func (r *ranker) split(ctx context.Context) ([][]*cohort, error) {
 	}
 	heap.Init(&queue)
 
+	sameCause := map[string][]int{}
+	for i, c := range r.cohorts {
+		if c.Cause != "" {
+			sameCause[c.Cause] = append(sameCause[c.Cause], i)
+		}
+	}
 	var groups [][]*cohort
+	take := func(places []int) {
+		for _, i := range places {
+			places = append(places, sameCause[r.cohorts[i].Cause]...)
+			delete(sameCause, r.cohorts[i].Cause)
+		}
+		slices.Sort(places)
+		var group []*cohort
+		for _, i := range places {
+			if !taken[i] {
+				group, taken[i] = append(group, r.cohorts[i]), true
+			}
+		}
+		if len(group) > 0 {
+			groups = append(groups, group)
+		}
+	}
 	for len(queue) > 0 && ctx.Err() == nil {
 		best := queue[0]
 		update(best)
@@ -60,32 +83,31 @@ func (r *ranker) split(ctx context.Context) ([][]*cohort, error) {
 			continue
 		}
 		heap.Pop(&queue)
-		var group []*cohort
+		var places []int
 		for _, e := range best.explains {
-			group, taken[e.cohort] = append(group, r.cohorts[e.cohort]), true
+			places = append(places, e.cohort)
 		}
-		if len(group) > 0 {
-			groups = append(groups, group)
-		}
+		take(places)
 	}
-	if len(unexplained) > 0 {
-		groups = append(groups, unexplained)
+	rest := make([]int, len(r.cohorts))
+	for i := range rest {
+		rest[i] = i
 	}
+	take(rest)
 	return groups, ctx.Err()
 }
 
-// causes ranks each cohort alone, and returns what can explain any, and the cohorts with no candidate.
-func (r *ranker) causes(ctx context.Context) (causes byWorth, unexplained []*cohort, err error) {
+// causes ranks each cohort alone, and returns what can explain any.
+func (r *ranker) causes(ctx context.Context) (causes byWorth, err error) {
 	t := r.tables.Get().(*table)
 	defer r.tables.Put(t)
 	byProfile := make([]*cause, len(r.profiles))
 	var odds, sorted []float64
 	for place, c := range r.cohorts {
 		if err := t.fill(ctx, r.group([]*cohort{c.alone()}), nil); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		if len(t.rows) == 0 {
-			unexplained = append(unexplained, c)
+		if len(t.rows) == 0 || c.Echo {
 			continue
 		}
 		odds = odds[:0]
@@ -115,7 +137,7 @@ func (r *ranker) causes(ctx context.Context) (causes byWorth, unexplained []*coh
 			}
 		}
 	}
-	return causes, unexplained, nil
+	return causes, nil
 }
 
 // byWorth is a heap with the best cause first.
@@ -126,7 +148,7 @@ func (q byWorth) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q *byWorth) Push(c any)   { *q = append(*q, c.(*cause)) }
 
 func (q byWorth) Less(i, j int) bool {
-	return q[i].worth > q[j].worth || q[i].worth == q[j].worth && bySource(q[i].element, q[j].element) < 0
+	return q[i].worth > q[j].worth || q[i].worth == q[j].worth && code.CompareElements(q[i].element, q[j].element) < 0
 }
 
 func (q *byWorth) Pop() any {

@@ -16,14 +16,18 @@ type table struct {
 	matrix spectrum.Matrix
 	// failing counts the group's counted failures, and detailed those of them whose traces tell of calls.
 	failing, detailed int
-	view              view
+	// tied counts those whose ties were looked for, and outside those that a library threw.
+	tied, outside int
+	view          view
 }
 
 type row struct {
 	evidence.Candidate
 	profile *profile
 	cured   bool
-	sums    [perFailure]float64
+	// ties is nil if it has none.
+	ties *tieSums
+	sums [perFailure]float64
 }
 
 // places gives the position in a list of each element that the list holds, by its profile's number.
@@ -43,7 +47,7 @@ func (t *table) fill(ctx context.Context, g *group, visit func(*view)) error {
 	for i := range t.rows {
 		t.places.remove(t.rows[i].profile)
 	}
-	t.group, t.rows, t.failing, t.detailed = g, t.rows[:0], 0, 0
+	t.group, t.rows, t.failing, t.detailed, t.tied, t.outside = g, t.rows[:0], 0, 0, 0, 0
 	var traces []*evidence.Trace
 	for _, c := range g.counted {
 		if err := ctx.Err(); err != nil {
@@ -72,22 +76,31 @@ func (t *table) add(v *view) {
 	if v.detailed {
 		t.detailed += len(v.members)
 	}
+	if _, looked := t.Ties[v.Footprint]; looked {
+		t.tied += len(v.members)
+	}
+	if v.Outside {
+		t.outside += len(v.members)
+	}
 	for i := range v.nodes {
 		n := &v.nodes[i]
 		place, ok := t.places.find(n.profile)
 		if !ok {
-			var why evidence.Reasons
-			if _, edited := t.Edits[n.Element]; edited {
-				why = evidence.Edited
-			} else if n.Element.Test {
+			if n.Element.Test && !n.Why.Has(evidence.Edited) {
 				continue // Test code is a suspect only once it has been edited.
 			}
 			place = len(t.rows)
 			t.places.set(n.profile, place)
-			t.rows = append(t.rows, row{Candidate: evidence.Candidate{Element: n.Element, Why: why}, profile: n.profile})
+			t.rows = append(t.rows, row{Candidate: n.Candidate, profile: n.profile})
 		}
 		r := &t.rows[place]
 		r.Why |= n.Why
+		if n.tie != nil {
+			if r.ties == nil {
+				r.ties = &tieSums{}
+			}
+			r.ties.add(n.tie, len(v.members))
+		}
 		for s, value := range n.signals {
 			r.sums[s] += float64(value) * float64(len(v.members))
 		}

@@ -23,10 +23,11 @@ type view struct {
 type node struct {
 	evidence.Candidate
 	profile *profile
-	// run and reach may be nil. stack is set for production code that is on a stack.
+	// run, reach and tie may be nil. stack is set for production code that is on a stack.
 	run   *evidence.Run
 	reach *code.Reach
 	stack *stackPlace
+	tie   *evidence.Tie
 	// signals is 0 throughout for test code.
 	signals [perFailure]float32
 }
@@ -70,6 +71,13 @@ func (v *view) open(c *cohort) {
 		if n != nil && n.reach == nil {
 			n.reach = reach
 		}
+	}
+	ties := v.ranker.Ties[c.Footprint]
+	for i := range ties {
+		v.add(ties[i].Element, ties[i].Why).tie = &ties[i]
+	}
+	for _, e := range v.ranker.edited {
+		v.add(e, evidence.Edited)
 	}
 }
 

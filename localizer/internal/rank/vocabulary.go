@@ -3,12 +3,16 @@ package rank
 import (
 	"context"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
+
+// annotation matches one with arguments at the start of an element, which is more than a marker.
+var annotation = regexp.MustCompile(`^(\s*@[\w.]+\s)*\s*@[\w.]+\(`)
 
 // word is a word's number in a vocabulary.
 type word int32
@@ -24,8 +28,8 @@ type vocabulary struct {
 // profile is what is known of an element apart from any failure.
 type profile struct {
 	number int
-	// branches, calls and oneStatement are the signals of those names.
-	branches, calls, oneStatement float64
+	// These are the signals of those names.
+	branches, calls, oneStatement, annotated float64
 	// The words of its name, of its class's full and simple names, and of its code, each in the
 	// order of the alphabet.
 	name, class, simpleClass, code []word
@@ -43,7 +47,8 @@ func newVocabulary(ctx context.Context, bodies map[*code.Element]code.Body, with
 	for e, body := range bodies {
 		p := &profile{
 			number:   len(v.profiles),
-			branches: math.Log1p(float64(body.Branches)), calls: math.Log1p(float64(body.Calls)), oneStatement: oneIf(body.Statements <= 1),
+			branches: math.Log1p(float64(body.Branches)), calls: math.Log1p(float64(body.Calls)), oneStatement: oneIf(body.Statements <= 1 && e.HasBody()),
+			annotated: oneIf(!e.InFile() && annotation.MatchString(body.Text)),
 		}
 		v.profiles[e] = p
 		if !withWords || ctx.Err() != nil {
@@ -52,6 +57,9 @@ func newVocabulary(ctx context.Context, bodies map[*code.Element]code.Body, with
 		p.name, p.code = ofName(e.Name), v.number(codeWords(body.Text, stemsOf))
 		if !e.Test {
 			p.class, p.simpleClass = ofClass(e.Class.Name), ofName(e.Class.Simple)
+			if e.InFile() {
+				p.class = ofName(e.Class.Simple)
+			}
 			production = append(production, p)
 		}
 	}

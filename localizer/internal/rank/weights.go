@@ -21,9 +21,7 @@ func loadWeights(evidence string) *signals {
 	if err := json.Unmarshal(weightsJSON, &fitted); err != nil {
 		panic(err)
 	}
-	// This is a prior, not a fit. It takes an edited method to be some 150 times as likely at fault
-	// as one that was left alone.
-	weights := &signals{changed: 5}
+	weights := &signals{}
 	for _, w := range fitted[evidence] {
 		weights[slices.Index(signalNames[:], w.Signal)] = w.Weight
 	}

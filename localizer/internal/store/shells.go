@@ -27,15 +27,11 @@ func shellsOf(index code.Index) map[string]shell {
 func shellOf(f code.File) shell {
 	s := shell{f.ShellHash, map[string]uint64{}}
 	for _, e := range f.Elements {
-		if isField(e) {
+		if e.IsField() {
 			s.Fields[e.Name] += e.Digest
 		}
 	}
 	return s
-}
-
-func isField(e *code.Element) bool {
-	return (e.Kind == code.KindInitializer || e.Kind == code.KindStaticInitializer) && !strings.HasPrefix(e.Name, "<")
 }
 
 // shellsAt stands in for the shells that a file of version 1 lacks. It has those that are known to
@@ -87,7 +83,7 @@ func (c shellChanges) spread(index code.Index) {
 		grown = false
 		for _, f := range index.Files() {
 			for _, e := range f.Elements {
-				if isField(e) && !c[e.Name] && c.affect(index, e) {
+				if e.IsField() && !c[e.Name] && c.affect(index, e) {
 					c[e.Name], grown = true, true
 				}
 			}
