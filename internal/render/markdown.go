@@ -16,6 +16,7 @@ const (
 	// cutNoteBytes is kept for each fault, for the note that suspects were left out.
 	cutNoteBytes = 128
 	listedTests  = 20
+	diffLines    = 40
 	// textLimit is in characters.
 	textLimit = 10_000
 
@@ -34,6 +35,7 @@ func Markdown(r *localizer.Result, faults int) string {
 		if len(r.Faults) > 1 {
 			d.block(fmt.Sprintf("### Fault %d of %d", i+1, len(r.Faults)))
 		}
+		d.rootCause(&r.Faults[i])
 		d.failedTests(r.Faults[i])
 	})
 	if len(shown) < len(chosen) {
@@ -57,12 +59,13 @@ type Editor interface {
 func Explain(r *localizer.Result, fault int, editor Editor) string {
 	d := document{Result: r, sources: sourcesOf(r), suspectHeading: "###", editor: editor}
 	footer := d.part(d.footer)
-	d.block("# Why these methods are suspected")
+	d.block("# Why these places are suspected")
 	if r.Status == localizer.StatusBuildFailed {
 		d.block(r.Headline() + ".")
 		d.buildErrors()
 	}
 	d.faults([]int{fault}, markdownBytes-len(d.text())-len(footer), func(i int) {
+		d.rootCause(&r.Faults[i])
 		d.block("## Failed tests")
 		d.failedTests(r.Faults[i])
 		d.analysis(r.Faults[i])
@@ -165,6 +168,12 @@ func (d *document) linked(label, path string, line int) string {
 	return "[" + code(label) + "](" + urlEscaper.Replace(d.editor.Link(path, line)) + ")"
 }
 
+func (d *document) rootCause(f *localizer.Fault) {
+	if cause := RootCause(f, errorLimit); cause != "" {
+		d.block("**Root cause:** " + code(cause))
+	}
+}
+
 func (d *document) failedTests(f localizer.Fault) {
 	var items []string
 	for _, test := range f.FailedTests[:min(len(f.FailedTests), listedTests)] {
@@ -208,10 +217,14 @@ func (d *document) analysis(f localizer.Fault) {
 var inWords = strings.NewReplacer("<", "under ", ">", "over ")
 
 func (d *document) suspect(f *localizer.Fault, s *localizer.Suspect) {
-	d.block(fmt.Sprintf("%s %d. %s", d.suspectHeading, s.Rank, code(s.Label)))
+	d.block(fmt.Sprintf("%s %d. %s", d.suspectHeading, s.Rank, code(Masked(s, s.Label))))
 	d.block(d.linked(place(s.Path, s.Line), s.Path, s.Line) + " · " + inWords.Replace(strength(*f, *s)))
-	if lines := d.sources.excerpt(*s); len(lines) > 0 {
-		d.block(safe.Block("java", clip(strings.Join(lines, "\n"))))
+	quote := fullQuote(s, d.sources.reader(s.Path), diffLines)
+	if len(quote.Edit) > 0 {
+		d.block(safe.Block("diff", clip(strings.Join(quote.Diff(), "\n"))))
+	}
+	if len(quote.Lines) > 0 {
+		d.block(safe.Block(Language(s.Path), clip(strings.Join(quote.Lines, "\n"))))
 	}
 	var items []string
 	if d.editor != nil && d.editor.Changed(s) {
@@ -239,6 +252,15 @@ func (d *document) suspect(f *localizer.Fault, s *localizer.Suspect) {
 }
 
 func (d *document) footer() {
+	if len(d.Faults) > 0 && len(d.AlsoChanged) > 0 {
+		d.block(alsoChangedNote)
+		d.list(alsoChanged(d.Result, func(label string, edit localizer.Step) string {
+			if edit.Line == 0 {
+				return code(label)
+			}
+			return code(label) + " at " + d.linked(place(edit.Path, edit.Line), edit.Path, edit.Line)
+		}))
+	}
 	if len(d.Faults) > 0 {
 		d.block(evidenceAndUsage(d.Result))
 	}

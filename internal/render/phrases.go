@@ -18,9 +18,9 @@ const (
 	errorLimit   = 1000
 	codeLimit    = 160
 
-	guessNote         = "The evidence singles out no method, so the first suspect is a guess."
-	noSuspectsNote    = "No suspects: these failures lead to no method of the project."
-	noneLeftNote      = "No suspects: these failures lead to no method of the project, other than any that you have dismissed or deleted."
+	guessNote         = "The evidence singles out no suspect, so the first is a guess."
+	noSuspectsNote    = "No suspects: these failures lead to nothing in the project."
+	noneLeftNote      = "No suspects: these failures lead to nothing in the project, other than what you have dismissed or deleted."
 	changedNote       = "Edited since the run, so the rest may be out of date"
 	crashedNote       = "its JVM ended while it ran"
 	notReproducedNote = "did not reproduce: it may be flaky, or depend on order or a profile"
@@ -98,9 +98,9 @@ func caveat(f *localizer.Fault) string {
 	case len(f.Suspects) == 0:
 		return noSuspectsNote
 	case f.Guess:
-		return guessNote
+		return strings.TrimSpace(guessNote + " " + Doubt(f))
 	}
-	return ""
+	return Doubt(f)
 }
 
 // strength gives a suspect's confidence, or its score where a formula gave no confidence.
@@ -131,17 +131,14 @@ func (src sources) lines(path string) []string {
 	return src.split[path]
 }
 
-// excerpt returns a suspect's first few suspect lines, each behind its number.
-func (src sources) excerpt(s localizer.Suspect) []string {
-	source := src.lines(s.Path)
-	numbers := s.SuspectLines[:min(len(s.SuspectLines), shownLines)]
-	var lines []string
-	for _, n := range numbers {
-		if n >= 1 && n <= len(source) {
-			lines = append(lines, fmt.Sprintf("%*d | %s", len(fmt.Sprint(numbers[len(numbers)-1])), n, strings.TrimSpace(source[n-1])))
+// reader returns a function that gives a line of a file, counted from 1, or "" if there is none.
+func (src sources) reader(path string) func(line int) string {
+	return func(n int) string {
+		if lines := src.lines(path); 1 <= n && n <= len(lines) {
+			return lines[n-1]
 		}
+		return ""
 	}
-	return lines
 }
 
 func place(path string, line int) string {

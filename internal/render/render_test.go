@@ -37,7 +37,7 @@ FAILED ATest.x  ATest.java:7
     IOException: x
     (did not reproduce: it may be flaky, or depend on order or a profile)
 
-The evidence singles out no method, so the first suspect is a guess.
+The evidence singles out no suspect, so the first is a guess.
 
 #1  A.f()  A.java:2  20%
     3 | return 1; // x

@@ -16,7 +16,7 @@ const (
 	sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 	// sarifSteps bounds a call path.
 	sarifSteps = 50
-	sarifHelp  = "Tests failed, and the evidence points to this method. The suspects of each fault are ranked, " +
+	sarifHelp  = "Tests failed, and the evidence points to this place. The suspects of each fault are ranked, " +
 		"so start with #1. Facts are measured; a model's opinion is marked as such."
 )
 
@@ -72,6 +72,7 @@ func sarifErrors(r *localizer.Result, files *sarifFiles) []object {
 }
 
 func sarifResult(r *localizer.Result, files *sarifFiles, fault int, s localizer.Suspect) object {
+	s.Label = Masked(&s, s.Label)
 	f := r.Faults[fault]
 	level := "note"
 	if s.Rank <= 1 {
@@ -86,6 +87,7 @@ func sarifResult(r *localizer.Result, files *sarifFiles, fault int, s localizer.
 	if s.Rank <= 1 && f.Guess {
 		lines = append(lines, guessNote)
 	}
+	lines = append(lines, sarifCause(files.sources, &f, &s)...)
 	for i, test := range f.FailedTests[:min(len(f.FailedTests), listedTests)] {
 		line := "Failed: " + related.link(TestLabel(test), test.Path, test.Line)
 		if why := failureMessage(test); why != "" {
@@ -122,13 +124,13 @@ func sarifResult(r *localizer.Result, files *sarifFiles, fault int, s localizer.
 		lines = append(lines, "A model's fix: "+sarifText(s.Fix))
 	}
 
-	signature := s.Class + "." + s.Method + "(" + strings.Join(s.Parameters, ", ") + ")"
+	signature := sarifSignature(&s)
 	result := object{
 		"ruleId": sarifRule, "ruleIndex": 0, "level": level,
 		"message": object{"text": strings.Join(lines, "\n")},
 		"locations": []object{{
 			"physicalLocation": files.place(s.Path, sarifName(files.lines(s.Path), s)),
-			"logicalLocations": []object{{"name": s.Method, "fullyQualifiedName": signature, "kind": "member"}},
+			"logicalLocations": []object{sarifLogical(&s)},
 		}},
 		"partialFingerprints": files.withLineHash(object{"suspect/v1": s.Path + "#" + signature}, s.Path, s.Line),
 		"properties":          object{"fault": fault + 1, "rank": s.Rank, "confidence": s.Confidence},

@@ -21,6 +21,9 @@ func Text(r *localizer.Result, faults int, styled bool) string {
 		if len(r.Faults) > 1 {
 			t.line(t.style(bold, fmt.Sprintf("Fault %d of %d", i+1, len(r.Faults))))
 		}
+		if cause := RootCause(&fault, errorLimit); cause != "" {
+			t.line(t.style(bold, "Root cause:") + " " + cause)
+		}
 		t.failedTests(fault.FailedTests)
 		if note := caveat(&fault); note != "" {
 			t.line("\n" + note)
@@ -33,6 +36,7 @@ func Text(r *localizer.Result, faults int, styled bool) string {
 		t.line("\n" + t.style(bold, "Not shown: "+otherFaults(r.Faults, shown)+".") + " --faults 0 shows all.")
 	}
 	if len(r.Faults) > 0 {
+		t.alsoChanged(r)
 		t.line("\n" + t.style(dim, evidenceAndUsage(r)))
 	}
 	return t.String()
@@ -67,9 +71,10 @@ func Reports(r *localizer.Reports) string {
 }
 
 const (
-	bold = "1"
-	dim  = "2"
-	red  = "31"
+	bold  = "1"
+	dim   = "2"
+	red   = "31"
+	green = "32"
 )
 
 type terminal struct {
@@ -112,10 +117,33 @@ func (t *terminal) failedTests(tests []localizer.FailedTest) {
 	}
 }
 
+func (t *terminal) alsoChanged(r *localizer.Result) {
+	items := alsoChanged(r, func(label string, edit localizer.Step) string {
+		if edit.Line == 0 {
+			return label
+		}
+		return label + "  " + t.style(dim, safe.Line(place(edit.Path, edit.Line), 0))
+	})
+	if len(items) > 0 {
+		t.line("\n" + alsoChangedNote + "\n    " + strings.Join(items, "\n    "))
+	}
+}
+
+var diffColors = map[byte]string{'-': red, '+': green}
+
 func (t *terminal) suspect(r *localizer.Result, f localizer.Fault, s localizer.Suspect) {
-	title := t.style(bold, fmt.Sprintf("#%-2d %s", s.Rank, safe.Line(s.Label, 0)))
+	title := t.style(bold, fmt.Sprintf("#%-2d %s", s.Rank, safe.Line(Masked(&s, s.Label), 0)))
 	t.line(fmt.Sprintf("\n%s  %s  %s", title, safe.Line(place(s.Path, s.Line), 0), t.style(dim, strength(f, s))))
-	for _, line := range t.sources.excerpt(s) {
+	quote := BriefQuote(&s, t.sources.reader(s.Path), shownLines, codeLimit)
+	for i, line := range quote.Diff() {
+		// The label tells a removed line from a fact, which also starts with a dash.
+		label := "     "
+		if i == 0 {
+			label = "Edit:"
+		}
+		t.line("    " + label + " " + t.style(cmp.Or(diffColors[line[0]], dim), line))
+	}
+	for _, line := range quote.Lines {
 		indent := len(line) - len(strings.TrimLeft(line, " "))
 		t.line(strings.Repeat(" ", 4+indent) + safe.Line(line, codeLimit))
 	}
