@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 )
@@ -41,6 +42,10 @@ func (q *inquiry) cut(m *code.Element, marks marks, limit int) excerpt {
 		text             string
 	}
 	source := strings.Split(q.secrets.Replace(q.Source.Code(m)), "\n")
+	if m.InFile() {
+		// A setting's value is no expression, so its name can give a secret away.
+		source = mapped(source, secret.MaskSetting)
+	}
 	indent := source[0][:len(source[0])-len(strings.TrimLeft(source[0], " \t"))]
 	focus := slices.Concat([]int{m.Line}, marks.focus)
 	var lines []line

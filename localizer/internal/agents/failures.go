@@ -25,7 +25,7 @@ var details = []detail{
 	{tests: 1, code: 50, message: 30},
 }
 
-type testView struct{ Name, Code, Message, Stack, Output string }
+type testView struct{ Name, Code, Cause, Message, Stack, Output string }
 
 // describeFailures writes the part that a fault's prompts start with. It depends on no task, so that
 // servers can reuse their work on it.
@@ -73,6 +73,12 @@ func (q *inquiry) viewTest(f *evidence.Failure, d detail, codeOnly bool) testVie
 		view.Code = q.cut(test, m, d.code).text
 	}
 	if !codeOnly {
+		if q.style.evidence && len(f.Chain) > 1 {
+			root := f.Chain[len(f.Chain)-1]
+			view.Cause = llm.Clip(q.mask(strings.Trim(root.Type+": "+root.Message, ": \n")), d.message)
+			// What is wrapped around it says less, and tends to repeat it.
+			d.message /= 2
+		}
 		view.Message = llm.Clip(q.mask(strings.Trim(f.Type+": "+f.Message, ": \n")), d.message)
 		view.Stack = q.stack(f, d.stack)
 		view.Output = q.output(f, d.output)

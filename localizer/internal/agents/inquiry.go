@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
@@ -74,7 +75,9 @@ func nameMethods(methods []*code.Element) map[*code.Element]string {
 	count := map[string]int{}
 	for _, m := range methods {
 		if names[m] == "" {
-			names[m] = m.String()
+			if names[m] = m.String(); m.InFile() {
+				names[m] = secret.MaskSetting(names[m]) // It may quote its line.
+			}
 			count[names[m]]++
 		}
 	}

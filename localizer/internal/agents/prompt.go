@@ -81,9 +81,9 @@ func (q *inquiry) viewClass(class *code.Class, doc int) row {
 func (q *inquiry) doc(m *code.Element) string { return cmp.Or(q.docs[m], q.Source.Doc(m)) }
 
 type methodView struct {
-	Name, Doc, Code, Path, Reason string
-	Facts                         []string
-	lines                         []int
+	Name, Doc, Code, Path, Reason, Kind string
+	Facts                               []string
+	lines                               []int
 }
 
 // viewCode shows a method apart from any failure, in about limit tokens.
@@ -93,10 +93,20 @@ func (q *inquiry) viewCode(m *code.Element, marks marks, limit int) methodView {
 	return view
 }
 
+// kindNotes keep a model from clearing a suspect only because it has no code that runs.
+var kindNotes = map[code.Kind]string{
+	code.KindField:    "This is a field. Its type or an annotation can be the mistake.",
+	code.KindBodiless: "It has no body. Its name, its types or an annotation can be the mistake.",
+	code.KindClass:    "This is the header of a class. An annotation or a supertype can be the mistake.",
+	code.KindResource: "This is no method but a place in a file that the program reads. Its text can be the mistake.",
+	code.KindBuild:    "This is no method but a place in a build file. Its text can be the mistake.",
+}
+
 // viewSuspect shows a method with what was measured of it, in about limit tokens.
 func (q *inquiry) viewSuspect(s suspect, limit int) methodView {
 	// The author's doc says what the method should do; a model's only repeats what its code does.
 	view := methodView{Name: q.names[s.Element], Doc: oneLine(q.Source.Doc(s.Element), min(docTokens, limit/5))}
+	view.Kind = kindNotes[s.Element.Kind]
 	view.Path = oneLine(callPath(s.Path), limit/8)
 	runs := runsOf(q.footprints, s.Element)
 	left := limit / 4
@@ -119,7 +129,7 @@ func (q *inquiry) viewSuspect(s suspect, limit int) methodView {
 			}
 		}
 	}
-	e := q.cut(s.Element, m, limit-llm.Tokens(view.Name+view.Doc+view.Path+strings.Join(view.Facts, "\n")))
+	e := q.cut(s.Element, m, limit-llm.Tokens(view.Name+view.Kind+view.Doc+view.Path+strings.Join(view.Facts, "\n")))
 	view.Code, view.lines = e.text, e.lines
 	return view
 }
