@@ -20,6 +20,7 @@ type arguments struct {
 	URI      uri.URI            `json:"uri,omitzero"`
 	Position *protocol.Position `json:"position,omitzero"`
 	Fault    *int               `json:"fault,omitzero"`
+	Label    string             `json:"label,omitzero"`
 }
 
 var commands = map[string]func(*server, arguments) (any, error){

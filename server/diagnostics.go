@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -74,6 +75,13 @@ func (v *view) related(m mark) []protocol.DiagnosticRelatedInformation {
 	if v.client.stackedHover {
 		// It takes the hover's room.
 		tests, lines, callers = 1, nil, nil
+	}
+	placed := slices.IndexFunc(m.fault.FailedTests, func(test localizer.FailedTest) bool { return test.Path != "" && test.Line > 0 })
+	if cause := render.RootCause(m.fault, reasonLimit); cause != "" && placed >= 0 {
+		add(m.fault.FailedTests[placed].Path, m.fault.FailedTests[placed].Line, "Root cause: "+cause)
+		if !v.client.stackedHover {
+			tests++
+		}
 	}
 	for _, test := range m.fault.FailedTests {
 		if len(related) == tests {

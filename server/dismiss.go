@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -19,23 +18,11 @@ import (
 // dismissalsFile is in the workspace's cache, and holds a list of [dismissal].
 const dismissalsFile = "dismissed-v1.json"
 
-// dismissal says that a method is not to blame for some failed tests. It outlasts a run and the
+// dismissal says that a suspect is not to blame for some failed tests. It outlasts a run and the
 // server, because the user's judgement holds while those tests fail.
 type dismissal struct {
-	Method methodID `json:"method"`
-	Tests  []testID `json:"tests"`
-}
-
-// methodID names a method wherever it stands in its file.
-type methodID struct {
-	Path       string `json:"path"`
-	Class      string `json:"class"`
-	Name       string `json:"name"`
-	Parameters string `json:"parameters"`
-}
-
-func methodOf(s *localizer.Suspect) methodID {
-	return methodID{s.Path, s.Class, s.Method, strings.Join(s.Parameters, ",")}
+	Suspect suspectID `json:"method"`
+	Tests   []testID  `json:"tests"`
 }
 
 // dismissals is an immutable list, whose nil is empty.
@@ -56,7 +43,7 @@ func (d *dismissals) with(next dismissal) *dismissals {
 // cover reports whether the suspect was dismissed for any of the fault's tests.
 func (d *dismissals) cover(fault *localizer.Fault, s *localizer.Suspect) bool {
 	for ; d != nil; d = d.earlier {
-		if d.Method == methodOf(s) && slices.ContainsFunc(fault.FailedTests, func(test localizer.FailedTest) bool {
+		if d.Suspect.names(s) && slices.ContainsFunc(fault.FailedTests, func(test localizer.FailedTest) bool {
 			return d.tests[testID{test.Class, test.Name}]
 		}) {
 			return true
@@ -69,11 +56,13 @@ func (d *dismissals) cover(fault *localizer.Fault, s *localizer.Suspect) bool {
 func (s *server) dismiss(args arguments) (any, error) {
 	v, path := s.viewAt(args.URI)
 	marks := v.marksAround(path, value(args.Position))
-	i := slices.IndexFunc(marks, func(m mark) bool { return args.Fault == nil || *args.Fault == m.faultIndex })
+	i := slices.IndexFunc(marks, func(m mark) bool {
+		return (args.Fault == nil || *args.Fault == m.faultIndex) && (args.Label == "" || args.Label == m.Label)
+	})
 	if i < 0 {
 		return nil, requestFailed("There is no suspect here to dismiss.")
 	}
-	next := dismissal{Method: methodOf(marks[i].Suspect)}
+	next := dismissal{Suspect: v.idOf(marks[i].Suspect)}
 	for _, test := range marks[i].fault.FailedTests {
 		next.Tests = append(next.Tests, testID{test.Class, test.Name})
 	}

@@ -53,7 +53,8 @@ type testJSON struct {
 
 type suspectJSON struct {
 	*localizer.Suspect
-	Changed bool `json:"changed"`
+	Changed   bool     `json:"changed"`
+	EditLines []string `json:"editLines,omitempty"`
 }
 
 // encodeFaults gives the view's faults as the editor gets them.
@@ -78,7 +79,14 @@ func (v *view) encodeFaults(compact bool) []byte {
 			}
 		}
 		for j := range out.Suspects {
-			out.Suspects[j] = suspectJSON{&f.Suspects[j], v.changed[&f.Suspects[j]]}
+			s := &f.Suspects[j]
+			out.Suspects[j] = suspectJSON{Suspect: s, Changed: v.changed[s]}
+			if compact && s.Edit != "" {
+				// The whole diff would be sent again with each keystroke that moves a mark.
+				brief := *s
+				brief.Edit = ""
+				out.Suspects[j].Suspect, out.Suspects[j].EditLines = &brief, v.quote(mark{Suspect: s}, hoverLines, reasonLimit).Diff()
+			}
 		}
 		faults[i] = out
 	}

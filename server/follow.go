@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/agentfl/agentfl-lsp/internal/render"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -123,6 +124,9 @@ func (a alignment) suspect(s localizer.Suspect) (moved movedSuspect, ok bool) {
 	}
 	moved.Line = start + 1
 	from, to := findName(a.old[first], s.Column-1, s.EndColumn-1, a.now[start])
+	if render.InFile(&s) {
+		from, to = indent(a.now[start]), len(a.now[start])
+	}
 	moved.Column, moved.EndColumn = from+1, to+1
 
 	// Aligning the method alone keeps its braces from pairing up with those of its neighbours.
@@ -131,6 +135,9 @@ func (a alignment) suspect(s localizer.Suspect) (moved movedSuspect, ok bool) {
 	body.hunks = lcs.DiffLines(trimmed(body.old), trimmed(body.now))
 	moved.EndLine = end + 1
 	moved.line = func(n int) (int, bool) {
+		if n < s.Line {
+			return a.annotation(n, moved.Line-s.Line)
+		}
 		now, exists := body.line(n - s.Line)
 		return start + 1 + now, exists
 	}
@@ -141,8 +148,23 @@ func (a alignment) suspect(s localizer.Suspect) (moved movedSuspect, ok bool) {
 		}
 	}
 	words := func(lines []string) []string { return strings.Fields(strings.Join(lines, " ")) }
-	moved.changed = !slices.Equal(words(body.old), words(body.now))
+	moved.changed = !slices.Equal(words(body.old), words(body.now)) || slices.ContainsFunc(s.SuspectLines, func(line int) bool {
+		if line < 1 || line >= s.Line {
+			return false
+		}
+		n, exists := moved.line(line)
+		return !exists || !a.holds(n-1, a.old[line-1:line])
+	})
 	return moved, true
+}
+
+// annotation follows a line above a declaration that has moved by shift. It counts from 1.
+func (a alignment) annotation(n, shift int) (now int, exists bool) {
+	if n >= 1 && n+shift >= 1 && a.holds(n+shift-1, a.old[n-1:n]) {
+		return n + shift, true
+	}
+	now, exists = a.line(n - 1)
+	return now + 1, exists
 }
 
 // holdsMethod reports whether the method of s is still there.

@@ -15,7 +15,7 @@ import (
 
 // These keep a hover on one screen. agentfl.explain has the rest.
 const (
-	hoverLines     = 3
+	hoverLines     = 4
 	hoverFacts     = 5
 	hoverTests     = 3
 	hoverFaults    = 3
@@ -26,7 +26,7 @@ const (
 type style struct {
 	kind       protocol.MarkupKind
 	text, code func(string) string
-	block      func(string) string
+	block      func(language, text string) string
 	bold       func(string) string
 	link       func(label, target string) string
 }
@@ -38,7 +38,7 @@ var (
 		kind:  protocol.MarkupKindMarkdown,
 		text:  safe.Markdown,
 		code:  safe.Code,
-		block: func(s string) string { return safe.Block("java", s) },
+		block: safe.Block,
 		bold:  func(s string) string { return "**" + s + "**" },
 		link:  func(label, target string) string { return "[" + safe.Markdown(label) + "](" + target + ")" },
 	}
@@ -46,7 +46,7 @@ var (
 		kind:  protocol.MarkupKindPlainText,
 		text:  asIs,
 		code:  asIs,
-		block: asIs,
+		block: func(_, text string) string { return text },
 		bold:  asIs,
 		link:  func(label, _ string) string { return label },
 	}
@@ -73,13 +73,16 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	return &protocol.Hover{Range: &name, Contents: &protocol.MarkupContent{Kind: st.kind, Value: write(marks, st)}}, nil
 }
 
-// hoverText explains the first of a method's marks, and names the others.
+// hoverText explains the first of a suspect's marks, and names the others.
 func (v *view) hoverText(marks []mark, st style) string {
 	m := marks[0]
 	blocks := []string{st.bold(m.heading()) + " " + st.code(safe.Line(m.Label, reasonLimit))}
-	if lines := v.hoverLines(m); lines != "" {
-		blocks = append(blocks, st.block(lines))
+	// The hover itself tends to cover the suspect lines.
+	quote := v.quote(m, hoverLines, reasonLimit)
+	for i, line := range quote.Lines {
+		quote.Lines[i] = safe.Line(line, reasonLimit)
 	}
+	blocks = append(blocks, hoverCause(m, reasonLimit, st), st.lines("diff", quote.Diff()), st.lines(render.Language(m.Path), quote.Lines))
 	blocks = append(blocks, v.hoverRationale(m, rationaleLimit, st), list("Measured:", m.Facts, hoverFacts, func(fact string) string {
 		return st.text(safe.Line(fact, reasonLimit))
 	}), list("Failed tests:", m.fault.FailedTests, hoverTests, func(test localizer.FailedTest) string {
@@ -105,13 +108,22 @@ func (v *view) hoverRationale(m mark, limit int, st style) string {
 	return label + ": " + st.text(safe.Line(m.Rationale, limit))
 }
 
-// hoverLines quotes the suspect lines, which the hover itself tends to cover.
-func (v *view) hoverLines(m mark) string {
-	var lines []string
-	for _, n := range m.SuspectLines[:min(hoverLines, len(m.SuspectLines))] {
-		lines = append(lines, fmt.Sprintf("%d | %s", n, safe.Line(v.files[m.Path].text.line(n-1), reasonLimit)))
+func (v *view) quote(m mark, limit, width int) render.Quote {
+	return render.BriefQuote(m.Suspect, func(n int) string { return v.files[m.Path].text.line(n - 1) }, limit, width)
+}
+
+func (st style) lines(language string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
 	}
-	return strings.Join(lines, "\n")
+	return st.block(language, strings.Join(lines, "\n"))
+}
+
+func hoverCause(m mark, limit int, st style) string {
+	if cause := render.RootCause(m.fault, limit); cause != "" {
+		return "Root cause: " + st.code(cause)
+	}
+	return ""
 }
 
 func (v *view) hoverTest(test localizer.FailedTest, st style) string {
@@ -135,6 +147,9 @@ func (v *view) hoverFooter(m mark) string {
 	footer := render.Evidence(&v.Result)
 	if m.fault.Untraced {
 		footer = render.UntracedNote + ". " + footer
+	}
+	if doubt := render.Doubt(m.fault); doubt != "" {
+		footer = doubt + " " + footer
 	}
 	if len(v.Warnings) > 0 {
 		footer += " See the full explanation for " + render.Count(len(v.Warnings), "warning") + "."

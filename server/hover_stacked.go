@@ -12,6 +12,7 @@ const (
 	// Diagnostics are in the editor's font, which is wider than the hover's.
 	diagnosticColumns = 80
 	proseColumns      = 100
+	diffColumns       = 76
 )
 
 func rows(text string, columns int) int {
@@ -19,7 +20,7 @@ func rows(text string, columns int) int {
 }
 
 // stackedHoverText says what the diagnostics above it do not, as far as that fits. They give the
-// rank, the first fact and the failed test.
+// rank, the first fact, and the root cause or else the failed test.
 func (v *view) stackedHoverText(marks []mark, st style) string {
 	m := marks[0]
 	footer := v.hoverFooter(m)
@@ -31,11 +32,17 @@ func (v *view) stackedHoverText(marks []mark, st style) string {
 		}
 	}
 
-	var test string
+	var cause, test string
 	if len(v.related(m)) == 0 && len(m.fault.FailedTests) > 0 {
-		test = v.hoverTest(m.fault.FailedTests[0], st)
+		first := m.fault.FailedTests[0]
+		if cause = hoverCause(m, diagnosticColumns, st); cause != "" {
+			first.Type, first.Message = "", ""
+		}
+		test = v.hoverTest(first, st)
 		room -= 2
 	}
+	diff := v.stackedDiff(m, room)
+	room -= len(diff)
 	limit := min(max(room, 1)*proseColumns-len(v.Model)-len(" says buggy: "), rationaleLimit)
 	limit = max(limit, nameLimit)
 	room -= rows(v.hoverRationale(m, limit, plainStyle), proseColumns)
@@ -48,5 +55,19 @@ func (v *view) stackedHoverText(marks []mark, st style) string {
 		}
 		facts = append(facts, fact)
 	}
-	return paragraphs(list("", facts, len(facts), st.text), v.hoverRationale(m, limit, st), test, footer)
+	return paragraphs(cause, st.lines("diff", diff), list("", facts, len(facts), st.text), v.hoverRationale(m, limit, st), test, footer)
+}
+
+// stackedDiff returns as much of the edit as fits in room, and leaves a row for any rationale.
+func (v *view) stackedDiff(m mark, room int) []string {
+	if m.Rationale != "" {
+		room--
+	}
+	for limit := min(room, hoverLines); limit > 0; limit-- {
+		// Half of a change would mislead.
+		if quote := v.quote(m, limit, diffColumns); len(quote.Diff()) <= room && (limit > 1 || quote.More == 0) {
+			return quote.Diff()
+		}
+	}
+	return nil
 }

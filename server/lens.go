@@ -47,5 +47,9 @@ func (v *view) command(title, name string, m mark) protocol.Command {
 	case commandTrace, commandExperiment, commandAllFaults:
 		args = arguments{Folder: v.folder.uri}
 	}
+	// What was removed is marked on the next line, which may be a suspect too.
+	if name == commandDismiss && slices.ContainsFunc(v.marks(m.Path), func(other mark) bool { return other.Line == m.Line && other.Label != m.Label }) {
+		args.Label = m.Label
+	}
 	return protocol.Command{Title: plain(title, reasonLimit), Command: name, Arguments: []protocol.LSPAny{raw(args)}}
 }

@@ -67,12 +67,13 @@ func (v *view) failures(path string) []failure {
 	return v.failuresByPath[path]
 }
 
-// marksAround returns the marks of the innermost method that holds pos, one for each of its faults.
+// marksAround returns the marks of the innermost suspect that holds pos, one for each of its faults.
 func (v *view) marksAround(path string, pos protocol.Position) []mark {
 	line := int(pos.Line) + 1
 	var found []mark
 	for _, m := range v.marks(path) {
-		if line < m.Line || line > max(m.Line, m.EndLine) {
+		// An annotation lies above the name.
+		if (line < m.Line || line > max(m.Line, m.EndLine)) && !slices.Contains(m.SuspectLines, line) {
 			continue
 		}
 		switch {

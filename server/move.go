@@ -54,6 +54,7 @@ func (v *view) move(f *localizer.Fault, moves mover) {
 		s.moveWords(before, moves)
 		suspects = append(suspects, s.Suspect)
 		v.changed[&suspects[len(suspects)-1]] = s.changed
+		v.analysedLine[&suspects[len(suspects)-1]] = before.Line
 	}
 	f.Suspects = suspects
 }

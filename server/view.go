@@ -15,6 +15,8 @@ type view struct {
 	localizer.Result
 	// changed holds the suspects whose methods have been edited since they were analysed.
 	changed map[*localizer.Suspect]bool
+	// analysedLine holds the line that each suspect had then.
+	analysedLine map[*localizer.Suspect]int
 	// outdated is set if a suspect's method has been deleted or brought back since the answer.
 	outdated bool
 	// runsTests is set while the localizer does.
@@ -36,7 +38,7 @@ func (s *server) viewOf(f *folder) *view {
 		return f.view
 	}
 	v := &view{
-		Result: f.answer.result, changed: map[*localizer.Suspect]bool{},
+		Result: f.answer.result, changed: map[*localizer.Suspect]bool{}, analysedLine: map[*localizer.Suspect]int{},
 		answer: f.answer, folder: f, files: map[string]*file{}, client: s.client, runsTests: runsTests(f.update.State),
 	}
 	v.Faults, v.Sources = slices.Clone(v.Faults), map[string]string{}
@@ -50,6 +52,13 @@ func (s *server) viewOf(f *folder) *view {
 	moves := func(path string) alignment { return fileAt(path).moves }
 	for i := range v.Faults {
 		v.move(&v.Faults[i], moves)
+	}
+	v.AlsoChanged = slices.Clone(v.AlsoChanged)
+	for i, edit := range v.AlsoChanged {
+		// Only the files that hold marks have their analysed text.
+		if file := v.files[edit.Path]; file != nil && edit.Line > 0 {
+			_, v.AlsoChanged[i].Line = mover(moves).place(edit.Path, edit.Line)
+		}
 	}
 	v.moveBuildErrors(func(path string) alignment { return fileAt(path).built })
 	for _, deleted := range f.answer.deleted {
