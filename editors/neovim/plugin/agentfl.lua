@@ -6,7 +6,7 @@ vim.g.loaded_agentfl = true
 vim.api.nvim_create_user_command("AgentFL", function(command)
   require("agentfl.commands").run(command.args)
 end, {
-  desc = "Find the method that makes the tests fail",
+  desc = "Find what makes the tests fail",
   nargs = "?",
   bar = true,
   complete = function(prefix)

@@ -9,7 +9,8 @@ export class Client extends lsp.LanguageClient {
 
   constructor(server: lsp.Executable, launch: Launch, log: vscode.LogOutputChannel) {
     super("agentfl", "AgentFL", server, {
-      documentSelector: [{ scheme: "file", language: "java" }],
+      // A suspect can be in any file. package.json decides when the extension starts.
+      documentSelector: [{ scheme: "file" }],
       outputChannel: log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       markdown: { isTrusted: false, supportHtml: false, supportThemeIcons: false },

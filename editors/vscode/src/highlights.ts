@@ -9,7 +9,7 @@ const looks: { grade: Grade; bar: number; outline: string }[] = [
   { grade: "other", bar: 2, outline: "dotted" },
 ];
 
-/** Draws a bar beside each suspect method and tints its suspect lines. */
+/** Draws a bar beside each suspect and tints its suspect lines. */
 export function showHighlights(results: Results): vscode.Disposable {
   const styles = looks.map((look) => {
     const color = new vscode.ThemeColor(`agentfl.${look.grade}Suspect`);
@@ -46,7 +46,9 @@ export function showHighlights(results: Results): vscode.Disposable {
           const place = `${suspect.line}:${suspect.column}`;
           if (grade(fault, suspect) !== style.grade || drawn.has(place)) continue;
           drawn.add(place);
-          methods.push(new vscode.Range(suspect.line - 1, 0, suspect.endLine - 1, 0));
+          // An annotation lies above the name.
+          const top = Math.min(suspect.line, ...suspect.suspectLines);
+          methods.push(new vscode.Range(top - 1, 0, suspect.endLine - 1, 0));
           for (const n of suspect.suspectLines.length > 0 ? suspect.suspectLines : [suspect.line]) {
             lines.push(new vscode.Range(n - 1, 0, n - 1, 0));
           }

@@ -18,7 +18,7 @@ export async function setUpModel(secrets: vscode.SecretStorage, server: Server):
   const before = launchSettings();
   const choice = await vscode.window.showQuickPick([...servers, other, none], {
     title,
-    placeHolder: "Failed tests and the source of suspect methods are sent to this server",
+    placeHolder: "Failed tests and the text of the suspects are sent to this server",
     ignoreFocusOut: true,
   });
   if (!choice) return;

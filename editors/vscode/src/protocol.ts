@@ -25,6 +25,8 @@ export interface Result {
   /** The number of smaller faults that are not shown. */
   moreFaults?: number;
   warnings: string[];
+  /** Recent edits that nothing ties to a failure. The line is 0 for a whole file. */
+  alsoChanged?: { label: string; path: string; line: number }[];
 }
 
 export interface BuildError {
@@ -44,6 +46,9 @@ export interface Fault {
   /** The number of suspects that the user has ruled out. */
   dismissed?: number;
   suspects: Suspect[];
+  /** The chance that the cause is none of the suspects. */
+  unexplained?: number;
+  rootCause?: { type: string; message: string };
 }
 
 export interface FailedTest {
@@ -67,9 +72,12 @@ export interface Suspect {
   column: number;
   endLine: number;
   suspectLines: number[];
+  kind?: "method" | "field" | "class" | "resource" | "build";
+  /** The first changed lines of its recent edit. */
+  editLines?: string[];
   confidence: number;
   facts: string[];
-  /** Set once the method has been edited since the run. */
+  /** Set once it has been edited since the run. */
   changed?: boolean;
 }
 
@@ -101,8 +109,14 @@ export function faultCount(updates: Update[]): number {
   );
 }
 
+/** Whether it is a place in a resource or a build file, whose label may quote its line. */
+export function inFile({ kind }: Suspect): boolean {
+  return kind === "resource" || kind === "build";
+}
+
 /** The suspect's label without its parameters. */
 export function nameOf(suspect: Suspect): string {
+  if (inFile(suspect)) return suspect.label;
   return suspect.label.replace(/\([^(]*\)$/, "");
 }
 

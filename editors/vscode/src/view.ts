@@ -4,6 +4,7 @@ import {
   failedCount,
   faultCount,
   grade,
+  inFile,
   mayTrace,
   nameOf,
   type FailedTest,
@@ -105,10 +106,53 @@ function rows(results: Results): Row[] {
   if (results.updates.some(isQuestion)) top.unshift(questionRow());
   top.unshift(...results.updates.flatMap(buildErrorRows));
   const warnings = results.updates.flatMap(({ result }) => result?.warnings ?? []).map(warningRow);
+  top.push(...results.updates.flatMap(alsoChangedRows));
   if (warnings.length <= 1) return [...top, ...warnings];
   const group = parent(count(warnings.length, "warning"), "warnings", warnings, false);
   group.iconPath = new vscode.ThemeIcon("warning");
   return [...top, group];
+}
+
+/** The chance of a cause outside the list from which the view says so. */
+const doubtFrom = 0.25;
+const shownChanges = 5;
+
+function causeRows({ rootCause }: FolderFault): Row[] {
+  if (!rootCause) return [];
+  const type = rootCause.type.replace(/.*\./, "");
+  const row = new Row(`Root cause: ${line(rootCause.message || type)}`);
+  row.tooltip = `${line(rootCause.type)}\n${line(rootCause.message, 1000)}`;
+  row.iconPath = new vscode.ThemeIcon("zap");
+  return [row];
+}
+
+function doubtRows({ unexplained = 0, suspects }: FolderFault): Row[] {
+  if (unexplained < doubtFrom || suspects.length === 0) return [];
+  const row = new Row("May be none of these");
+  row.description = percent(unexplained);
+  row.tooltip = `Estimated chance that the cause is none of the suspects: ${percent(unexplained)}`;
+  row.iconPath = new vscode.ThemeIcon("question");
+  return [row];
+}
+
+function alsoChangedRows({ folder, result }: Update): Row[] {
+  const edits = result?.alsoChanged ?? [];
+  if (edits.length === 0 || !result?.faults.length) return [];
+  const children = edits.slice(0, shownChanges).map((edit) => {
+    const row = new Row(line(edit.label));
+    const at = new vscode.Position(Math.max(edit.line - 1, 0), 0);
+    const file = vscode.Uri.joinPath(vscode.Uri.parse(folder), edit.path);
+    const options = { selection: new vscode.Range(at, at) };
+    row.command = { title: "Open", command: "vscode.open", arguments: [file, options] };
+    return row;
+  });
+  if (edits.length > shownChanges)
+    children.push(new Row(`and ${edits.length - shownChanges} more`));
+  const row = parent("Also changed", `${folder} changed`, children, false);
+  row.description = String(edits.length);
+  row.tooltip = "Recent edits that nothing ties to a failure";
+  row.iconPath = new vscode.ThemeIcon("diff");
+  return [row];
 }
 
 /** The id lets a row stay open or shut while the result improves. */
@@ -124,7 +168,12 @@ function faultRow(fault: FolderFault, index: number): Row {
   const { failedTests, folder } = fault;
   const first = failedTests[0] ? testName(failedTests[0]) : "";
   const id = `${index} ${first}`;
-  const children = [...marksOf(fault).map(suspectRow), testsRow(fault, `${id} tests`)];
+  const children = [
+    ...causeRows(fault),
+    ...marksOf(fault).map(suspectRow),
+    ...doubtRows(fault),
+    testsRow(fault, `${id} tests`),
+  ];
   const row = parent(first, id, children, index < 3);
   row.iconPath = new vscode.ThemeIcon("bug");
   const severalFolders = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
@@ -148,6 +197,12 @@ function suspectRow(mark: Mark): Row {
   row.mark = mark;
   row.contextValue = "suspect";
   row.description = percent(suspect.confidence) + (suspect.changed ? " · edited" : "");
+  if (inFile(suspect)) {
+    // The quoted line would push the percentage out of sight.
+    const file = path.posix.basename(suspect.path);
+    row.label = `#${suspect.rank} ${line(file)}:${suspect.line}`;
+    row.description += ` ${line(suspect.label.slice(`${file}: `.length))}`;
+  }
   row.iconPath = new vscode.ThemeIcon(
     "circle-filled",
     new vscode.ThemeColor(`agentfl.${grade(fault, suspect)}Suspect`),
@@ -155,6 +210,7 @@ function suspectRow(mark: Mark): Row {
   row.tooltip = [
     `${suspect.label}, ${path.posix.basename(suspect.path)}:${suspect.line}`,
     `Estimated chance that the fault is here: ${percent(suspect.confidence)}`,
+    ...(suspect.editLines ?? []),
     ...suspect.facts,
   ]
     .map((text) => line(text))

@@ -1,3 +1,4 @@
+local attach = require("agentfl.attach")
 local highlights = require("agentfl.highlights")
 local lenses = require("agentfl.lenses")
 local quickfix = require("agentfl.quickfix")
@@ -25,6 +26,7 @@ local function changed(folder)
   for bufnr in pairs(client and client.attached_buffers or {}) do
     M.redraw(bufnr)
   end
+  attach.all(folder)
   quickfix.update(folder)
   status_changed()
 end

@@ -5,6 +5,10 @@ local M = {}
 ---@type table<string, { id: integer, items: table[] }> by folder
 local lists = {}
 
+-- The chance of a cause outside the list from which the list says so.
+local DOUBT_FROM = 0.25
+local SHOWN_CHANGES = 5
+
 ---@param folder agentfl.Folder
 ---@return table[]
 local function items_of(folder)
@@ -30,11 +34,23 @@ local function items_of(folder)
     add({}, "Not traced, so this ranking is weak. :AgentFL trace re-runs the failed tests.")
   end
   for index, fault in ipairs(folder.faults) do
+    if fault.rootCause then
+      local name, message = fault.rootCause.type:match("[^.]*$"), fault.rootCause.message
+      add({}, "Root cause: " .. name .. (message ~= "" and ": " .. message or ""))
+    end
     for _, suspect in ipairs(fault.suspects) do
       local reason = suspect.changed and "edited since the run" or results.list(suspect.facts)[1]
       local name = suspect.label .. results.guess_note(fault, suspect)
       add(suspect, ("#%d %s%s"):format(suspect.rank, name, reason and ": " .. reason or ""))
       items[#items].user_data = { agentfl_fault = index - 1 }
+      -- These have no place, so :cnext goes on to the next suspect.
+      for _, line in ipairs(results.list(suspect.editLines)) do
+        add({}, "   " .. line)
+      end
+    end
+    if (fault.unexplained or 0) >= DOUBT_FROM and #fault.suspects > 0 then
+      local chance = math.min(100 * fault.unexplained, 99)
+      add({}, ("The cause may be none of these suspects (a %.0f%% chance)."):format(chance))
     end
     for _, test in ipairs(fault.failedTests) do
       local outcome = test.crashed and "Crashed" or "Failed"
@@ -47,6 +63,13 @@ local function items_of(folder)
   local more = results.more_faults(folder)
   if more then
     add({}, ("Not shown: %s. :AgentFL all shows them."):format(more))
+  end
+  local edits = #folder.faults > 0 and folder.also_changed or {}
+  for _, edit in ipairs(vim.list_slice(edits, 1, SHOWN_CHANGES)) do
+    add(edit, "Also changed: " .. edit.label)
+  end
+  if #edits > SHOWN_CHANGES then
+    add({}, ("Also changed: %d more"):format(#edits - SHOWN_CHANGES))
   end
   return items
 end

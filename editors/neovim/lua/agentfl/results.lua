@@ -10,6 +10,8 @@
 ---@field suspectLines integer[]
 ---@field facts string[]
 ---@field changed boolean
+---@field kind? "method"|"field"|"class"|"resource"|"build"
+---@field editLines? string[] the first changed lines of its recent edit
 
 ---@class agentfl.FailedTest
 ---@field name string
@@ -30,6 +32,8 @@
 ---@field guess boolean whether the evidence singles out no suspect
 ---@field untraced? boolean whether it was ranked without a trace
 ---@field suspects agentfl.Suspect[]
+---@field unexplained? number the chance that the cause is none of the suspects
+---@field rootCause? { type: string, message: string }
 
 ---@class agentfl.Folder
 ---@field client_id integer
@@ -43,6 +47,7 @@
 ---@field faults agentfl.Fault[]
 ---@field more_faults integer those that are not shown
 ---@field warnings string[]
+---@field also_changed { label: string, path: string, line: integer }[] edits with no tie to a failure
 
 local M = {}
 
@@ -73,6 +78,7 @@ function M.store(params, client_id)
     faults = M.list(result.faults),
     more_faults = result.moreFaults or 0,
     warnings = M.list(result.warnings),
+    also_changed = M.list(result.alsoChanged),
   }
   return M.folders[params.folder]
 end
@@ -153,7 +159,8 @@ function M.first_suspect(folder)
   for _, fault in ipairs(folder.faults) do
     local first = fault.suspects[1]
     if first then
-      return M.plain((first.label:gsub("%b()$", ""))) .. M.guess_note(fault, first)
+      local in_file = first.kind == "resource" or first.kind == "build"
+      return M.plain(in_file and first.label or (first.label:gsub("%b()$", ""))) .. M.guess_note(fault, first)
     end
   end
 end
