@@ -135,10 +135,10 @@ func TestEditsOfTheBranchAndOfTheWorkTreeCountTogether(t *testing.T) {
 
 func TestAMessageLeadsToWhatItNames(t *testing.T) {
 	for cause, want := range map[string]string{
-		`Exception evaluating expression (template: "cart/view" - line 4, col 6)`: `view.html: <p th:text="${cart.total}"></p>`,
-		"Failed to bind properties under 'shop.mail.retries' to int":              "application.yml: shop.mail.retries",
-		"Could not resolve placeholder 'shop.page-sizes'":                         "application.properties: shop.page-size",
-		"Could not create query for findByCustomer":                               "Repository.findByCustomer(String)",
+		`Exception evaluating expression (template: "cart/view" - line 4, col 6)`:     `view.html: <p th:text="${cart.total}"></p>`,
+		"Failed to bind properties under 'shop.mail.retries' to int":                  "application.yml: shop.mail.retries",
+		"Could not resolve placeholder 'shop.page-sizes'":                             "application.properties: shop.page-size",
+		"Could not create query for findByCustomer":                                   "Repository.findByCustomer(String)",
 		"Method <shop.Item.cost()> calls method <System.exit(int)> in (Item.java:12)": "Item.cost()",
 	} {
 		p := newApplication(t)

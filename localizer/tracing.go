@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/inputs"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -33,6 +34,9 @@ func (w *workspace) newTracing(ctx context.Context, project *build.Project, conf
 		return nil, err
 	}
 	config.Jar, config.Out, config.Classes = jar, t.dir, w.index.TopLevelClasses()
+	if config.Detail {
+		config.Resources = inputs.Resources(ctx, w.root, languages)
+	}
 	if t.option, err = config.Option(); err != nil {
 		t.close()
 		return nil, err

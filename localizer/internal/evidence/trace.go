@@ -11,6 +11,35 @@ import (
 type Trace struct {
 	// Runs has one entry for each element. Traces share equal runs.
 	Runs []*Run
+	// Loaded holds the sorted paths of the resources and classes that the test loaded, and Cached of
+	// those that only earlier work in its JVM did. Both are empty if that is not known.
+	Loaded, Cached []string
+}
+
+// Loading says how a file came to a test.
+type Loading uint8
+
+// The ways.
+const (
+	LoadUnknown Loading = iota
+	NeverLoaded
+	LoadedEarlier
+	LoadedByTest
+	Loadings
+)
+
+// Loading tells whether the test loaded a file. t may be nil.
+func (t *Trace) Loading(path string) Loading {
+	if t == nil || len(t.Loaded)+len(t.Cached) == 0 {
+		return LoadUnknown
+	}
+	if _, ok := slices.BinarySearch(t.Loaded, path); ok {
+		return LoadedByTest
+	}
+	if _, ok := slices.BinarySearch(t.Cached, path); ok {
+		return LoadedEarlier
+	}
+	return NeverLoaded
 }
 
 // Detailed reports whether the trace tells of calls, and not only of lines.
@@ -23,7 +52,7 @@ type Run struct {
 	Element *code.Element
 	// Lines are sorted.
 	Lines []int32
-	// InitOnly is set if the element ran only under a static initializer.
+	// InitOnly is set if the element ran only in start-up that tests share, such as a static initializer.
 	InitOnly bool
 	// Number makes counting fast where few runs have the same one. It has no other meaning.
 	Number uint32

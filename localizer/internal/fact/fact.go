@@ -160,7 +160,9 @@ type Plain string
 // The plain facts.
 const (
 	WrongValueSource Plain = "The wrong value that the assertion saw came from here"
-	InitOnly         Plain = "Ran only while a class was being initialized"
+	InitOnly         Plain = "Ran only while a class or a shared context was being initialized"
+	Loaded           Plain = "The failed test loaded its file"
+	Cached           Plain = "Its file was loaded before the failed test, which may have used it from a cache"
 	TestNamedAfter   Plain = "The failed test is named after it"
 	ClassNamedAfter  Plain = "The test class is named after its class"
 	Loose            Plain = "Nothing else ties it to this failure"

@@ -3,6 +3,7 @@ package gather
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
@@ -21,7 +22,7 @@ func (s *Suite) Match(ctx context.Context, traces *trace.Set) ([]*trace.Trace, e
 
 // Records returns a record for each of the suite's tests that has a match. The error is ctx's.
 func (s *Suite) Records(ctx context.Context, run OwnRun, matches []*trace.Trace) (store.Records, error) {
-	r := newResolver(s.Index)
+	r, loader := newResolver(s.Index), sync.OnceValue(s.newLoader)
 	records, again := store.Records{}, map[store.TestID][]*testrun.Failure{}
 	for _, t := range s.settleRetries(run.Results) {
 		if id := (store.TestID{Class: t.Class, Name: t.Name}); t.Status == testrun.Failed {
@@ -49,7 +50,9 @@ func (s *Suite) Records(ctx context.Context, run OwnRun, matches []*trace.Trace)
 		if record.Doubt.Kind != store.NoDoubt {
 			record.Against = t.At.UnixNano()
 		}
-		record.Trace = r.trace(traced.Runs)
+		if record.Trace = r.trace(traced.Runs); traced.LoadedSoFar != nil {
+			record.Trace = loader().with(record.Trace, traced)
+		}
 		records[t.ID] = record
 	}
 	return records, nil

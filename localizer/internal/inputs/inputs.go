@@ -61,6 +61,18 @@ func Scan(ctx context.Context, root string, index code.Index, languages code.Lan
 	return s.Project, ctx.Err()
 }
 
+// Resources returns the paths of the assets under root that are no build files.
+func Resources(ctx context.Context, root string, languages code.Languages) (paths []string) {
+	s := scanner{Project: &Project{}, languages: languages}
+	dirwalk.Walk(ctx, root, func(dir dirwalk.Folder) { s.folder(dir, "", false) })
+	for _, asset := range s.AssetFiles {
+		if !asset.Build {
+			paths = append(paths, asset.Path)
+		}
+	}
+	return paths
+}
+
 // EditedAfter returns the paths of the files that are newer than a time.
 func (p *Project) EditedAfter(t time.Time) (paths []string) {
 	for _, f := range p.files {

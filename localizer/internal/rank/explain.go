@@ -183,6 +183,13 @@ func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sigh
 	if seen.tie != nil && seen.stack == nil {
 		facts = append(facts, tieFacts(seen.tie, t.seen(r))...)
 	}
+	switch {
+	case r.Element.HasBody():
+	case s[loaded] > 0:
+		facts = append(facts, fact.Loaded)
+	case s[cached] > 0 && r.Element.InFile():
+		facts = append(facts, fact.Cached)
+	}
 	if s[initOnly] == 1 {
 		facts = append(facts, fact.InitOnly)
 	}

@@ -51,6 +51,9 @@ const (
 	unseen
 	seenOutside
 	usersSpectrum
+	loaded
+	cached
+	neverLoaded
 
 	// These are of its ties, averaged over the failures that were looked at.
 	inCause
@@ -90,7 +93,7 @@ var signalNames = [signalCount]string{
 	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", calls: "calls", oneStatement: "oneStatement",
 	wrongValueAlone: "wrongValueAlone", cure: "cure",
 	isField: "isField", isBodiless: "isBodiless", isClass: "isClass", isResource: "isResource", isBuild: "isBuild", annotated: "annotated",
-	unseen: "unseen", seenOutside: "seenOutside", usersSpectrum: "usersSpectrum",
+	unseen: "unseen", seenOutside: "seenOutside", usersSpectrum: "usersSpectrum", loaded: "loaded", cached: "cached", neverLoaded: "neverLoaded",
 	inCause: "inCause", inMessage: "inMessage", inOutput: "inOutput", inTest: "inTest", inAssertion: "inAssertion", nearMiss: "nearMiss",
 	pointedAt: "pointedAt", fileNamed: "fileNamed", fileUsed: "fileUsed", referred: "referred", tied: "tied", editNamed: "editNamed",
 	changed: "changed", editCount: "editCount", editInTest: "editInTest", editUnseen: "editUnseen", editUnseenCode: "editUnseenCode",

@@ -18,7 +18,9 @@ type table struct {
 	failing, detailed int
 	// tied counts those whose ties were looked for, and outside those that a library threw.
 	tied, outside int
-	view          view
+	// loading counts those of which it is known what they loaded.
+	loading int
+	view    view
 }
 
 type row struct {
@@ -27,7 +29,9 @@ type row struct {
 	cured   bool
 	// ties is nil if it has none.
 	ties *tieSums
-	sums [perFailure]float64
+	// loads counts the failures by how its file came to them.
+	loads [evidence.Loadings]int32
+	sums  [perFailure]float64
 }
 
 // places gives the position in a list of each element that the list holds, by its profile's number.
@@ -47,7 +51,7 @@ func (t *table) fill(ctx context.Context, g *group, visit func(*view)) error {
 	for i := range t.rows {
 		t.places.remove(t.rows[i].profile)
 	}
-	t.group, t.rows, t.failing, t.detailed, t.tied, t.outside = g, t.rows[:0], 0, 0, 0, 0
+	t.group, t.rows, t.failing, t.detailed, t.tied, t.outside, t.loading = g, t.rows[:0], 0, 0, 0, 0, 0
 	var traces []*evidence.Trace
 	for _, c := range g.counted {
 		if err := ctx.Err(); err != nil {
@@ -79,6 +83,9 @@ func (t *table) add(v *view) {
 	if _, looked := t.Ties[v.Footprint]; looked {
 		t.tied += len(v.members)
 	}
+	if v.Trace.Loading("") != evidence.LoadUnknown {
+		t.loading += len(v.members)
+	}
 	if v.Outside {
 		t.outside += len(v.members)
 	}
@@ -95,6 +102,9 @@ func (t *table) add(v *view) {
 		}
 		r := &t.rows[place]
 		r.Why |= n.Why
+		if n.run == nil {
+			r.loads[v.Trace.Loading(n.Element.Path)] += int32(len(v.members))
+		}
 		if n.tie != nil {
 			if r.ties == nil {
 				r.ties = &tieSums{}

@@ -51,6 +51,12 @@ func (t *table) addTies(s *signals, r *row) {
 		s[seenOutside] = outside
 	} else {
 		s[unseen] = 1
+		share := func(how evidence.Loading) float64 { return float64(r.loads[how]) / float64(max(t.loading, 1)) }
+		s[loaded], s[cached] = share(evidence.LoadedByTest), share(evidence.LoadedEarlier)
+		// Builds read their files, and compilers copy constants.
+		if e.Kind != code.KindBuild && e.Kind != code.KindStaticInitializer {
+			s[neverLoaded] = share(evidence.NeverLoaded)
+		}
 	}
 	if r.ties == nil {
 		return
@@ -92,4 +98,7 @@ func (t *table) addEdit(s *signals, r *row) {
 }
 
 // loose reports whether an element is a candidate for its edit alone.
-func (t *table) loose(r *row) bool { return r.Why == evidence.Edited && r.ties == nil }
+func (t *table) loose(r *row) bool {
+	isRead := !r.Element.HasBody() && r.loads[evidence.LoadedByTest]+r.loads[evidence.LoadedEarlier] > 0
+	return r.Why == evidence.Edited && r.ties == nil && !isRead
+}

@@ -78,6 +78,9 @@ func (f file) decode(index code.Index, v validity) Records {
 			trace = d.trace(t.Runs)
 			traces[string(key)] = trace
 		}
+		if path := func(id int32) string { return f.Paths[id] }; trace != nil && len(t.Loaded)+len(t.Cached) > 0 {
+			trace = &evidence.Trace{Runs: trace.Runs, Loaded: mapped(t.Loaded, path), Cached: mapped(t.Cached, path)}
+		}
 		if record, whole := d.record(t, trace); whole && (v.waived || t.Args.Allow(v.args)) {
 			records[t.ID] = record
 		}

@@ -12,6 +12,7 @@ type file struct {
 	Methods []method
 	Runs    []run
 	Tests   []test
+	Paths   []string
 	// Assets and Shells describe the rest of the project, by inputs.Project and by path.
 	Assets uint64
 	Shells map[string]shell
@@ -48,9 +49,11 @@ type test struct {
 	// PassedAgainst is [Record.Against]. Version 1 knows no other doubt than [Passed].
 	PassedAgainst int64
 	Runs          []int32
-	Frames        [][]frame
-	Experimented  bool
-	Cures         []cure
+	// Loaded and Cached are places in Paths.
+	Loaded, Cached []int32
+	Frames         [][]frame
+	Experimented   bool
+	Cures          []cure
 }
 
 type cure struct {
@@ -84,6 +87,7 @@ func encode(index code.Index, records Records) file {
 		}
 		return out
 	})
+	pathID := numbering(&f.Paths, func(path string) string { return path })
 	runIDs := map[*evidence.Trace][]int32{}
 	for id, r := range records {
 		if runIDs[r.Trace] == nil {
@@ -91,7 +95,7 @@ func encode(index code.Index, records Records) file {
 		}
 		f.Tests = append(f.Tests, test{
 			ID: id, Failure: r.Failure, Site: r.Site, Args: r.Args, Doubt: r.Doubt, PassedAgainst: r.Against, Experimented: r.Experimented,
-			Runs:   runIDs[r.Trace],
+			Runs: runIDs[r.Trace], Loaded: mapped(r.Trace.Loaded, pathID), Cached: mapped(r.Trace.Cached, pathID),
 			Frames: mapped(r.Frames, func(frames []evidence.Frame) []frame { return mapped(frames, storeFrame) }),
 			Cures:  mapped(r.Cures, func(c evidence.Cure) cure { return cure{storeFrame(c.Frame), c.Only} }),
 		})

@@ -54,6 +54,11 @@ func newCorpus(ctx context.Context, index code.Index, resources resource.Set, e 
 	}
 	for _, clue := range clues {
 		maps.Copy(named, clue.names)
+		if clue.Trace != nil {
+			for _, file := range clue.Trace.Loaded {
+				near[file] = true
+			}
+		}
 	}
 	production := slices.DeleteFunc(slices.Clone(index.Files()), func(f code.File) bool { return f.Test })
 	for _, f := range production {

@@ -96,7 +96,9 @@ func (s *search) run() (ties []evidence.Tie) {
 			s.admit(e, evidence.Named).Line = p.line
 		}
 	}
-	s.shareWords(func(e *code.Element) bool { return namedFiles[e.Path] || s.usedFiles[e.Path] != nil })
+	s.shareWords(func(e *code.Element) bool {
+		return namedFiles[e.Path] || s.usedFiles[e.Path] != nil || e.InFile() && s.clues.Trace.Loading(e.Path) == evidence.LoadedByTest
+	})
 
 	for _, e := range slices.SortedFunc(maps.Keys(s.ties), code.CompareElements) {
 		t := s.ties[e]

@@ -27,6 +27,9 @@ func (r *reader) set(ctx context.Context) (*Set, error) {
 					Class: s.class, Method: s.method, Display: s.display, Outcome: s.outcome,
 					SetUp: s.kind != testScope, Runs: a.trace(j, s), scope: s,
 				}
+				if len(s.loadedSoFar) > 0 {
+					s.trace.Loaded, s.trace.LoadedSoFar = loadsOf(s, a.initializers), s.loadedSoFar
+				}
 				if s.outcome == Unfinished {
 					s.trace.Exit = s.exit
 				}
@@ -94,13 +97,13 @@ func (a *assembler) trace(j *jvm, s *scope) []Run {
 		}
 		a.need(state.initializers)
 	}
-	addAll(scopeState{s.covers, s.initializers}, false)
+	addAll(scopeState{covers: s.covers, initializers: s.initializers}, false)
 	for _, setUp := range s.setUp {
 		addAll(setUp, false)
 	}
 	a.need(j.initializers[s.class])
 	for i := 0; i < len(a.initializers); i++ {
-		addAll(scopeState{a.initializers[i].covers, a.initializers[i].initializers}, true)
+		addAll(scopeState{covers: a.initializers[i].covers, initializers: a.initializers[i].initializers}, true)
 	}
 	for _, d := range s.details {
 		if run := &a.runs[d.method.rank]; run.Method != nil {

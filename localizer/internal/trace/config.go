@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -16,7 +17,9 @@ type Config struct {
 	Jar, Out string
 	// Classes are the binary names of the top-level classes to trace.
 	Classes []string
-	// Detail adds counts, order, callers and values for failed tests, as far as their quota goes.
+	// Resources are the paths of the project's files whose opening is noted, under Detail.
+	Resources []string
+	// Detail adds counts, order, callers, values and loads for failed tests, as far as their quota goes.
 	Detail bool
 	// Experiment may be nil.
 	Experiment *Experiment
@@ -78,6 +81,11 @@ func (c Config) encode() []byte {
 	var text []byte
 	if c.Detail {
 		text = fmt.Appendf(text, "detail %d %d %d\n", detailOfAnyClass, detailOfEachClass, detailInAll)
+		for _, file := range c.Resources {
+			if !strings.ContainsAny(file, "\r\n") {
+				text = fmt.Appendf(text, "file %s\n", path.Base(file))
+			}
+		}
 	}
 	for _, class := range c.Classes {
 		text = fmt.Appendf(text, "class %s\n", internalName(class))

@@ -26,7 +26,7 @@ func (r *reader) details(j *jvm, d *decoder) {
 		}
 	}
 	if !d.bad {
-		s.details = details
+		s.details, s.loadedSoFar = details, j.loads
 	}
 }
 

@@ -23,6 +23,8 @@ const (
 	warningRecord  = 'W'
 	untracedRecord = 'U'
 	exitRecord     = 'X'
+	loadRecord     = 'L'
+	usesRecord     = 'I'
 )
 
 // The kinds of scope, numbered as in the file.

@@ -27,12 +27,15 @@ type jvm struct {
 	lastDetails []*Detail
 	// coverLists are by their bytes in the file. Tests that ran the same lines repeat those bytes.
 	coverLists map[string][]*cover
+	// loads are in the order of their first time.
+	loads    []Load
+	isLoaded map[Load]bool
 }
 
 func newJVM() *jvm {
 	return &jvm{
 		sites: map[int64]*site{}, scopes: map[int64]*scope{},
-		initializers: map[string][]*scope{}, coverLists: map[string][]*cover{},
+		initializers: map[string][]*scope{}, coverLists: map[string][]*cover{}, isLoaded: map[Load]bool{},
 	}
 }
 
@@ -69,6 +72,7 @@ type scope struct {
 	initializers                   []*scope
 	setUp                          []scopeState
 	details                        []methodDetail
+	loads, loadedSoFar             []Load // its own, and the JVM's when its details were written
 	exit                           []testrun.Frame
 	trace                          *Trace
 }
@@ -82,6 +86,7 @@ type methodDetail struct {
 type scopeState struct {
 	covers       []*cover
 	initializers []*scope
+	loads        []Load
 }
 
 func (r *reader) record(j *jvm, kind byte, d *decoder) {
@@ -94,6 +99,10 @@ func (r *reader) record(j *jvm, kind byte, d *decoder) {
 		}
 	case exitRecord:
 		j.exit(d)
+	case loadRecord:
+		j.load(d)
+	case usesRecord:
+		j.uses(d)
 	case methodRecord:
 		r.define(j, d)
 	case openRecord:
@@ -173,7 +182,7 @@ func (j *jvm) open(d *decoder) {
 		class: d.text(), method: d.text(), display: d.text(), legacy: d.text(), outcome: Unfinished,
 	}
 	for _, setUp := range j.scopeList(d) {
-		s.setUp = append(s.setUp, scopeState{setUp.covers, setUp.initializers})
+		s.setUp = append(s.setUp, scopeState{setUp.covers, setUp.initializers, setUp.loads})
 	}
 	if d.bad {
 		return

@@ -21,7 +21,7 @@ type Run struct {
 	Method *Method
 	// Lines are sorted, and empty for a class compiled without them. Runs share them: do not write.
 	Lines []int32
-	// InitOnly is set if the method ran only under a static initializer.
+	// InitOnly is set if the method ran only under a static initializer, or while a shared context started.
 	InitOnly bool
 	// Detail is nil unless the test failed or never ended under Config.Detail. Even then it is nil
 	// for an initializer that an earlier test triggered, for pool threads of parallel tests, and
@@ -78,6 +78,9 @@ type Trace struct {
 	// Runs are sorted by class, name and descriptor. Traces that ran the same lines and have no
 	// Detail share one slice: do not write.
 	Runs []Run
+	// Loaded is what it loaded, and LoadedSoFar what its JVM had by its end, and so may have cached.
+	// Only traces with Detail have them.
+	Loaded, LoadedSoFar []Load
 	// Exit is the stack of the call that ended the JVM of an Unfinished test, innermost first, from
 	// System.exit or Runtime.exit on. It is nil if the JVM ended in another way, or if the call is
 	// known to be that of a parallel test. A line that is not known is 0.

@@ -32,7 +32,7 @@ public final class Agent {
         new BufferedReader(
             new InputStreamReader(new FileInputStream(new File(folder, "config")), "UTF-8"))) {
       for (String line = config.readLine(); line != null; line = config.readLine()) {
-        configure(line.split(" "));
+        configure(line);
       }
     } catch (IOException gone) {
       return; // The run is over, and this JVM only inherited the option.
@@ -42,9 +42,12 @@ public final class Agent {
     instrumentation.addTransformer(new Transformer(), true);
   }
 
-  private static void configure(String[] words) {
+  private static void configure(String line) {
+    String[] words = line.split(" ");
     if (words[0].equals("class")) {
       Transformer.CLASSES.add(words[1]);
+    } else if (words[0].equals("file")) {
+      Loads.NAMES.add(line.substring("file ".length()));
     } else if (words[0].equals("detail")) {
       detail = new DetailQuota(Integer.parseInt(words[1]), Integer.parseInt(words[2]), Integer.parseInt(words[3]));
     } else if (words[0].equals("budget")) {

@@ -39,7 +39,11 @@ enum Hook {
   JUNIT4_RUN_START(false, "fireTestRunStarted(", "org/junit/runner/notification/RunNotifier"),
   TESTNG_RUN_START(false, "beforeRun(", "org/testng/TestRunner"),
   JUNIT4_RUN_END(false, "fireTestRunFinished(", "org/junit/runner/notification/RunNotifier"),
-  TESTNG_RUN_END(false, "afterRun(", "org/testng/TestRunner");
+  TESTNG_RUN_END(false, "afterRun(", "org/testng/TestRunner"),
+
+  // These also hand over what they return.
+  CONTEXT_START(true, "loadContextInternal(", "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate"),
+  CONTEXT_USE(true, "loadContext(", "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate");
 
   static final Hook[] ALL = values();
 
@@ -55,6 +59,10 @@ enum Hook {
     this.around = around;
     this.method = method;
     this.owners = owners;
+  }
+
+  boolean givesContext() {
+    return compareTo(CONTEXT_START) >= 0;
   }
 
   boolean isIn(String name) {
@@ -88,6 +96,9 @@ enum Hook {
     }
     if (compareTo(JUNIT4_RUN_START) < 0) {
       return TestNg.on(this, state, self, arguments);
+    }
+    if (givesContext()) {
+      return Contexts.on(this, state);
     }
     if (Agent.experiments) {
       Experiments.runs(compareTo(JUNIT4_RUN_END) < 0 ? 1 : -1);

@@ -62,6 +62,16 @@ final class HookProbes extends ClassVisitor {
       void begin() {
         fire(mv, hook, access, descriptor);
       }
+
+      @Override
+      void returning(int opcode) {
+        if (hook.givesContext() && opcode == Opcodes.ARETURN) {
+          mv.visitInsn(Opcodes.DUP);
+          Code.push(mv, hook.ordinal());
+          Code.call(mv, "gives", "(Ljava/lang/Object;I)V");
+        }
+        super.returning(opcode);
+      }
     };
   }
 

@@ -29,6 +29,8 @@ final class Log {
   private static final char WARNING_RECORD = 'W';
   private static final char UNTRACED_RECORD = 'U';
   private static final char EXIT_RECORD = 'X';
+  private static final char LOAD_RECORD = 'L';
+  private static final char USES_RECORD = 'I';
 
   private static final int MAX_TEXT = 4000;
 
@@ -63,6 +65,7 @@ final class Log {
       file = new FileOutputStream(path);
       file.write(HEADER.getBytes(StandardCharsets.UTF_8));
       Saver.install();
+      Loads.watch();
     } catch (IOException | SecurityException | IllegalStateException unrecorded) {
       // The tests go on all the same. The reader reports the missing traces.
     }
@@ -96,6 +99,22 @@ final class Log {
       text(className.replace('/', '.'));
       end();
     }
+  }
+
+  /** The scope may be null. */
+  static void loaded(Scope scope, int kind, String name) {
+    begin(LOAD_RECORD);
+    number(scope == null ? 0 : scope.id);
+    number(kind);
+    text(name);
+    end();
+  }
+
+  static void uses(Scope scope, Scope initializer) {
+    begin(USES_RECORD);
+    number(scope.id);
+    number(initializer.id);
+    end();
   }
 
   static void exit(List<Scope> scopes, StackTraceElement[] stack) {

@@ -48,6 +48,19 @@ public final class Probes {
   }
 
   @DontInline
+  public static void gives(Object context, int ordinal) {
+    ThreadState state = ThreadState.current();
+    if (!state.replaying) {
+      Contexts.gives(Hook.ALL[ordinal], state, context);
+    }
+  }
+
+  @DontInline
+  public static void opening(String path) {
+    Loads.opening(path);
+  }
+
+  @DontInline
   public static void initialize(int id) {
     ThreadState state = ThreadState.current();
     state.arounds.add(Scopes.initialize(state, Site.get(id).owner));

@@ -2,6 +2,7 @@ package java.agentfl;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** A stretch of execution that is recorded apart. Its mutable fields are guarded by Log.LOCK. */
 final class Scope {
@@ -45,7 +46,10 @@ final class Scope {
   /** The set-up that counts for it. */
   final List<Scope> setUp = new ArrayList<>();
 
-  /** The static initializers that it triggered. */
+  /** The files and classes that it has loaded, or null. */
+  Set<String> loaded;
+
+  /** The static initializers that it triggered, and the starts of the contexts that it used. */
   final List<Scope> initializers = new ArrayList<>(0);
 
   /** How to run it again, if experiments are on. */

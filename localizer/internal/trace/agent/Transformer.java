@@ -22,11 +22,12 @@ final class Transformer implements ClassFileTransformer {
   public byte[] transform(
       ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
     if (loader == null || name == null) {
-      return null;
+      return Loads.opensFiles(name) ? Loads.insert(bytes) : null;
     }
     boolean project = inProject(name);
     boolean framework =
-        (name.startsWith("org/junit/") || name.startsWith("junit/") || name.startsWith("org/testng/"))
+        (name.startsWith("org/junit/") || name.startsWith("junit/") || name.startsWith("org/testng/")
+                || name.startsWith("org/springframework/test/"))
             && Hook.anyIn(name);
     if (!project && !framework) {
       return null;
@@ -39,6 +40,9 @@ final class Transformer implements ClassFileTransformer {
       byte[] changed = project ? ClassProbes.insert(bytes, Origin.of(loader, name, domain)) : null;
       changed = framework ? HookProbes.insert(changed == null ? bytes : changed) : changed;
       SETTLED.add(name);
+      if (project && redefined == null) {
+        Loads.note(Loads.CLASS, name.replace('/', '.'));
+      }
       return changed;
     } catch (RuntimeException | LinkageError e) {
       String cause = String.valueOf(e.getMessage());
