@@ -79,7 +79,7 @@ func editPlan(b corpus.Bug, harmless []corpus.Harmless, alone *localizer.Result)
 		}
 		return 2
 	}
-	edits = shuffled(edits, func(e edit) string { return b.ID + e.Key })
+	edits = corpus.Shuffled(edits, func(e edit) string { return b.ID + e.Key })
 	slices.SortStableFunc(edits, func(x, y edit) int { return cmp.Compare(priority(x), priority(y)) })
 	edits = append([]edit{editOf(b)}, edits[:min(len(edits), harmlessEdits)]...)
 	return plan{ID: b.ID + "+edits", Library: b.Library, TestClasses: b.TestClasses, Edits: edits, Commit: true}

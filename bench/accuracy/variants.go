@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -84,18 +82,9 @@ func (c *collector) variants(ctx context.Context, plans []plan, changes string) 
 	return variants, err
 }
 
-// shuffled orders items by the hash of their names. The order is the same in every run, and a longer
-// sample starts with a shorter one.
-func shuffled[T any](items []T, name func(T) string) []T {
-	return slices.SortedFunc(slices.Values(items), func(a, b T) int {
-		x, y := sha256.Sum256([]byte(name(a))), sha256.Sum256([]byte(name(b)))
-		return bytes.Compare(x[:], y[:])
-	})
-}
-
 // draw returns n of the bugs, or all if n is 0.
 func draw(bugs []corpus.Bug, n int) []corpus.Bug {
-	bugs = shuffled(bugs, func(b corpus.Bug) string { return b.ID })
+	bugs = corpus.Shuffled(bugs, func(b corpus.Bug) string { return b.ID })
 	if n > 0 && n < len(bugs) {
 		return bugs[:n]
 	}

@@ -15,9 +15,14 @@ type Scorer func(localizer.Suspect) float64
 
 // PlaceOf ranks the suspects by score and finds the bug's method.
 func (b Bug) PlaceOf(suspects []localizer.Suspect, score Scorer) Place {
+	return Find(suspects, b.Is, score)
+}
+
+// Find ranks the suspects by score and finds the best one that is the cause.
+func Find(suspects []localizer.Suspect, isCause func(localizer.Suspect) bool, score Scorer) Place {
 	own := math.Inf(-1)
 	for _, s := range suspects {
-		if b.Is(s) {
+		if isCause(s) {
 			own = max(own, score(s))
 		}
 	}
@@ -28,7 +33,7 @@ func (b Bug) PlaceOf(suspects []localizer.Suspect, score Scorer) Place {
 	place := Place{Tied: 1}
 	for _, s := range suspects {
 		switch other := score(s); {
-		case b.Is(s):
+		case isCause(s):
 		case math.Abs(other-own) <= rounding*math.Abs(own):
 			place.Tied++
 		case other > own:

@@ -1,0 +1,87 @@
+// Command apps measures how well the product finds the mistakes of bench/apps/manifest.json.
+// See docs/applications.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
+)
+
+var manifestPath = filepath.Join("bench", "apps", "manifest.json")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := command().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+func command() *cobra.Command {
+	root := &cobra.Command{Use: "apps", Short: "Measure the ranking on mistakes in applications", SilenceUsage: true}
+	root.CompletionOptions.DisableDefaultCmd = true
+	c := new(collector)
+	root.PersistentFlags().IntVar(&c.jobs, "jobs", 1, "workspaces to work on at once")
+	root.PersistentFlags().StringVar(&c.binary, "product", "", "an agentfl-lsp to use in place of this repository's")
+	add := func(use, short string, run func(context.Context) error) *cobra.Command {
+		cmd := &cobra.Command{
+			Use: use + " [PROGRAM|KIND|MISTAKE|pairs...]", Short: short,
+			RunE: func(cmd *cobra.Command, names []string) (err error) {
+				if c.store, err = mistakes.Open(); err != nil {
+					return err
+				}
+				if c.all, err = mistakes.Read(manifestPath); errors.Is(err, os.ErrNotExist) {
+					return fmt.Errorf("%w: run this in the repository's root", err)
+				} else if err != nil {
+					return err
+				}
+				if c.chosen, err = selected(c.all, names); err != nil {
+					return err
+				}
+				return run(cmd.Context())
+			},
+		}
+		root.AddCommand(cmd)
+		return cmd
+	}
+	add("collect", "Run the tests under the product, for the mistakes that have no run yet", c.collect).
+		Flags().BoolVar(&c.again, "again", false, "run those too that have one, as a change to the tracer needs")
+	add("rerank", "Rank the collected mistakes again from their reports and traces, with no JVM", c.rerank)
+	var each bool
+	add("table", "Print the scores of the kept results", func(context.Context) error {
+		return table(os.Stdout, c.store, c.chosen, each)
+	}).Flags().BoolVar(&each, "each", false, "add a row for each mistake")
+	add("harmless", "Check that the tests pass with all harmless edits of a program", c.checkPools)
+	return root
+}
+
+// selected keeps the mistakes of these names, programs or kinds, and for "pairs" the pairs. No name keeps all.
+func selected(m mistakes.Manifest, names []string) (mistakes.Manifest, error) {
+	if len(names) == 0 {
+		return m, nil
+	}
+	goesBy := func(e mistakes.Edit, name string) bool { return name == e.ID || name == e.Program || name == e.Kind }
+	for _, name := range names {
+		if name != "pairs" && !slices.ContainsFunc(m.Mistakes, func(e mistakes.Edit) bool { return goesBy(e, name) }) {
+			return m, fmt.Errorf("the manifest has no mistake, program or kind %q", name)
+		}
+	}
+	m.Mistakes = slices.DeleteFunc(slices.Clone(m.Mistakes), func(e mistakes.Edit) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return goesBy(e, name) })
+	})
+	if !slices.Contains(names, "pairs") {
+		m.Pairs = nil
+	}
+	return m, nil
+}

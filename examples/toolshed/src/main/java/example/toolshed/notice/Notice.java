@@ -1,0 +1,4 @@
+package example.toolshed.notice;
+
+public record Notice(String from, String to, String text) {
+}
