@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/training"
 )
 
 // In traced, f has the best line but g tops the stack, and they tie by method.
@@ -25,8 +27,10 @@ func TestTable(t *testing.T) {
 	// The one signal points at the answer in a and away from it in b, so held out it is always wrong.
 	t.Chdir(t.TempDir())
 	weights := `{"traced": [{"signal": "fitted", "weight": 9}], "untraced": [{"signal": "fitted"}], "experimented": [{"signal": "cure"}]}`
-	if err := errors.Join(os.MkdirAll(filepath.Dir(weightsPath), 0o700), os.WriteFile(weightsPath, []byte(weights), 0o600)); err != nil {
-		t.Fatal(err)
+	for path, text := range map[string]string{training.WeightsPath: weights, mistakes.ManifestPath: `{"version": 1}`} {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	store := corpus.Store(t.TempDir())
 	bugs := []corpus.Bug{

@@ -15,7 +15,7 @@ import (
 const harmlessEdits = 20
 
 func (c *collector) edits(ctx context.Context, out io.Writer, bugs []corpus.Bug) error {
-	manifest, err := corpus.Read(manifestPath)
+	manifest, err := corpus.Read(corpus.ManifestPath)
 	if err != nil {
 		return err
 	}

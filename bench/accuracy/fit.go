@@ -9,22 +9,14 @@ import (
 	"maps"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 
+	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
 	"github.com/agentfl/agentfl-lsp/bench/fit"
+	"github.com/agentfl/agentfl-lsp/bench/training"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
-
-// weightsPath names the product's weights. The signals listed there are those that are fitted.
-var weightsPath = filepath.Join("localizer", "internal", "rank", "weights.json")
-
-// fiveSignals has weights that were fitted on other bugs, those of Defects4J.
-var fiveSignals = fit.Weights{
-	{Signal: "lineSpectrum", Weight: 1.55}, {Signal: "className", Weight: 2.67}, {Signal: "stack", Weight: 2.60},
-	{Signal: "branches", Weight: 0.81}, {Signal: "methodName", Weight: 2.01},
-}
 
 // sample holds the first fault of each collected bug, for one kind of evidence.
 type sample struct {
@@ -32,65 +24,52 @@ type sample struct {
 	examples []fit.Example
 	// split counts the bugs whose failures were taken for several faults.
 	split, experimented int
-	// prior lists the product's signals, with the weights of fiveSignals or else 0.
+	// all has the examples of the applications too.
+	all   []fit.Example
 	prior fit.Weights
 }
 
 func loadSamples(store corpus.Store, bugs []corpus.Bug) (map[corpus.Evidence]*sample, error) {
-	var product map[corpus.Evidence]fit.Weights
-	if err := corpus.ReadJSON(weightsPath, &product); err != nil {
+	priors, err := training.Priors()
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := mistakes.Read(mistakes.ManifestPath)
+	if err != nil {
 		return nil, err
 	}
 	samples := map[corpus.Evidence]*sample{}
-	for evidence, weights := range product {
-		s := &sample{}
-		for _, w := range weights {
-			s.prior = append(s.prior, priorOf(w.Signal))
-		}
-		samples[evidence] = s
-	}
-	for _, b := range bugs {
-		if _, err := os.Stat(store.ResultPath(b, corpus.Traced)); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		for evidence, s := range samples {
-			result, err := store.Result(b, evidence)
-			if evidence == corpus.Experimented && errors.Is(err, fs.ErrNotExist) {
-				result, err = store.Result(b, corpus.Traced)
+	for evidence, prior := range priors {
+		s := &sample{prior: prior}
+		for _, b := range bugs {
+			if _, err := os.Stat(store.ResultPath(b, corpus.Traced)); errors.Is(err, fs.ErrNotExist) {
+				continue
 			}
+			result, err := training.Result(store, b, evidence)
 			if err != nil {
 				return nil, err
 			}
 			s.add(b, result)
 		}
-	}
-	if len(samples[corpus.Traced].bugs) == 0 {
-		return nil, errNotCollected
+		if len(s.bugs) == 0 {
+			return nil, errNotCollected
+		}
+		if s.all, err = training.Mistakes(mistakes.Beside(store), manifest, evidence); err != nil {
+			return nil, err
+		}
+		s.all, samples[evidence] = append(s.all, s.examples...), s
 	}
 	return samples, nil
 }
 
-func priorOf(signal string) fit.Weight {
-	if i := slices.IndexFunc(fiveSignals, func(w fit.Weight) bool { return w.Signal == signal }); i >= 0 {
-		return fiveSignals[i]
-	}
-	return fit.Weight{Signal: signal}
-}
-
-// add takes the first fault alone: a reader starts there, and the best of several would reward a wrong split.
 func (s *sample) add(b corpus.Bug, r *localizer.Result) {
-	var suspects []localizer.Suspect
-	if len(r.Faults) > 0 {
-		suspects = r.Faults[0].Suspects
-	}
 	if len(r.Faults) > 1 {
 		s.split++
 	}
 	if slices.Contains(r.Evidence, "experiments") {
 		s.experimented++
 	}
-	s.bugs = append(s.bugs, b)
-	s.examples = append(s.examples, fit.Example{Library: b.Library, Suspects: suspects, Answer: slices.IndexFunc(suspects, b.Is)})
+	s.bugs, s.examples = append(s.bugs, b), append(s.examples, training.Bug(b, r))
 }
 
 // places ranks each bug with the scorer for its library.
@@ -102,7 +81,7 @@ func (s *sample) places(scorer func(library string) corpus.Scorer) []corpus.Plac
 	return places
 }
 
-// refit writes the weights that fit all bugs into the product.
+// refit writes the weights that fit all bugs and mistakes into the product.
 func refit(store corpus.Store, bugs []corpus.Bug) error {
 	samples, err := loadSamples(store, bugs)
 	if err != nil {
@@ -110,13 +89,16 @@ func refit(store corpus.Store, bugs []corpus.Bug) error {
 	}
 	weights := map[corpus.Evidence]fit.Weights{}
 	for evidence, s := range samples {
-		weights[evidence] = fit.Fit(s.examples, s.prior)
+		if len(s.all) == len(s.examples) {
+			return errors.New("no mistake has been collected: run `go run ./bench/apps collect` first")
+		}
+		weights[evidence] = fit.Fit(s.all, s.prior)
 	}
 	data, err := json.MarshalIndent(weights, "", "  ")
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(weightsPath, append(data, '\n'), 0o644)
+	return os.WriteFile(training.WeightsPath, append(data, '\n'), 0o644)
 }
 
 // ablate prints held-out scores with each signal left out in turn, and with each unused one put in.
@@ -142,7 +124,7 @@ func ablate(out io.Writer, store corpus.Store, bugs []corpus.Bug) error {
 			s.printAblation(out, "without "+w.Signal, slices.Delete(slices.Clone(s.prior), i, i+1))
 		}
 		for _, signal := range slices.Sorted(maps.Keys(unused)) {
-			s.printAblation(out, "with "+signal, append(slices.Clone(s.prior), priorOf(signal)))
+			s.printAblation(out, "with "+signal, append(slices.Clone(s.prior), training.PriorOf(signal)))
 		}
 		fmt.Fprintln(out)
 	}
@@ -150,12 +132,12 @@ func ablate(out io.Writer, store corpus.Store, bugs []corpus.Bug) error {
 }
 
 func (s *sample) printAblation(out io.Writer, name string, prior fit.Weights) {
-	fits := fit.HeldOut(s.examples, prior)
-	places := s.places(func(library string) corpus.Scorer { return fits[library].Score })
+	fits := fit.HeldOut(s.all, prior)
+	places := s.places(func(library string) corpus.Scorer { return fits(library).Score })
 	var loss, answered float64
 	for _, e := range s.examples {
 		if e.Answer >= 0 {
-			loss -= math.Log(fits[e.Library].Confidence(e.Suspects)[e.Answer])
+			loss -= math.Log(fits(e.Groups[0]).Confidence(e.Suspects)[e.Answer])
 			answered++
 		}
 	}

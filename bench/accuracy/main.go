@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"syscall"
@@ -17,8 +16,6 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
 )
-
-var manifestPath = filepath.Join("bench", "manifest.json")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -92,7 +89,7 @@ func command() *cobra.Command {
 
 // selected returns the bugs with these names or of these libraries, or all if none is named.
 func selected(names []string) ([]corpus.Bug, error) {
-	bugs, err := corpus.Load(manifestPath)
+	bugs, err := corpus.Load(corpus.ManifestPath)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("%w: run this in the repository's root", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/training"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -17,13 +18,23 @@ type ranking struct {
 
 var rankings = []ranking{
 	{"Top frame of the stack", corpus.Traced, topFrame},
-	{"Tarantula by method", corpus.Traced, bySignal("tarantula")},
-	{"Ochiai by method", corpus.Traced, bySignal("ochiai")},
-	{"Ochiai by line", corpus.Traced, bySignal("lineSpectrum")},
-	{"Five signals", corpus.Traced, fiveSignals.Score},
+	{"Tarantula by method", corpus.Traced, ran(bySignal("tarantula"))},
+	{"Ochiai by method", corpus.Traced, ran(bySignal("ochiai"))},
+	{"Ochiai by line", corpus.Traced, ran(bySignal("lineSpectrum"))},
+	{"Five signals", corpus.Traced, ran(training.FiveSignals.Score)},
 	{"Ours, no trace", corpus.Untraced, nil},
 	{"Ours, traced", corpus.Traced, nil},
 	{"Ours, with experiments", corpus.Experimented, nil},
+}
+
+// ran leaves out what no failure ran, of which coverage says nothing.
+func ran(score corpus.Scorer) corpus.Scorer {
+	return func(s localizer.Suspect) float64 {
+		if s.Signals["unseen"] > 0 {
+			return math.Inf(-1)
+		}
+		return score(s)
+	}
 }
 
 func bySignal(name string) corpus.Scorer {

@@ -34,15 +34,15 @@ func table(out io.Writer, store corpus.Store, bugs []corpus.Bug) error {
 	if err != nil {
 		return err
 	}
-	fits := map[corpus.Evidence]map[string]fit.Weights{}
+	fits := map[corpus.Evidence]func(string) fit.Weights{}
 	for evidence, s := range samples {
-		fits[evidence] = fit.HeldOut(s.examples, s.prior)
+		fits[evidence] = fit.HeldOut(s.all, s.prior)
 	}
 	var all group
 	for _, r := range rankings {
 		all = append(all, samples[r.evidence].places(func(library string) corpus.Scorer {
 			if r.score == nil {
-				return fits[r.evidence][library].Score
+				return fits[r.evidence](library).Score
 			}
 			return r.score
 		}))
@@ -71,12 +71,12 @@ func table(out io.Writer, store corpus.Store, bugs []corpus.Bug) error {
 }
 
 // printConfidence says how often the first suspect is right, by the confidence that it was given.
-func printConfidence(out io.Writer, s *sample, fits map[string]fit.Weights) {
+func printConfidence(out io.Writer, s *sample, fits func(string) fit.Weights) {
 	const bands = 4
 	var places [bands][]corpus.Place
-	for i, place := range s.places(func(library string) corpus.Scorer { return fits[library].Score }) {
+	for i, place := range s.places(func(library string) corpus.Scorer { return fits(library).Score }) {
 		if e := s.examples[i]; len(e.Suspects) > 0 {
-			band := min(int(bands*slices.Max(fits[e.Library].Confidence(e.Suspects))), bands-1)
+			band := min(int(bands*slices.Max(fits(e.Groups[0]).Confidence(e.Suspects))), bands-1)
 			places[band] = append(places[band], place)
 		}
 	}

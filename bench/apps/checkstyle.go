@@ -63,7 +63,7 @@ func fetchCheckstyle(ctx context.Context, dir string) error {
 	// The tests of Google's style join the others, so that one run has both.
 	unpack := slices.Concat([]string{
 		"tar", "--extract", "--no-same-owner", "--file", "checkstyle_" + checkstyleVersion + ".orig.tar.xz", "--directory", dir,
-		"--strip-components=1", "--transform=s,/src/it/,/src/test/,", "--no-anchored",
+		"--strip-components=1", "--transform=s,/src/it/java/,/src/test/java/,", "--no-anchored",
 		"src/main", "src/test/resources", "src/test/resources-noncompilable", "src/it/resources/com/google",
 	}, checkstyleTests)
 	for _, args := range [][]string{

@@ -28,6 +28,7 @@ var errNotCollected = errors.New("nothing is collected yet: run collect")
 // collector runs the product on the chosen part of the manifest.
 type collector struct {
 	store       mistakes.Store
+	libraries   corpus.Store
 	all, chosen mistakes.Manifest
 	binary      string
 	jobs        int
@@ -163,7 +164,7 @@ func (c *collector) test(ctx context.Context, p plan) error {
 	shared, dir := c.store.Path("cache"), c.store.Workspace(p.id)
 	stale := []string{c.keptCache(p), workspaceCache(shared, dir)}
 	for _, setting := range p.settings {
-		stale = append(stale, c.store.ResultPath(p.id, setting))
+		stale = append(stale, c.store.ResultPath(p.id, setting, true), c.store.ResultPath(p.id, setting, false))
 	}
 	for _, path := range stale {
 		if err := os.RemoveAll(path); err != nil {
@@ -200,40 +201,44 @@ func workspaceCache(cacheDir, project string) string {
 	return filepath.Join(cacheDir, "workspaces", cache.ID(project))
 }
 
-// rank keeps a result for each setting.
+// rank keeps a result for each setting, with and without the traces.
 func (c *collector) rank(ctx context.Context, p plan) error {
 	for _, setting := range p.settings {
-		data, err := c.locate(ctx, p, setting)
-		if err != nil {
-			return fmt.Errorf("%s: %w", setting, err)
-		}
-		var result localizer.Result
-		if err := json.Unmarshal(data, &result); err != nil {
-			return fmt.Errorf("%s: %w", setting, err)
-		}
-		if err := cache.WriteFile(c.store.ResultPath(p.id, setting), data); err != nil {
+		if err := moveHead(ctx, c.store.Workspace(p.id), setting); err != nil {
 			return err
 		}
-		if result.Tests.Failed == 0 || result.Outdated {
-			return fmt.Errorf("%s: the result has no current failure, with warnings %q", setting, result.Warnings)
+		for _, traced := range []bool{true, false} {
+			data, err := c.locate(ctx, p, setting, traced)
+			if err != nil {
+				return fmt.Errorf("%s: %w", setting, err)
+			}
+			var result localizer.Result
+			if err := json.Unmarshal(data, &result); err != nil {
+				return fmt.Errorf("%s: %w", setting, err)
+			}
+			if result.Tests.Failed == 0 || result.Outdated {
+				return fmt.Errorf("%s: the result has no current failure, with warnings %q", setting, result.Warnings)
+			}
+			if err := cache.WriteFile(c.store.ResultPath(p.id, setting, traced), data); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 // locate gives the product a fresh copy of the kept cache, so that nothing it learns reaches another setting.
-func (c *collector) locate(ctx context.Context, p plan, setting mistakes.Setting) ([]byte, error) {
+func (c *collector) locate(ctx context.Context, p plan, setting mistakes.Setting, traced bool) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "agentfl-apps")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	dir := c.store.Workspace(p.id)
-	if err := os.CopyFS(workspaceCache(scratch, dir), os.DirFS(c.keptCache(p))); err != nil {
-		return nil, err
-	}
-	if err := moveHead(ctx, dir, setting); err != nil {
-		return nil, err
+	if traced {
+		if err := os.CopyFS(workspaceCache(scratch, dir), os.DirFS(c.keptCache(p))); err != nil {
+			return nil, err
+		}
 	}
 	args := []string{"locate", "--rerun", "never", "--top", "0", "--format", "json"}
 	if setting == mistakes.Off {

@@ -8,16 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
+	"github.com/agentfl/agentfl-lsp/bench/corpus"
 )
-
-var manifestPath = filepath.Join("bench", "apps", "manifest.json")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -38,10 +36,11 @@ func command() *cobra.Command {
 		cmd := &cobra.Command{
 			Use: use + " [PROGRAM|KIND|MISTAKE|pairs...]", Short: short,
 			RunE: func(cmd *cobra.Command, names []string) (err error) {
-				if c.store, err = mistakes.Open(); err != nil {
+				if c.libraries, err = corpus.Open("quick"); err != nil {
 					return err
 				}
-				if c.all, err = mistakes.Read(manifestPath); errors.Is(err, os.ErrNotExist) {
+				c.store = mistakes.Beside(c.libraries)
+				if c.all, err = mistakes.Read(mistakes.ManifestPath); errors.Is(err, os.ErrNotExist) {
 					return fmt.Errorf("%w: run this in the repository's root", err)
 				} else if err != nil {
 					return err
@@ -58,10 +57,10 @@ func command() *cobra.Command {
 	add("collect", "Run the tests under the product, for the mistakes that have no run yet", c.collect).
 		Flags().BoolVar(&c.again, "again", false, "run those too that have one, as a change to the tracer needs")
 	add("rerank", "Rank the collected mistakes again from their reports and traces, with no JVM", c.rerank)
-	var each bool
-	add("table", "Print the scores of the kept results", func(context.Context) error {
-		return table(os.Stdout, c.store, c.chosen, each)
-	}).Flags().BoolVar(&each, "each", false, "add a row for each mistake")
+	var r report
+	flags := add("table", "Print the scores of the kept results", func(context.Context) error { return r.print(os.Stdout, c) }).Flags()
+	flags.StringVar(&r.holdOut, "hold-out", "kind", "score with weights not fitted on the mistake's kind, or program; none takes those that ship")
+	flags.StringVar(&r.by, "by", "", "add a row for each program, kind or mistake")
 	add("harmless", "Check that the tests pass with all harmless edits of a program", c.checkPools)
 	return root
 }

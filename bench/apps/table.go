@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,55 +11,88 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
+	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/fit"
+	"github.com/agentfl/agentfl-lsp/bench/training"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
 var titles = map[mistakes.Setting]string{
-	mistakes.Only:  "As the only edit",
-	mistakes.Among: "Among eight harmless edits",
-	mistakes.Off:   "With --changes off",
+	mistakes.Only:      "The only edit",
+	mistakes.Among:     "Among eight harmless edits",
+	mistakes.Off:       "`--changes off`",
+	mistakes.Committed: "Committed, beside eight harmless edits",
 }
 
-// table prints Markdown, in percent.
-func table(w io.Writer, store mistakes.Store, m mistakes.Manifest, each bool) error {
-	groupings := []func(mistakes.Edit) string{
-		func(mistakes.Edit) string { return "All" },
-		func(e mistakes.Edit) string { return e.Program },
-		func(e mistakes.Edit) string { return e.Kind },
-	}
-	if each {
-		groupings = append(groupings, func(e mistakes.Edit) string { return e.ID + " " + e.Kind })
+// groupings name the group of a mistake.
+var groupings = map[string]func(mistakes.Edit) string{
+	"program": func(e mistakes.Edit) string { return e.Program },
+	"kind":    func(e mistakes.Edit) string { return e.Kind },
+	"mistake": func(e mistakes.Edit) string { return e.ID + " " + e.Kind },
+}
+
+// report says which table to print.
+type report struct{ holdOut, by string }
+
+// print writes Markdown, in percent.
+func (r report) print(w io.Writer, c *collector) error {
+	if !slices.Contains([]string{"kind", "program", "none"}, r.holdOut) || r.by != "" && groupings[r.by] == nil {
+		return errors.New("--hold-out takes kind, program or none, and --by program, kind or mistake")
 	}
 	var out strings.Builder
-	for _, setting := range mistakes.Settings {
-		cases, err := store.Cases(m, setting)
+	for _, evidence := range []corpus.Evidence{corpus.Traced, corpus.Untraced} {
+		scorer, err := r.scorer(c, evidence)
 		if err != nil {
 			return err
 		}
-		if len(cases) == 0 {
-			continue
-		}
-		fmt.Fprintf(&out, "%s: %d of %d mistakes, in percent\n\n", titles[setting], len(cases), len(m.Mistakes))
-		out.WriteString("| | Mistakes | First | Top 3 | Top 5 | First, line marked | Innocent first at 0.6 | One fault |\n|---|---|---|---|---|---|---|---|\n")
-		for _, name := range groupings {
-			groups := map[string][]mistakes.Outcome{}
-			for _, c := range cases {
-				groups[name(c.Mistake)] = append(groups[name(c.Mistake)], c.Score(mistakes.Confidence))
+		fmt.Fprintf(&out, "| Setting, %s | Mistakes | First | Top 3 | Top 5 | First, line marked | Innocent first at 0.6 | One fault |\n|---|---|---|---|---|---|---|---|\n", evidence)
+		for _, setting := range mistakes.Settings {
+			cases, err := c.store.Cases(c.chosen, setting, evidence == corpus.Traced)
+			if err != nil {
+				return err
+			} else if len(cases) == 0 {
+				return errNotCollected
 			}
-			for _, group := range slices.Sorted(maps.Keys(groups)) {
-				out.WriteString(row(group, groups[group]))
+			groups := map[string][]mistakes.Outcome{}
+			for _, one := range cases {
+				outcome := one.Score(scorer(one))
+				groups[""] = append(groups[""], outcome)
+				if r.by != "" {
+					name := groupings[r.by](one.Mistake)
+					groups[name] = append(groups[name], outcome)
+				}
+			}
+			for _, name := range slices.Sorted(maps.Keys(groups)) {
+				out.WriteString(row(cmp.Or(name, titles[setting]), groups[name]))
 			}
 		}
 		out.WriteString("\n")
 	}
-	if err := pairs(&out, store, m.Pairs); err != nil {
+	if err := pairs(&out, c.store, c.chosen.Pairs); err != nil {
 		return err
-	}
-	if out.Len() == 0 {
-		return errNotCollected
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// scorer returns what gives the confidence of a case's suspects.
+func (r report) scorer(c *collector, evidence corpus.Evidence) (func(mistakes.Case) corpus.Scorer, error) {
+	if r.holdOut == "none" {
+		return func(mistakes.Case) corpus.Scorer { return mistakes.Confidence }, nil
+	}
+	priors, err1 := training.Priors()
+	bugs, err2 := corpus.Load(corpus.ManifestPath)
+	ofBugs, err3 := training.Bugs(c.libraries, bugs, evidence)
+	ofMistakes, err4 := training.Mistakes(c.store, c.all, evidence)
+	if err := errors.Join(err1, err2, err3, err4); err != nil {
+		return nil, err
+	} else if len(ofBugs) == 0 {
+		return nil, errors.New("the weights are fitted on the libraries too: run `go run ./bench/accuracy collect`, or give --hold-out none")
+	}
+	fits := fit.HeldOut(slices.Concat(ofBugs, ofMistakes), priors[evidence])
+	return func(one mistakes.Case) corpus.Scorer {
+		return fits(groupings[r.holdOut](one.Mistake)).Among(one.Fault().Suspects)
+	}, nil
 }
 
 func row(name string, outcomes []mistakes.Outcome) string {
@@ -82,7 +116,7 @@ func pairs(out *strings.Builder, store mistakes.Store, all []mistakes.Pair) erro
 		var results [3]*localizer.Result
 		var errs [3]error
 		for i, id := range []string{pair.ID(), pair.Committed, pair.Recent} {
-			results[i], errs[i] = store.Result(id, mistakes.Only)
+			results[i], errs[i] = store.Result(id, mistakes.Only, true)
 		}
 		if err := errors.Join(errs[:]...); errors.Is(err, fs.ErrNotExist) {
 			continue

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -15,8 +16,9 @@ import (
 // quickJVM makes a JVM that lives for seconds start sooner.
 const quickJVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 
-// plan says what a workspace holds. Its repository has two tags: "clean" is the program with the
-// committed edits, and "harmless" adds the harmless ones. The working tree adds the recent ones.
+// plan says what a workspace holds. Its repository has three tags: "clean" is the program with the
+// committed edits, "harmless" adds the harmless ones to that, and "recent" the recent ones. The
+// working tree has them all.
 type plan struct {
 	id, program                 string
 	committed, harmless, recent []mistakes.Edit
@@ -83,10 +85,17 @@ func (c *collector) makeWorkspace(ctx context.Context, p plan) error {
 			return err
 		}
 	}
+	if err := edit(base, dir, p.committed, p.recent); err != nil {
+		return err
+	}
+	err := git(ctx, dir, []string{"tag", "clean"}, commit("Work"), []string{"tag", "recent"}, []string{"reset", "--quiet", "--hard", "clean"})
+	if err != nil {
+		return err
+	}
 	if err := edit(base, dir, p.committed, p.harmless); err != nil {
 		return err
 	}
-	if err := git(ctx, dir, []string{"tag", "clean"}, commit("Tidy up"), []string{"tag", "harmless"}); err != nil {
+	if err := git(ctx, dir, commit("Tidy up"), []string{"tag", "harmless"}); err != nil {
 		return err
 	}
 	if err := edit(base, dir, slices.Concat(p.committed, p.harmless), p.recent); err != nil {
@@ -116,10 +125,7 @@ func edit(base, dir string, made, edits []mistakes.Edit) error {
 
 // moveHead moves main and the index, and touches no file of the working tree.
 func moveHead(ctx context.Context, dir string, setting mistakes.Setting) error {
-	tag := "clean"
-	if setting == mistakes.Only {
-		tag = "harmless"
-	}
+	tag := cmp.Or(map[mistakes.Setting]string{mistakes.Only: "harmless", mistakes.Committed: "recent"}[setting], "clean")
 	return git(ctx, dir, []string{"reset", "--quiet", "--mixed", tag})
 }
 

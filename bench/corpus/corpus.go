@@ -17,6 +17,9 @@ const (
 	hardAbove = 50
 )
 
+// ManifestPath is relative to the repository.
+var ManifestPath = filepath.Join("bench", "manifest.json")
+
 // Bug is a release of a library with one method put back to its form in an older release.
 type Bug struct {
 	ID, Library, Release, Older string

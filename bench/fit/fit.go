@@ -5,6 +5,7 @@
 package fit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -56,25 +57,38 @@ func (ws Weights) Confidence(suspects []localizer.Suspect) []float64 {
 	return softmax(scores)[:len(suspects)]
 }
 
+// Among returns a function that gives the confidence of any of these suspects.
+func (ws Weights) Among(suspects []localizer.Suspect) func(localizer.Suspect) float64 {
+	scores := []float64{math.Inf(-1)}
+	for _, s := range ws.choices(suspects) {
+		scores = append(scores, ws.Score(s))
+	}
+	total := floats.LogSumExp(scores)
+	return func(s localizer.Suspect) float64 { return math.Exp(ws.Score(s) - total) }
+}
+
 // Example is a bug's candidates. Answer is the place of the faulty one, or -1 if it is not among them.
 type Example struct {
-	// Library names the group that is held out together.
-	Library  string
+	// Groups name what it is held out with, such as its program.
+	Groups []string
+	// Weight is how much it counts. 0 stands for 1.
+	Weight   float64
 	Suspects []localizer.Suspect
 	Answer   int
 }
 
 // problem is an example as a matrix, with a row for each candidate.
 type problem struct {
-	library string
-	rows    [][]float64
-	answer  int
+	groups []string
+	weight float64
+	rows   [][]float64
+	answer int
 }
 
 func problems(examples []Example, prior Weights) []problem {
 	var out []problem
 	for _, e := range examples {
-		p, choices := problem{library: e.Library, answer: e.Answer}, prior.choices(e.Suspects)
+		p, choices := problem{groups: e.Groups, weight: cmp.Or(e.Weight, 1), answer: e.Answer}, prior.choices(e.Suspects)
 		if e.Answer < 0 {
 			p.answer = len(e.Suspects)
 		}
@@ -98,17 +112,16 @@ func Fit(examples []Example, prior Weights) Weights {
 	return solve(problems(examples, prior), prior)
 }
 
-// HeldOut returns for each library the weights fitted on all the others.
-func HeldOut(examples []Example, prior Weights) map[string]Weights {
+// HeldOut returns a function that gives the weights fitted on all examples but those of a group.
+func HeldOut(examples []Example, prior Weights) func(group string) Weights {
 	all := problems(examples, prior)
 	fits := map[string]Weights{}
-	for _, e := range examples {
-		if fits[e.Library] == nil {
-			others := slices.DeleteFunc(slices.Clone(all), func(p problem) bool { return p.library == e.Library })
-			fits[e.Library] = solve(others, prior)
+	return func(group string) Weights {
+		if fits[group] == nil {
+			fits[group] = solve(slices.DeleteFunc(slices.Clone(all), func(p problem) bool { return slices.Contains(p.groups, group) }), prior)
 		}
+		return fits[group]
 	}
-	return fits
 }
 
 func solve(problems []problem, prior Weights) Weights {
@@ -148,20 +161,20 @@ func newtonStep(problems []problem, weights, centre []float64) (loss float64, st
 		for i, row := range p.rows {
 			scores[i] = floats.Dot(row, weights)
 		}
-		loss += floats.LogSumExp(scores) - scores[p.answer]
+		loss += p.weight * (floats.LogSumExp(scores) - scores[p.answer])
 		chances, mean := softmax(scores), make([]float64, n)
 		for i, row := range p.rows {
 			floats.AddScaled(mean, chances[i], row)
 		}
-		floats.Add(gradient, floats.SubTo(deviation, mean, p.rows[p.answer]))
+		floats.AddScaled(gradient, p.weight, floats.SubTo(deviation, mean, p.rows[p.answer]))
 		for i, row := range p.rows {
-			floats.SubTo(deviation, row, mean)
 			// Most candidates have next to no chance, and the step need not be exact.
 			if chances[i] < 1e-4 {
 				continue
 			}
+			floats.SubTo(deviation, row, mean)
 			for k, d := range deviation {
-				floats.AddScaled(hessian[k*n:(k+1)*n], chances[i]*d, deviation)
+				floats.AddScaled(hessian[k*n:(k+1)*n], p.weight*chances[i]*d, deviation)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ func draw(library string, truth Weights, n int) []Example {
 	random := rand.New(rand.NewPCG(1, 2))
 	examples := make([]Example, n)
 	for i := range examples {
-		e := Example{Library: library}
+		e := Example{Groups: []string{library}}
 		for range 10 {
 			e.Suspects = append(e.Suspects, localizer.Suspect{Signals: map[string]float64{"a": random.NormFloat64(), "b": random.NormFloat64()}})
 		}
@@ -45,6 +45,14 @@ func TestFitFindsTheWeightsBehindTheAnswers(t *testing.T) {
 func TestHeldOutNeverSeesItsOwnLibrary(t *testing.T) {
 	x, y := Weights{{"a", 1}, {"b", 0}}, Weights{{"a", 0}, {"b", 1}}
 	fits := HeldOut(append(draw("x", x, 500), draw("y", y, 500)...), Weights{{"a", 0}, {"b", 0}})
-	expect(t, fits["x"], y)
-	expect(t, fits["y"], x)
+	expect(t, fits("x"), y)
+	expect(t, fits("y"), x)
+}
+
+func TestCauseOutsideTheCandidatesGetsItsShare(t *testing.T) {
+	one := []localizer.Suspect{{}}
+	examples := []Example{{Suspects: one, Answer: 0, Weight: 750}, {Suspects: one, Answer: -1, Weight: 250}}
+	if got := Fit(examples, Weights{{"none", 0}}).Confidence(one)[0]; math.Abs(got-0.75) > 0.01 {
+		t.Errorf("confidence %v, want 0.75", got)
+	}
 }

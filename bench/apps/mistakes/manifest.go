@@ -4,6 +4,7 @@ package mistakes
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ const (
 	// editsPerMistake is how many harmless edits a mistake lies among.
 	editsPerMistake = 8
 )
+
+// ManifestPath is relative to the repository.
+var ManifestPath = filepath.Join("bench", "apps", "manifest.json")
 
 // Edit replaces Old, which starts on Line of the clean File, with New.
 type Edit struct {
