@@ -1,6 +1,7 @@
 package localizer_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -99,6 +100,20 @@ func TestAnEditOfAnyKindIsASuspectWithItsDiff(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestAResultHoldsNoSecretOfTheSettings(t *testing.T) {
+	p := newApplication(t)
+	key := strings.Repeat("MIIE", 16)
+	p.edit(settings, "=20", "=many\ndb.password=hunter2")
+	p.write("src/main/resources/mail.xml", "<mail>\n<password>opensesame</password>\n"+key+"\n</mail>\n")
+	p.report("a", contextFails("shop.CartTest", "appliesCoupon", "refused hunter3 and opensesam"))
+	data, err := json.Marshal(p.localize(localizer.Options{Changes: true}))
+	p.check(err)
+	if text := string(data); !strings.Contains(text, "db.password=[masked]") ||
+		slices.ContainsFunc([]string{"hunter2", "opensesame", key[:20]}, func(secret string) bool { return strings.Contains(text, secret) }) {
+		t.Errorf("got %s", text)
 	}
 }
 

@@ -22,7 +22,7 @@ type suspectID struct {
 
 func nameOf(s *localizer.Suspect) suspectID {
 	if render.InFile(s) {
-		return suspectID{Path: s.Path, Name: render.Masked(s, s.Label), Kind: s.Kind}
+		return suspectID{Path: s.Path, Name: s.Label, Kind: s.Kind}
 	}
 	return suspectID{Path: s.Path, Class: s.Class, Name: s.Method, Parameters: strings.Join(s.Parameters, ","), Kind: s.Kind}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
-	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -41,7 +40,7 @@ func Doubt(f *localizer.Fault) string {
 // alsoChanged words the first few of the other edits, and counts the rest.
 func alsoChanged(r *localizer.Result, word func(label string, edit localizer.Step) string) (items []string) {
 	for _, edit := range r.AlsoChanged[:min(len(r.AlsoChanged), shownChanges)] {
-		items = append(items, word(safe.Line(secret.MaskSetting(edit.Label), messageLimit), edit))
+		items = append(items, word(safe.Line(edit.Label, messageLimit), edit))
 	}
 	if more := len(r.AlsoChanged) - shownChanges; more > 0 {
 		items = append(items, fmt.Sprintf("and %d more", more))

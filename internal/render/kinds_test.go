@@ -25,9 +25,9 @@ func settingsResult() *localizer.Result {
 			FailedTests: []localizer.FailedTest{{Class: "ATest", Name: "starts", Message: "no context"}},
 			Suspects:    []localizer.Suspect{setting(1, "size", 1), setting(2, "db.password", 2)},
 		}},
-		AlsoChanged: []localizer.Step{{Label: "Old.kt", Path: "Old.kt"}, {Label: "a.xml: <password>hunter2</password>", Path: "a.xml", Line: 3}},
+		AlsoChanged: []localizer.Step{{Label: "Old.kt", Path: "Old.kt"}, {Label: "a.xml: <password>[masked]</password>", Path: "a.xml", Line: 3}},
 	}
-	r.Faults[0].Suspects[0].Edit = "--- a/app.properties\n+++ b/app.properties\n@@ -1,2 +1,2 @@\n-size=10\n+size=ten\n db.password=hunter2\n"
+	r.Faults[0].Suspects[0].Edit = "--- a/app.properties\n+++ b/app.properties\n@@ -1,2 +1,2 @@\n-size=10\n+size=ten\n db.password=[masked]\n"
 	for i := range 5 {
 		r.AlsoChanged = append(r.AlsoChanged, localizer.Step{Label: fmt.Sprint("A.f", i), Path: "A.java", Line: i + 1})
 	}
@@ -117,7 +117,6 @@ func TestABriefQuoteShowsWhatMatters(t *testing.T) {
 		"its own of a hunk": {"-a=1\n-b=1\n+a=2\n+b=2\n", "b=2", []string{"- b=1", "+ b=2", "… and 2 more changed lines"}},
 		"a removal":         {"--- a comment\n\\ No newline at end of file\n", "", []string{"- -- a comment"}},
 		"a late difference": {"-" + long + "1\n+" + long + "2\n", "", []string{"- …" + long[64:] + "1", "+ …" + long[64:] + "2"}},
-		"part of a key":     {"+" + strings.Repeat("MIIE", 16) + "\n", "", []string{"+ [masked]"}},
 	} {
 		s := &localizer.Suspect{Kind: localizer.KindResource, Edit: "--- a/x\n+++ b/x\n@@ -1 +1 @@\n" + test.edit, SuspectLines: []int{1}}
 		if diff := cmp.Diff(test.want, BriefQuote(s, func(int) string { return test.line }, 2, 40).Diff()); diff != "" {

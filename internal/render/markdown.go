@@ -217,7 +217,7 @@ func (d *document) analysis(f localizer.Fault) {
 var inWords = strings.NewReplacer("<", "under ", ">", "over ")
 
 func (d *document) suspect(f *localizer.Fault, s *localizer.Suspect) {
-	d.block(fmt.Sprintf("%s %d. %s", d.suspectHeading, s.Rank, code(Masked(s, s.Label))))
+	d.block(fmt.Sprintf("%s %d. %s", d.suspectHeading, s.Rank, code(s.Label)))
 	d.block(d.linked(place(s.Path, s.Line), s.Path, s.Line) + " · " + inWords.Replace(strength(*f, *s)))
 	quote := fullQuote(s, d.sources.reader(s.Path), diffLines)
 	if len(quote.Edit) > 0 {

@@ -27,8 +27,8 @@ var languages = map[string]string{
 // Language names a file's language for a code fence. It is "" if unknown.
 func Language(file string) string { return languages[strings.ToLower(path.Ext(file))] }
 
-// Masked hides the secrets in a line of a suspect's file, or in its label, which may quote one.
-func Masked(s *localizer.Suspect, line string) string {
+// masked hides the secrets in a line of a suspect's file, as the engine has in its edit.
+func masked(s *localizer.Suspect, line string) string {
 	if InFile(s) {
 		return secret.MaskSetting(line)
 	}
@@ -41,12 +41,12 @@ type diffLine struct {
 	text string
 }
 
-// diffOf returns the hunks of a suspect's edit, with secrets masked.
+// diffOf returns the hunks of a suspect's edit.
 func diffOf(s *localizer.Suspect) (lines []diffLine) {
 	for line := range strings.Lines(s.Edit) {
 		line = strings.TrimRight(line, "\r\n")
 		if line != "" && (line[0] == '@' || len(lines) > 0 && line[0] != '\\') {
-			lines = append(lines, diffLine{line[0], Masked(s, line[1:])})
+			lines = append(lines, diffLine{line[0], line[1:]})
 		}
 	}
 	return lines
@@ -66,7 +66,7 @@ type Quote struct {
 func BriefQuote(s *localizer.Suspect, source func(line int) string, limit, width int) Quote {
 	own := map[string]bool{}
 	for _, n := range s.SuspectLines {
-		own[strings.TrimSpace(Masked(s, source(n)))] = true
+		own[strings.TrimSpace(masked(s, source(n)))] = true
 	}
 	shown, more := chooseChanges(diffOf(s), own, limit)
 	q := Quote{More: more, Lines: otherLines(s, source, shown, limit)}
@@ -148,7 +148,7 @@ func otherLines(s *localizer.Suspect, source func(line int) string, shown []diff
 		if len(numbers) == limit {
 			break
 		}
-		text := strings.TrimSpace(Masked(s, source(n)))
+		text := strings.TrimSpace(masked(s, source(n)))
 		if text != "" && !slices.ContainsFunc(shown, func(l diffLine) bool { return l.sign != '-' && strings.TrimSpace(l.text) == text }) {
 			numbers, texts = append(numbers, n), append(texts, text)
 		}

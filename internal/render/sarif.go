@@ -72,7 +72,6 @@ func sarifErrors(r *localizer.Result, files *sarifFiles) []object {
 }
 
 func sarifResult(r *localizer.Result, files *sarifFiles, fault int, s localizer.Suspect) object {
-	s.Label = Masked(&s, s.Label)
 	f := r.Faults[fault]
 	level := "note"
 	if s.Rank <= 1 {

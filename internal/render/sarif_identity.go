@@ -10,7 +10,7 @@ import (
 func sarifSignature(s *localizer.Suspect) string {
 	switch {
 	case InFile(s):
-		return Masked(s, s.Label)
+		return s.Label
 	case s.Kind == localizer.KindClass:
 		return s.Class
 	}

@@ -132,7 +132,7 @@ func (t *terminal) alsoChanged(r *localizer.Result) {
 var diffColors = map[byte]string{'-': red, '+': green}
 
 func (t *terminal) suspect(r *localizer.Result, f localizer.Fault, s localizer.Suspect) {
-	title := t.style(bold, fmt.Sprintf("#%-2d %s", s.Rank, safe.Line(Masked(&s, s.Label), 0)))
+	title := t.style(bold, fmt.Sprintf("#%-2d %s", s.Rank, safe.Line(s.Label, 0)))
 	t.line(fmt.Sprintf("\n%s  %s  %s", title, safe.Line(place(s.Path, s.Line), 0), t.style(dim, strength(f, s))))
 	quote := BriefQuote(&s, t.sources.reader(s.Path), shownLines, codeLimit)
 	for i, line := range quote.Diff() {

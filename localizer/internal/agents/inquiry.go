@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
@@ -75,9 +74,7 @@ func nameMethods(methods []*code.Element) map[*code.Element]string {
 	count := map[string]int{}
 	for _, m := range methods {
 		if names[m] == "" {
-			if names[m] = m.String(); m.InFile() {
-				names[m] = secret.MaskSetting(names[m]) // It may quote its line.
-			}
+			names[m] = m.String()
 			count[names[m]]++
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/resource"
@@ -73,7 +74,7 @@ func (c *comparison) compareHashes(now code.File, hashes map[uint64]uint64, sinc
 
 func (c *comparison) compareSource(now code.File, old oldFile, since evidence.Baseline) {
 	was, text := c.Index.Parse(now.Path, old.data)
-	d := newDiff(now.Path, text, c.Index.Text(now.Path))
+	d := newDiff(now.Path, text, c.Index.Text(now.Path), secret.MaskTokens)
 	before := map[member]*code.Element{}
 	for _, e := range slices.Concat(was.Elements, was.Declarations) {
 		before[memberOf(e, cmp.Or(old.path, now.Path))] = e
@@ -124,7 +125,7 @@ func (c *comparison) compareResource(now *resource.File, old oldFile, since evid
 		c.edits[now.Span(1, 1, "")] = evidence.Edit{Added: old.isNew, Since: since}
 		return
 	}
-	d := newDiff(now.Path, was.Text, now.Text)
+	d := newDiff(now.Path, was.Text, now.Text, secret.MaskSetting)
 	for _, h := range d.hunks {
 		parts, gone := within(now.Parts(), h.ReplStart+1, h.ReplEnd), within(was.Parts(), h.Start+1, h.End)
 		if len(parts)+len(gone) == 0 || d.onlyLayout(h) && slices.EqualFunc(parts, gone, func(a, b *code.Element) bool { return a.Name == b.Name }) {

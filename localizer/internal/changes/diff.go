@@ -26,10 +26,11 @@ type diff struct {
 	hunks  []hunk
 	// ends has each new line with its ending.
 	ends []string
+	mask func(line string) string
 }
 
-func newDiff(path, old, now string) *diff {
-	d := &diff{path: path, text: old, starts: []int{0}, ends: slices.Collect(strings.Lines(now))}
+func newDiff(path, old, now string, mask func(line string) string) *diff {
+	d := &diff{path: path, text: old, mask: mask, starts: []int{0}, ends: slices.Collect(strings.Lines(now))}
 	for line := range strings.Lines(old) {
 		d.old, d.starts = append(d.old, strings.TrimSuffix(line, "\n")), append(d.starts, d.starts[len(d.old)]+len(line))
 	}
@@ -76,7 +77,13 @@ func (d *diff) describe(hunks []hunk, now, earlier *code.Element, since evidence
 	}
 	edit.Lines = slices.Compact(edit.Lines)
 	// The replacements are in order and apart, so there is no error.
-	edit.Diff, _ = udiff.ToUnified("a/"+d.path, "b/"+d.path, d.text, replacements, contextLines)
+	unified, _ := udiff.ToUnified("a/"+d.path, "b/"+d.path, d.text, replacements, contextLines)
+	// Results reach CI logs and coding agents.
+	var masked strings.Builder
+	for line := range strings.Lines(unified) {
+		masked.WriteString(line[:1] + d.mask(strings.TrimSuffix(line[1:], "\n")) + "\n")
+	}
+	edit.Diff = masked.String()
 	return edit
 }
 

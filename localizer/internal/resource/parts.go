@@ -1,12 +1,12 @@
 package resource
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
@@ -77,14 +77,17 @@ func isBlank(line string, commentStarts []string) bool {
 	return onlyClosing.MatchString(line)
 }
 
-// Span makes a new element of some lines. With no name, it is named by the first.
+// Span makes a new element of some lines. With no name, it is named by the first, less its secrets.
 func (f *File) Span(from, to int, name string) *code.Element {
 	lines := f.lines()
 	from = min(max(from, 1), len(lines))
 	line := strings.TrimRightFunc(lines[from-1], unicode.IsSpace)
 	text := strings.TrimLeftFunc(line, unicode.IsSpace)
+	if name == "" {
+		name = shorten(secret.MaskSetting(text))
+	}
 	e := &code.Element{
-		Kind: code.KindResource, Path: f.Path, Class: f.Class, Name: cmp.Or(name, shorten(text)),
+		Kind: code.KindResource, Path: f.Path, Class: f.Class, Name: name,
 		StartLine: from, Line: from, EndLine: min(max(to, from), len(lines)), Column: len(line) - len(text), EndColumn: len(line),
 	}
 	if f.Build {

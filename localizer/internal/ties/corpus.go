@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/resource"
@@ -74,14 +75,14 @@ func newCorpus(ctx context.Context, index code.Index, resources resource.Set, e 
 			for _, part := range f.Parts() {
 				// Of a build file, what can fail a test with no edit is a version.
 				if text := index.Code(part); !f.Build || version.MatchString(text) {
-					c.add(part, terms{}.addText(part.Name).addText(text))
+					c.add(part, terms{}.addText(part.Name).addText(secret.MaskSetting(text))) // Facts quote these words.
 				}
 			}
 		}
 	}
 	for _, element := range slices.SortedFunc(maps.Keys(e.Edits), code.CompareElements) {
 		if c.terms[element] == nil {
-			c.add(element, terms{}.addText(element.Name).addText(e.Edits[element].After))
+			c.add(element, terms{}.addText(element.Name).addText(secret.MaskSetting(e.Edits[element].After)))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.holders)) {
@@ -98,7 +99,7 @@ func (c *corpus) addSource(ctx context.Context, f code.File) {
 	}
 	c.paths[f.Path] = true
 	for _, e := range slices.Concat(f.Elements, f.Declarations) {
-		text, words := c.index.Code(e), terms{}.addText(e.Name)
+		text, words := secret.MaskTokens(c.index.Code(e)), terms{}.addText(e.Name)
 		if e.IsField() || !e.HasBody() {
 			words.addText(text)
 			// Little can be wrong with a bare field or class, and every method refers to some.

@@ -23,7 +23,7 @@ var (
 
 // commonWords are in any message or any code, however rare in one project.
 var commonWords = strings.Fields(`actual and any are been boolean but call can cannot class com could error exception expected expecting
-	failed false final for found from has have int java lang long may method name nested net new not null org override private
+	failed false final for found from has have int java lang long masked may method name nested net new not null org override private
 	protected public static string that the this true type util value void was were when while with`)
 
 func (t terms) add(word string) {
