@@ -24,11 +24,12 @@ var FiveSignals = fit.Weights{
 	{Signal: "branches", Weight: 0.81}, {Signal: "methodName", Weight: 2.01},
 }
 
-// judged holds weights that were set by judgement, before any mistake was scored. They stand where
-// the examples say nothing, as when a whole kind is held out.
+// judged holds round weights that were set by judgement. They stand where the examples say nothing,
+// as when a whole kind is held out.
 var judged = map[string]float64{
 	"unseen": -2, "seenOutside": -1, "usersSpectrum": 1, "loaded": 1, "neverLoaded": -2,
-	"inCause": 1, "inMessage": 0.3, "inTest": 0.5, "inAssertion": 0.5, "nearMiss": 1, "pointedAt": 4,
+	"inCause": 1, "inMessage": 0.3, "inTest": 0.5, "inAssertion": 0.5, "nearMiss": 2, "pointedAt": 4,
+	"inKey": 2, "ownName": 2, "ownerNamed": 1, "routed": 1, "unused": 2, "userStack": 1, "indirect": 1,
 	"fileNamed": 1, "fileUsed": 0.5, "referred": 1, "editNamed": 2,
 	"changed": 6, "editCount": -1, "editInTest": 1, "editUnseen": 2, "editUnseenCode": -3, "editLoose": -1, "editSkipped": -2,
 	"none": 1,

@@ -29,6 +29,8 @@ const (
 	Referred
 	// Named is for one that shares words with the failure's messages or its test.
 	Named
+	// Read is for a place in a file that the test read, or that its code or its messages name.
+	Read
 )
 
 // Has reports whether r holds any of the others.

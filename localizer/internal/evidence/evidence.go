@@ -43,6 +43,8 @@ type Failure struct {
 	Cause string
 	// Outside is set if a library threw the root cause, with no production code on its stack.
 	Outside bool
+	// BeforeTest is set if a framework failed with no test code on the stack, so that the test tells nothing.
+	BeforeTest bool
 	// Unindexed is set if the stack goes through source of the project that is not indexed.
 	Unindexed bool
 	// Echo is set if the failure only says that another one came before. It has that one's causes.

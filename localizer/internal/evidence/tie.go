@@ -7,8 +7,14 @@ type Tie struct {
 	Candidate
 	// Shared gives, for each text of the failure, what the element has in common with it.
 	Shared [Texts]Overlap
-	// NearMiss is for words that differ by a slip from those of the root cause or the test.
+	// Name is for the element's own name in a message, and Owner for that of what holds it.
+	Name, Owner Overlap
+	// NearMiss is for a word or a path that differs by a slip from one of the failure or its test.
 	NearMiss Overlap
+	// Route is a path that the test asks for, and that the element's header answers to.
+	Route string
+	// Unused is set for a setting that nothing in the project names, among others that are named.
+	Unused bool
 	// Edit is what the failure's texts share with the words that an edit added or removed.
 	Edit Overlap
 	// Line is a line of the element that a message points to, or 0.
@@ -27,6 +33,8 @@ const (
 	// RootText is the innermost exception, and OuterText those around it.
 	RootText Text = iota
 	OuterText
+	// KeyText is what the innermost exception singles out: what it quotes, or where two values differ.
+	KeyText
 	OutputText
 	// TestText is the literals of the test's code, and AssertionText those of the line that failed.
 	TestText
@@ -34,7 +42,7 @@ const (
 	Texts
 )
 
-// Overlap measures shared words. Each counts for less the more elements hold it.
+// Overlap measures shared words. Each counts for less the more elements hold it. Weight is at most 1.
 type Overlap struct {
 	Weight float64
 	// Word is the rarest, as the element spells it.
@@ -64,7 +72,8 @@ const (
 
 // Links reports whether there is anything at all in the tie.
 func (t *Tie) Links() bool {
-	return t.Shared != [Texts]Overlap{} || t.NearMiss.Weight > 0 || t.Edit.Weight > 0 || t.Line > 0 || t.FileNamed || t.FileUsed || t.From != nil
+	return t.Shared != [Texts]Overlap{} || t.Name.Weight+t.NearMiss.Weight+t.Edit.Weight > 0 || t.Route != "" ||
+		t.Line > 0 || t.FileNamed || t.FileUsed || t.From != nil
 }
 
 // Edits holds the elements that were edited lately.

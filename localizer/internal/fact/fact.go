@@ -168,6 +168,7 @@ const (
 	Loose            Plain = "Nothing else ties it to this failure"
 	FileNamed        Plain = "The failure's message names its file"
 	SharesWords      Plain = "Its code shares rare words with the failed test"
+	Unused           Plain = "Nothing in the project names this key, though its neighbours are named"
 )
 
 // Words implements [Fact].

@@ -20,10 +20,26 @@ type Shared struct {
 	Word string
 }
 
-var texts = [evidence.Texts]string{"the exception's message", "an outer exception", "the test's output", "the failed test", "the failed assertion"}
+var texts = [evidence.Texts]string{"the failure's message", "an outer exception", "the failure's message", "the test's output", "the failed test", "the failed assertion"}
 
 // Words implements [Fact].
 func (f Shared) Words(Line) string { return fmt.Sprintf("Shares %q with %s", f.Word, texts[f.Text]) }
+
+// NamedInMessage says that a failure's message has the suspect's own name.
+type NamedInMessage struct{ Word string }
+
+// Words implements [Fact].
+func (f NamedInMessage) Words(Line) string {
+	return fmt.Sprintf("The failure's message names %q", f.Word)
+}
+
+// Route gives a path that the failed test asks for, and that leads to the suspect.
+type Route struct{ Path string }
+
+// Words implements [Fact].
+func (f Route) Words(Line) string {
+	return fmt.Sprintf("Its path fits %q, which the failed test asks for", f.Path)
+}
 
 // NearMiss gives a word of the suspect's that the failure has in another spelling.
 type NearMiss struct{ Word string }

@@ -39,6 +39,7 @@ func addCause(f *evidence.Failure, reported *testrun.Failure) {
 	if root.Type == "" && !f.Crashed || assertionType.MatchString(root.Type) || anywhere.MatchString(root.Type) {
 		return
 	}
+	f.BeforeTest = len(f.Chain) > 1 && !slices.ContainsFunc(slices.Concat(f.Frames...), func(frame evidence.Frame) bool { return frame.Element.Test })
 	var frames []evidence.Frame
 	if len(f.Frames) >= len(f.Chain) {
 		frames = f.Frames[len(f.Chain)-1]

@@ -206,24 +206,32 @@ func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sigh
 
 // tieFacts tells of a tie. Of an element that a failure ran, it tells only what is rare.
 func tieFacts(tie *evidence.Tie, seen bool) (facts []fact.Fact) {
-	least := 0.0
+	least := 0.1
 	if seen {
 		least = 0.9
 	}
 	if tie.Edit.Weight > 0 {
 		facts = append(facts, fact.EditNamed{Word: tie.Edit.Word})
 	}
-	best := evidence.RootText
+	if tie.NearMiss.Weight >= 0.3 {
+		facts = append(facts, fact.NearMiss{Word: tie.NearMiss.Word})
+	}
+	if tie.Unused {
+		facts = append(facts, fact.Unused)
+	}
+	if tie.Route != "" {
+		facts = append(facts, fact.Route{Path: tie.Route})
+	}
+	best := evidence.KeyText
 	for text, overlap := range tie.Shared {
 		if overlap.Weight > 2*tie.Shared[best].Weight {
 			best = evidence.Text(text)
 		}
 	}
-	if shared := tie.Shared[best]; shared.Weight > least {
+	if tie.Name.Weight > least {
+		facts = append(facts, fact.NamedInMessage{Word: tie.Name.Word})
+	} else if shared := tie.Shared[best]; shared.Weight > least {
 		facts = append(facts, fact.Shared{Text: best, Word: shared.Word})
-	}
-	if tie.NearMiss.Weight > 0 && !seen {
-		facts = append(facts, fact.NearMiss{Word: tie.NearMiss.Word})
 	}
 	if len(tie.From) > 0 && !seen {
 		facts = append(facts, fact.Referred{Frame: tie.From[0], File: !tie.Why.Has(evidence.Referred)})

@@ -27,6 +27,7 @@ const (
 	lateCall
 	span
 	initOnly
+	userStack
 	perFailure
 
 	// These depend on the element, or on all the failures together.
@@ -54,19 +55,25 @@ const (
 	loaded
 	cached
 	neverLoaded
+	indirect
+	seenIndirect
 
 	// These are of its ties, averaged over the failures that were looked at.
 	inCause
 	inMessage
+	inKey
 	inOutput
 	inTest
 	inAssertion
+	ownName
+	ownerNamed
+	routed
+	unused
 	nearMiss
 	pointedAt
 	fileNamed
 	fileUsed
 	referred
-	tied
 	editNamed
 
 	// These are of its edit.
@@ -88,14 +95,15 @@ const (
 var signalNames = [signalCount]string{
 	className: "className", methodName: "methodName", nameInClass: "nameInClass", belowName: "belowName", testWords: "testWords",
 	stack: "stack", onStack: "onStack", depth: "depth",
-	wrongValueSource: "wrongValueSource", lateCall: "late", span: "span", initOnly: "initOnly",
+	wrongValueSource: "wrongValueSource", lateCall: "late", span: "span", initOnly: "initOnly", userStack: "userStack",
 	branches: "branches", builds: "builds", ochiai: "ochiai", tarantula: "tarantula",
 	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", calls: "calls", oneStatement: "oneStatement",
 	wrongValueAlone: "wrongValueAlone", cure: "cure",
 	isField: "isField", isBodiless: "isBodiless", isClass: "isClass", isResource: "isResource", isBuild: "isBuild", annotated: "annotated",
 	unseen: "unseen", seenOutside: "seenOutside", usersSpectrum: "usersSpectrum", loaded: "loaded", cached: "cached", neverLoaded: "neverLoaded",
+	indirect: "indirect", seenIndirect: "seenIndirect", inKey: "inKey", ownName: "ownName", ownerNamed: "ownerNamed", routed: "routed", unused: "unused",
 	inCause: "inCause", inMessage: "inMessage", inOutput: "inOutput", inTest: "inTest", inAssertion: "inAssertion", nearMiss: "nearMiss",
-	pointedAt: "pointedAt", fileNamed: "fileNamed", fileUsed: "fileUsed", referred: "referred", tied: "tied", editNamed: "editNamed",
+	pointedAt: "pointedAt", fileNamed: "fileNamed", fileUsed: "fileUsed", referred: "referred", editNamed: "editNamed",
 	changed: "changed", editCount: "editCount", editInTest: "editInTest", editUnseen: "editUnseen", editUnseenCode: "editUnseenCode",
 	editLoose: "editLoose", editSkipped: "editSkipped", none: "none",
 }
@@ -166,11 +174,13 @@ func (v *view) measure() {
 		if n.Element.Test {
 			continue
 		}
-		v.named[i] = v.words.likeName(n.profile.name)
-		n.signals[methodName] = float32(v.named[i])
-		n.signals[nameInClass] = float32(v.words.likeName(n.profile.simpleClass))
-		n.signals[className] = float32(v.words.likeClass(n.profile.class))
-		n.signals[testWords] = float32(v.words.likeCode(n.profile))
+		if !v.BeforeTest {
+			v.named[i] = v.words.likeName(n.profile.name)
+			n.signals[methodName] = float32(v.named[i])
+			n.signals[nameInClass] = float32(v.words.likeName(n.profile.simpleClass))
+			n.signals[className] = float32(v.words.likeClass(n.profile.class))
+			n.signals[testWords] = float32(v.words.likeCode(n.profile))
+		}
 		n.signals[initOnly] = float32(oneIf(n.run != nil && n.run.InitOnly))
 		if n.stack != nil {
 			n.signals[onStack], n.signals[stack] = 1, float32(1/float64(1+n.stack.position))
@@ -187,6 +197,15 @@ func (v *view) measure() {
 	})
 	if v.detailed {
 		v.measureCalls()
+	}
+	for i := range v.nodes {
+		if n := &v.nodes[i]; n.tie != nil && (n.run == nil || n.Element.IsField()) {
+			for _, from := range n.tie.From {
+				if user := v.node(from.Element); user != nil {
+					n.signals[userStack] = max(n.signals[userStack], user.signals[stack])
+				}
+			}
+		}
 	}
 }
 

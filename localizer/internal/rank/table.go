@@ -20,7 +20,9 @@ type table struct {
 	tied, outside int
 	// loading counts those of which it is known what they loaded.
 	loading int
-	view    view
+	// indirect sums how far each reached the project only through a framework.
+	indirect float64
+	view     view
 }
 
 type row struct {
@@ -51,7 +53,7 @@ func (t *table) fill(ctx context.Context, g *group, visit func(*view)) error {
 	for i := range t.rows {
 		t.places.remove(t.rows[i].profile)
 	}
-	t.group, t.rows, t.failing, t.detailed, t.tied, t.outside, t.loading = g, t.rows[:0], 0, 0, 0, 0, 0
+	t.group, t.rows, t.failing, t.detailed, t.tied, t.outside, t.loading, t.indirect = g, t.rows[:0], 0, 0, 0, 0, 0, 0
 	var traces []*evidence.Trace
 	for _, c := range g.counted {
 		if err := ctx.Err(); err != nil {
@@ -89,6 +91,7 @@ func (t *table) add(v *view) {
 	if v.Outside {
 		t.outside += len(v.members)
 	}
+	t.indirect += v.indirect() * float64(len(v.members))
 	for i := range v.nodes {
 		n := &v.nodes[i]
 		place, ok := t.places.find(n.profile)

@@ -109,6 +109,17 @@ func (v *view) addStack(frames []evidence.Frame) {
 	}
 }
 
+// indirect returns the share of the methods that ran which the test's source does not lead to.
+func (v *view) indirect() float64 {
+	var all, called float64
+	for i := range v.nodes {
+		if n := &v.nodes[i]; n.Element.Kind == code.KindMethod && !n.Element.Test && (n.run != nil && !n.run.InitOnly || v.Trace == nil && n.reach != nil) {
+			all, called = all+1, called+oneIf(n.reach != nil)
+		}
+	}
+	return 1 - called/max(all, 1)
+}
+
 // place returns the position of an element's node.
 func (v *view) place(e *code.Element) (int, bool) {
 	if p := v.ranker.profiles[e]; p != nil {

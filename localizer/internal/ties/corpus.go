@@ -3,7 +3,6 @@ package ties
 import (
 	"context"
 	"maps"
-	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -20,11 +19,16 @@ const (
 	// smallProject is the most production files of which all are searched.
 	smallProject = 500
 	mostParts    = 30_000
-	// nearMissLetters is the length from which a word can be a slip of another.
+	// A word can be a slip of another if it has nearMissLetters, and at most nearMissHolders hold it.
 	nearMissLetters = 5
+	nearMissHolders = 2
 )
 
-var version = regexp.MustCompile(`<(dependency|parent)>|[>:"']\d+\.\d+\.`)
+var (
+	version = regexp.MustCompile(`<(dependency|parent)>|[>:"']\d+\.\d+`)
+	// emptyObject matches an initializer that has no value to be wrong.
+	emptyObject = regexp.MustCompile(`=\s*new [\w.]+(<.*>)?\(\)\s*;`)
+)
 
 // corpus holds the words of the elements that a failure may be tied to.
 type corpus struct {
@@ -36,15 +40,23 @@ type corpus struct {
 	holders map[term][]*code.Element
 	// declared holds, by name, what code can refer to and not run.
 	declared map[string][]*code.Element
-	// byStart holds the terms by their first letter, and nearMisses what was found among them.
+	// named holds the elements by their own names, and owners the words of the line above a part.
+	named  map[term][]*code.Element
+	owners map[*code.Element]terms
+	routes []route
+	// spelled holds the names that no compiler checks. byStart has the rare ones by their first letter,
+	// and nearMisses what was found among those.
+	spelled    terms
 	byStart    map[byte][]term
 	nearMisses map[term][]term
+	dangling   map[string]terms
 }
 
 func newCorpus(ctx context.Context, index code.Index, resources resource.Set, e *evidence.Evidence, clues []*clues) *corpus {
 	c := &corpus{
 		index: index, resources: resources, paths: map[string]bool{}, terms: map[*code.Element]terms{}, holders: map[term][]*code.Element{},
-		declared: map[string][]*code.Element{}, byStart: map[byte][]term{}, nearMisses: map[term][]term{},
+		declared: map[string][]*code.Element{}, named: map[term][]*code.Element{}, owners: map[*code.Element]terms{},
+		spelled: terms{}, dangling: map[string]terms{}, byStart: map[byte][]term{}, nearMisses: map[term][]term{},
 	}
 	near, named := map[string]bool{}, terms{}
 	for element := range e.Bodies {
@@ -71,13 +83,7 @@ func newCorpus(ctx context.Context, index code.Index, resources resource.Set, e 
 		// Tests read most of their data by name. Frameworks find the rest at the top of the class path.
 		isUsed := !f.IsTestData() || strings.HasSuffix(path.Dir(f.Path), "/resources") || near[f.Path] || named.has(stem(f.Path))
 		if isUsed && len(c.terms) < mostParts && ctx.Err() == nil {
-			c.paths[f.Path] = true
-			for _, part := range f.Parts() {
-				// Of a build file, what can fail a test with no edit is a version.
-				if text := index.Code(part); !f.Build || version.MatchString(text) {
-					c.add(part, terms{}.addText(part.Name).addText(secret.MaskSetting(text))) // Facts quote these words.
-				}
-			}
+			c.addResource(f)
 		}
 	}
 	for _, element := range slices.SortedFunc(maps.Keys(e.Edits), code.CompareElements) {
@@ -85,12 +91,42 @@ func newCorpus(ctx context.Context, index code.Index, resources resource.Set, e 
 			c.add(element, terms{}.addText(element.Name).addText(secret.MaskSetting(e.Edits[element].After)))
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(c.holders)) {
-		if len(key) >= nearMissLetters && key[0] > '9' {
+	for _, key := range slices.Sorted(maps.Keys(c.spelled)) {
+		if len(key) >= nearMissLetters && key[0] > ':' && len(c.holders[key]) <= nearMissHolders {
 			c.byStart[key[0]] = append(c.byStart[key[0]], key)
 		}
 	}
 	return c
+}
+
+func (c *corpus) addResource(f *resource.File) {
+	c.paths[f.Path] = true
+	// above holds the parts that the present one is indented under.
+	var above []*code.Element
+	for _, part := range f.Parts() {
+		// Facts quote these words.
+		text := secret.MaskSetting(c.index.Code(part))
+		words := terms{}.addText(part.Name).addText(text)
+		if f.Build {
+			// Of a build file, what can fail a test with no edit is a version.
+			if version.MatchString(text) {
+				c.add(part, terms{}.addLibraries(text))
+			}
+			continue
+		}
+		for len(above) > 0 && above[len(above)-1].Column >= part.Column {
+			above = above[:len(above)-1]
+		}
+		if len(above) > 0 {
+			c.owners[part] = c.terms[above[len(above)-1]]
+		}
+		above = append(above, part)
+		c.add(part, words)
+		c.spelled.addNames(text).add(part.Name)
+		if isSettings(f) {
+			c.named[termOf(part.Name)] = append(c.named[termOf(part.Name)], part)
+		}
+	}
 }
 
 func (c *corpus) addSource(ctx context.Context, f code.File) {
@@ -98,26 +134,36 @@ func (c *corpus) addSource(ctx context.Context, f code.File) {
 		return
 	}
 	c.paths[f.Path] = true
+	c.routes = append(c.routes, routesOf(f, c.index)...)
 	for _, e := range slices.Concat(f.Elements, f.Declarations) {
-		text, words := secret.MaskTokens(c.index.Code(e)), terms{}.addText(e.Name)
+		text := secret.MaskTokens(c.index.Code(e))
+		words := terms{}.addLiterals(text)
+		c.spelled.addNames(strings.Join(literal.FindAllString(text, -1), " "))
 		if e.IsField() || !e.HasBody() {
 			words.addText(text)
 			// Little can be wrong with a bare field or class, and every method refers to some.
-			if strings.Contains(text, "@") || e.HasBody() || e.Kind == code.KindBodiless {
+			if strings.Contains(text, "@") || e.HasBody() && !emptyObject.MatchString(text) || e.Kind == code.KindBodiless {
 				c.declared[e.Name] = append(c.declared[e.Name], e)
 			}
 		} else {
 			// The names in a body say what it calls, which a trace tells better.
-			words.addLiterals(text).addText(header(e, text))
+			words.addText(header(e, text, 1))
 		}
-		c.add(e, words)
+		c.add(e, words.addText(e.Name))
+		if e.Kind != code.KindConstructor {
+			c.named[termOf(e.Name)] = append(c.named[termOf(e.Name)], e)
+		}
 	}
 }
 
-// header returns an element's lines up to that of its name.
-func header(e *code.Element, text string) string {
+// header returns an element's lines before that of its name, and some more.
+func header(e *code.Element, text string, more int) string {
 	lines := strings.SplitAfter(text, "\n")
-	return strings.Join(lines[:min(e.Line-e.StartLine+1, len(lines))], "")
+	return strings.Join(lines[:min(e.Line-e.StartLine+more, len(lines))], "")
+}
+
+func isSettings(f *resource.File) bool {
+	return slices.Contains([]string{".properties", ".yml", ".yaml"}, path.Ext(f.Path))
 }
 
 func (c *corpus) add(e *code.Element, words terms) {
@@ -125,70 +171,6 @@ func (c *corpus) add(e *code.Element, words terms) {
 	for key := range words {
 		c.holders[key] = append(c.holders[key], e)
 	}
-}
-
-// weight is what a shared term is worth: 1 if one element holds it, and less if more do.
-func (c *corpus) weight(key term) float64 {
-	return math.Pow(float64(max(len(c.holders[key]), 1)), -0.75)
-}
-
-// overlaps returns what each element shares with some words.
-func (c *corpus) overlaps(keys []term) map[*code.Element]evidence.Overlap {
-	found := map[*code.Element]evidence.Overlap{}
-	for _, key := range c.rarestFirst(keys) {
-		weight := c.weight(key)
-		for _, e := range c.holders[key] {
-			o := found[e]
-			if o.Weight += weight; o.Word == "" {
-				o.Word = c.terms[e][key]
-			}
-			found[e] = o
-		}
-	}
-	return found
-}
-
-// rarestFirst sorts terms, the longer first of two that are as rare.
-func (c *corpus) rarestFirst(keys []term) []term {
-	slices.SortFunc(keys, func(a, b term) int {
-		if byHolders := len(c.holders[a]) - len(c.holders[b]); byHolders != 0 {
-			return byHolders
-		}
-		if len(a) != len(b) {
-			return len(b) - len(a)
-		}
-		return strings.Compare(a, b)
-	})
-	return slices.Compact(keys)
-}
-
-// slipsOf returns the project's terms that are near misses of these, and are none of them.
-func (c *corpus) slipsOf(words terms) (slips []term) {
-	for key := range words {
-		if len(key) < nearMissLetters {
-			continue
-		}
-		found, ok := c.nearMisses[key]
-		if !ok {
-			for _, other := range c.byStart[key[0]] {
-				if isNearMiss(key, other) {
-					found = append(found, other)
-				}
-			}
-			c.nearMisses[key] = found
-		}
-		for _, other := range found {
-			if _, same := words[other]; !same {
-				slips = append(slips, other)
-			}
-		}
-	}
-	return slips
-}
-
-func (t terms) has(word string) bool {
-	_, ok := t[strings.ToLower(joiners.Replace(word))]
-	return ok
 }
 
 // stem returns a file's name without its folder and extension.

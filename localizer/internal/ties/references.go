@@ -28,19 +28,23 @@ type references struct {
 	// files holds the resources by their stems, and settings the parts of properties and YAML by their keys.
 	files    map[string][]*resource.File
 	settings map[term][]*code.Element
+	// bound holds the settings by the names that code may have for them.
+	bound map[term][]*code.Element
 }
 
 func newReferences(c *corpus) *references {
-	r := &references{c, map[*code.Element][]reference{}, map[string][]*resource.File{}, map[term][]*code.Element{}}
+	r := &references{c, map[*code.Element][]reference{}, map[string][]*resource.File{}, map[term][]*code.Element{}, map[term][]*code.Element{}}
 	for _, f := range c.resources.Files {
 		if f.IsSource() {
 			continue
 		}
 		r.files[stem(f.Path)] = append(r.files[stem(f.Path)], f)
-		if extension := path.Ext(f.Path); c.paths[f.Path] && (extension == ".properties" || extension == ".yml" || extension == ".yaml") {
+		if c.paths[f.Path] && isSettings(f) {
 			for _, part := range f.Parts() {
-				key := strings.ToLower(joiners.Replace(part.Name))
-				r.settings[key] = append(r.settings[key], part)
+				r.settings[termOf(part.Name)] = append(r.settings[termOf(part.Name)], part)
+				if last := lastWords(part.Name); last != "" && strings.Contains(part.Name, ".") {
+					r.bound[last] = append(r.bound[last], part)
+				}
 			}
 		}
 	}
@@ -68,6 +72,11 @@ func (r *references) of(e *code.Element) []reference {
 			continue
 		}
 		for _, name := range identifier.FindAllString(text, -1) {
+			if len(r.bound) > 0 {
+				for _, part := range r.bound[termOf(accessor.ReplaceAllString(name, "$1"))] {
+					found = append(found, reference{line: line, element: part})
+				}
+			}
 			for _, target := range r.declared[name] {
 				if target != e && (target.Path == e.Path || strings.Contains(r.index.Text(e.Path), target.Class.Simple)) {
 					found = append(found, reference{line: line, element: target})
@@ -86,7 +95,7 @@ func (r *references) of(e *code.Element) []reference {
 func (r *references) named(found []reference, text string, line int) []reference {
 	for _, whole := range compound.FindAllString(text, -1) {
 		if strings.Contains(whole, ".") || len(whole)+len(`""`) == len(text) {
-			for _, part := range r.settings[strings.ToLower(joiners.Replace(whole))] {
+			for _, part := range r.settings[termOf(whole)] {
 				found = append(found, reference{line: line, element: part})
 			}
 		}

@@ -15,19 +15,38 @@ type terms map[term]string
 
 var (
 	// compound matches words, and the keys, paths and numbers made of them.
-	compound = regexp.MustCompile(`[\pL\pN_]+(?:[-./][\pL\pN_]+)*`)
-	literal  = regexp.MustCompile(`(?s)""".*?"""|"(?:\\.|[^"\\\n])*"|\b\d[\d_.]*`)
-	accessor = regexp.MustCompile(`^(?:get|set|is)(\p{Lu}.*)`)
-	joiners  = strings.NewReplacer("_", "", "-", "")
+	compound    = regexp.MustCompile(`[\pL\pN_]+(?:[-./][\pL\pN_]+)*`)
+	literal     = regexp.MustCompile(`(?s)""".*?"""|"(?:\\.|[^"\\\n])*"|\b\d[\d_.]*`)
+	accessor    = regexp.MustCompile(`^(?:get|set|is)(\p{Lu}.*)`)
+	spelledName = regexp.MustCompile(`["'{][\pL\pN_./-]+["'}]|[\pL\pN]*(?:[-_./]\pL|\p{Ll}\p{Lu})[\pL\pN_./-]*`)
+	joiners     = strings.NewReplacer("_", "", "-", "")
 )
+
+const digits = "0123456789"
 
 // commonWords are in any message or any code, however rare in one project.
 var commonWords = strings.Fields(`actual and any are been boolean but call can cannot class com could error exception expected expecting
-	failed false final for found from has have int java lang long masked may method name nested net new not null org override private
+	failed false final for found from has have int java lang long masked may method nested net new not null org override private
 	protected public static string that the this true type util value void was were when while with`)
 
+func termOf(word string) term { return strings.ToLower(joiners.Replace(word)) }
+
+// lastWords returns the end of a dotted key if that is several words, as code that is bound to the
+// key would name it. One word is too common to tell.
+func lastWords(key string) term {
+	if last := key[strings.LastIndexByte(key, '.')+1:]; termOf(last) != last {
+		return termOf(last)
+	}
+	return ""
+}
+
+func (t terms) has(word string) bool {
+	_, ok := t[termOf(word)]
+	return ok
+}
+
 func (t terms) add(word string) {
-	key := strings.ToLower(joiners.Replace(word))
+	key := termOf(word)
 	isNumber := key != "" && unicode.IsDigit(rune(key[0]))
 	if _, common := slices.BinarySearch(commonWords, key); common || len(key) < 2 || len(key) < 3 && !isNumber || len(key) > 120 {
 		return
@@ -62,6 +81,25 @@ func (t terms) addLiterals(code string) terms {
 	return t
 }
 
+// addNames adds the words that look like names and not like prose: those made of several, and those
+// that stand alone in quotes or braces.
+func (t terms) addNames(text string) terms {
+	for _, name := range spelledName.FindAllString(text, -1) {
+		t.addText(name)
+	}
+	return t
+}
+
+// addLibraries adds words that meet only others that were added in this way.
+func (t terms) addLibraries(text string) terms {
+	for key, word := range (terms{}).addText(strings.NewReplacer(".", " ", "-", " ").Replace(text)) {
+		if key = strings.TrimRight(key, digits); key != "" {
+			t[":"+key] = word
+		}
+	}
+	return t
+}
+
 // differing returns the terms that only one of two texts has.
 func differing(a, b string) terms {
 	first, second := terms{}.addText(a), terms{}.addText(b)
@@ -75,21 +113,23 @@ func differing(a, b string) terms {
 	return first
 }
 
-// isNearMiss reports whether two terms differ as a slip would make them: by a letter that is added,
-// lost, changed or swapped, or by a short ending.
-func isNearMiss(a, b term) bool {
+// likeness is the share of the longer of two terms that is their common start and end. It is 0 for
+// equal terms, and for those that are too far apart for one to be a slip of the other. Terms that
+// differ in a digit are two of a series.
+func likeness(a, b term) float64 {
+	const least = 0.58
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	start := 0
+	start, end := 0, 0
 	for start < len(a) && a[start] == b[start] {
 		start++
 	}
-	end := 0
 	for end < len(a)-start && a[len(a)-1-end] == b[len(b)-1-end] {
 		end++
 	}
-	x, y := a[start:len(a)-end], b[start:len(b)-end]
-	swapped := len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
-	return a != b && (len(y) <= 1 || swapped || x == "" && end == 0 && len(y) <= 3 || len(a) >= 12 && len(y) <= 3)
+	if share := float64(start+end) / float64(len(b)); a != b && share >= least && !strings.ContainsAny(a[start:len(a)-end]+b[start:len(b)-end], digits) {
+		return share
+	}
+	return 0
 }

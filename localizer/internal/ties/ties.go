@@ -8,6 +8,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -18,11 +19,13 @@ import (
 const (
 	mostFailures = 100
 	// mostShared elements become candidates for each text, if they share leastShared with it.
-	mostShared  = 8
-	leastShared = 0.3
+	mostShared  = 12
+	leastShared = 0.15
 	// mostReferred become candidates by references, each with up to mostFrom of those.
 	mostReferred = 100
 	mostFrom     = 4
+	// smallFile is the most parts of a resource of which all become candidates.
+	smallFile = 25
 )
 
 // Find returns the ties of the first failures, by their footprints. index must be over resources.
@@ -37,10 +40,11 @@ func Find(ctx context.Context, index code.Index, resources resource.Set, e *evid
 	for element, edit := range e.Edits {
 		edited[element] = differing(edit.Before, edit.After)
 	}
+	unused := refs.unusedSettings()
 	ties := map[*evidence.Footprint][]evidence.Tie{}
 	for _, clue := range all {
 		if ctx.Err() == nil {
-			ties[clue.Footprint] = (&search{references: refs, clues: clue, edited: edited}).run()
+			ties[clue.Footprint] = (&search{references: refs, clues: clue, edited: edited, unused: unused}).run()
 		}
 	}
 	return ties
@@ -65,6 +69,7 @@ type search struct {
 	clues *clues
 	// edited holds the words that each edit added or removed.
 	edited map[*code.Element]terms
+	unused map[*code.Element]bool
 	// ties has one for each element that is a candidate, for whatever reason.
 	ties map[*code.Element]*evidence.Tie
 	// usedFiles holds the lines that refer to each file.
@@ -88,7 +93,7 @@ func (s *search) run() (ties []evidence.Tie) {
 	for e := range s.edited {
 		s.admit(e, 0)
 	}
-	s.followReferences()
+	s.followReferences(s.followRoutes())
 	namedFiles := map[string]bool{}
 	for _, p := range s.placesIn(s.clues.messages) {
 		namedFiles[p.path] = true
@@ -96,10 +101,19 @@ func (s *search) run() (ties []evidence.Tie) {
 			s.admit(e, evidence.Named).Line = p.line
 		}
 	}
-	s.shareWords(func(e *code.Element) bool {
-		return namedFiles[e.Path] || s.usedFiles[e.Path] != nil || e.InFile() && s.clues.Trace.Loading(e.Path) == evidence.LoadedByTest
-	})
+	read := maps.Clone(namedFiles)
+	for _, f := range s.resources.Files {
+		// Many files may go by a name that the code has.
+		if how := s.clues.Trace.Loading(f.Path); how == evidence.LoadedByTest || how != evidence.NeverLoaded && s.usedFiles[f.Path] != nil {
+			read[f.Path] = true
+		}
+	}
+	known := maps.Clone(s.ties)
+	s.shareWords(func(e *code.Element) bool { return known[e] != nil || read[e.Path] })
 
+	told := s.clues.words(evidence.RootText, evidence.KeyText, evidence.TestText)
+	told.add(strings.TrimSuffix(s.clues.Class[strings.LastIndexByte(s.clues.Class, '.')+1:], "Test"))
+	s.admitParts(read, told)
 	for _, e := range slices.SortedFunc(maps.Keys(s.ties), code.CompareElements) {
 		t := s.ties[e]
 		if e.InFile() {
@@ -108,25 +122,46 @@ func (s *search) run() (ties []evidence.Tie) {
 				t.From = s.usedFiles[e.Path]
 			}
 		}
-		for _, key := range s.rarestFirst(slices.Collect(maps.Keys(s.edited[e]))) {
-			if _, shared := s.clues.names[key]; shared {
-				t.Edit = evidence.Overlap{Weight: t.Edit.Weight + s.weight(key), Word: cmp.Or(t.Edit.Word, s.edited[e][key])}
-			}
-		}
-		if t.Links() {
+		t.Edit, t.Owner, t.Unused = s.between(s.edited[e], s.clues.names), s.ownerOf(e, told), s.unused[e]
+		if t.Links() || t.Why.Has(evidence.Read) {
 			ties = append(ties, *t)
 		}
 	}
 	return ties
 }
 
+// admitParts admits, of the files that were read, those parts whose owners are told of. Of a small
+// file it admits all.
+func (s *search) admitParts(read map[string]bool, told terms) {
+	var owned, small []*code.Element
+	for _, path := range slices.Sorted(maps.Keys(read)) {
+		if f := s.resources.File(path); f != nil && s.paths[path] {
+			for _, part := range f.Parts() {
+				if s.ownerOf(part, told).Weight >= leastShared {
+					owned = append(owned, part)
+				} else if len(f.Parts()) <= smallFile {
+					small = append(small, part)
+				}
+			}
+		}
+	}
+	parts := append(owned, small...)
+	for _, part := range parts[:min(len(parts), mostReferred)] {
+		s.admit(part, evidence.Read)
+	}
+}
+
 // followReferences admits what the lines that ran refer to, and what that refers to in turn, as a
-// field's annotation may name a setting, and a template a message.
-func (s *search) followReferences() {
+// field's annotation may name a setting, and a template a message. Of the methods that the test
+// asked for by path, the headers count even if they never ran.
+func (s *search) followReferences(routed []*code.Element) {
 	ran := map[string]bool{}
 	all := users(s.clues.Failure)
 	for _, run := range all {
 		ran[run.Element.Name] = true
+	}
+	for _, e := range routed {
+		all = append(all, &evidence.Run{Element: e})
 	}
 	var follow func(ref reference, from evidence.Frame, depth int)
 	follow = func(ref reference, from evidence.Frame, depth int) {
@@ -178,33 +213,42 @@ func addFrame(frames []evidence.Frame, f evidence.Frame) []evidence.Frame {
 // shareWords admits the elements that share the most with each text, and notes what all candidates
 // share. One in a file that is known to matter needs less.
 func (s *search) shareWords(matters func(*code.Element) bool) {
-	var found [evidence.Texts + 1]map[*code.Element]evidence.Overlap
-	for i, words := range s.clues.texts {
-		found[i] = s.overlaps(slices.Collect(maps.Keys(words)))
-	}
-	exact := maps.Clone(s.clues.texts[evidence.RootText])
-	maps.Copy(exact, s.clues.texts[evidence.TestText])
-	found[evidence.Texts] = s.overlaps(s.slipsOf(exact))
-
-	for _, overlaps := range found {
+	admitBest := func(found overlaps) overlaps {
 		worth := func(e *code.Element) float64 {
 			if matters(e) {
-				return 3 * overlaps[e].Weight
+				return 3 * found[e].Weight
 			}
-			return overlaps[e].Weight
+			return found[e].Weight
 		}
-		best := slices.DeleteFunc(slices.Collect(maps.Keys(overlaps)), func(e *code.Element) bool { return worth(e) < leastShared })
+		best := slices.DeleteFunc(slices.Collect(maps.Keys(found)), func(e *code.Element) bool { return worth(e) < leastShared })
 		slices.SortFunc(best, func(a, b *code.Element) int {
 			return cmp.Or(cmp.Compare(worth(b), worth(a)), code.CompareElements(a, b))
 		})
 		for _, e := range best[:min(len(best), mostShared)] {
 			s.admit(e, evidence.Named)
 		}
+		return found
 	}
+	var shared [evidence.Texts]overlaps
+	for i, words := range s.clues.texts {
+		shared[i] = admitBest(s.sharing(words, matters))
+	}
+	// An assertion's message has values, which are no names.
+	var names overlaps
+	if s.clues.Cause != "" || s.clues.Outside {
+		names = admitBest(s.calledBy(s.clues.words(evidence.RootText, evidence.KeyText, evidence.OuterText)))
+	}
+	wanted := s.clues.words(evidence.RootText, evidence.OutputText, evidence.TestText)
+	for file := range s.usedFiles {
+		maps.Copy(wanted, s.danglingIn(file))
+	}
+	misses := admitBest(s.missing(wanted, s.clues.names))
 	for e, t := range s.ties {
 		for i := range t.Shared {
-			t.Shared[i] = found[i][e]
+			t.Shared[i] = shared[i][e]
 		}
-		t.NearMiss = found[evidence.Texts][e]
+		if t.Name = names[e]; misses[e].Weight > t.NearMiss.Weight {
+			t.NearMiss = misses[e]
+		}
 	}
 }
