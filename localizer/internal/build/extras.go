@@ -98,7 +98,7 @@ type chooser struct {
 
 func (c *chooser) choose(ctx context.Context) {
 	var extras []*node
-	c.contents.top.walk(func(dir *node) {
+	c.top.walk(func(dir *node) {
 		for _, n := range dir.children {
 			if n.extra != none {
 				extras = append(extras, n)
