@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -95,8 +93,10 @@ func TestAnEditOfAnyKindIsASuspectWithItsDiff(t *testing.T) {
 				if inFile := test.kind == localizer.KindResource || test.kind == localizer.KindBuild; inFile != (first.Class+first.Method == "") {
 					t.Errorf("its class and method are %q and %q", first.Class, first.Method)
 				}
-				if after, err := udiff.ApplyUnified(first.Edit, string(before)); err != nil || after != result.Sources[test.path] {
-					t.Errorf("its diff does not give the present text (%v):\n%s", err, first.Edit)
+				p.write("edit.patch", "--- a/"+test.path+"\n+++ b/"+test.path+"\n"+first.Edit[max(strings.Index(first.Edit, "@@"), 0):])
+				p.git("apply", "--reverse", "--unidiff-zero", "edit.patch")
+				if undone, err := os.ReadFile(filepath.Join(p.dir, test.path)); err != nil || string(undone) != string(before) {
+					t.Errorf("undoing its diff does not give the old text (%v):\n%s", err, first.Edit)
 				}
 			})
 		}

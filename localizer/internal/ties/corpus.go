@@ -123,7 +123,8 @@ func (c *corpus) addResource(f *resource.File) {
 		above = append(above, part)
 		c.add(part, words)
 		c.spelled.addNames(text).add(part.Name)
-		if isSettings(f) {
+		// A key of one plain word is in many a message by chance.
+		if isSettings(f) && (strings.Contains(part.Name, ".") || lastWords(part.Name) != "") {
 			c.named[termOf(part.Name)] = append(c.named[termOf(part.Name)], part)
 		}
 	}

@@ -42,13 +42,23 @@ func newReferences(c *corpus) *references {
 		if c.paths[f.Path] && isSettings(f) {
 			for _, part := range f.Parts() {
 				r.settings[termOf(part.Name)] = append(r.settings[termOf(part.Name)], part)
-				if last := lastWords(part.Name); last != "" && strings.Contains(part.Name, ".") {
+				if last := lastWords(part.Name); last != "" && c.isBound(part.Name) {
 					r.bound[last] = append(r.bound[last], part)
 				}
 			}
 		}
 	}
 	return r
+}
+
+// isBound reports whether the header of a class names a start of the key, and so may take its values.
+func (c *corpus) isBound(key string) bool {
+	for end := strings.LastIndexByte(key, '.'); end > 0; end = strings.LastIndexByte(key[:end], '.') {
+		if slices.ContainsFunc(c.holders[termOf(key[:end])], func(e *code.Element) bool { return e.Kind == code.KindClass }) {
+			return true
+		}
+	}
+	return false
 }
 
 // of returns what an element's lines refer to.
