@@ -28,10 +28,13 @@ const userSettings = {
 export type Session = Awaited<ReturnType<typeof openShop>>;
 
 /** Makes a copy of the shop, and a workbench for it that ends with the test. */
-export function prepare(t: TestContext): { home: string; shop: Shop; workbench: Workbench } {
+export function prepare(
+  t: TestContext,
+  project?: string,
+): { home: string; shop: Shop; workbench: Workbench } {
   assert.ok(fs.existsSync(vsix), `${vsix} is missing: run "npm run package"`);
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agentfl-")));
-  const shop = new Shop(home);
+  const shop = new Shop(home, project);
   const workbench = new Workbench(home, shop.env);
   t.after(async () => {
     await workbench.close();

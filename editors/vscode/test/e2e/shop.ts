@@ -3,15 +3,15 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { onPath, repository, run, write } from "./workbench.ts";
 
-/** A copy of examples/shop, with a Maven that stays offline and notes how it was called. */
+/** A copy of examples/shop or another project, with a Maven that stays offline and notes its calls. */
 export class Shop {
   readonly root: string;
   readonly env: NodeJS.ProcessEnv;
   readonly #calls: string;
 
-  constructor(home: string) {
-    this.root = path.join(home, "shop");
-    fs.cpSync(path.join(repository, "examples", "shop"), this.root, {
+  constructor(home: string, project = "examples/shop") {
+    this.root = path.join(home, path.basename(project));
+    fs.cpSync(path.join(repository, project), this.root, {
       recursive: true,
       filter: (source) => path.basename(source) !== "target",
     });
