@@ -11,10 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
 	"github.com/agentfl/agentfl-lsp/internal/cache"
@@ -102,34 +99,8 @@ func (c *collector) buildProduct(ctx context.Context) error {
 	return loudly(exec.CommandContext(ctx, "go", "build", "-o", c.path("bin")+string(filepath.Separator), "./cmd/agentfl-lsp"))
 }
 
-// each goes on past a bug that fails, and fails at the end.
 func (c *collector) each(ctx context.Context, bugs []corpus.Bug, do func(context.Context, corpus.Bug) error) error {
-	var group errgroup.Group
-	var done, failed atomic.Int32
-	group.SetLimit(c.jobs)
-	for _, b := range bugs {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			ctx, cancel := context.WithTimeout(ctx, bugTimeout)
-			defer cancel()
-			outcome := "ok"
-			if err := do(ctx, b); err != nil {
-				failed.Add(1)
-				outcome = err.Error()
-			}
-			fmt.Fprintf(os.Stderr, "%d/%d %s: %s\n", done.Add(1), len(bugs), b.ID, outcome)
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	if failed.Load() > 0 {
-		return fmt.Errorf("%d of %d bugs gave no new result", failed.Load(), len(bugs))
-	}
-	return nil
+	return corpus.Each(ctx, bugs, func(b corpus.Bug) string { return b.ID }, c.jobs, bugTimeout, do)
 }
 
 // test leaves reports in the bug's workspace, and traces in the product's cache. The workspace has

@@ -10,10 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
@@ -120,7 +117,7 @@ func (c *collector) checkPools(ctx context.Context) error {
 	return nil
 }
 
-// each builds the product, goes on past a workspace that fails, and fails at the end.
+// each builds the product first.
 func (c *collector) each(ctx context.Context, plans []plan, do func(context.Context, plan) error) (err error) {
 	if c.binary == "" {
 		c.binary = c.store.Path("bin", "agentfl-lsp")
@@ -130,32 +127,7 @@ func (c *collector) each(ctx context.Context, plans []plan, do func(context.Cont
 	} else if c.binary, err = filepath.Abs(c.binary); err != nil {
 		return err
 	}
-	var group errgroup.Group
-	var done, failed atomic.Int32
-	group.SetLimit(max(c.jobs, 1))
-	for _, p := range plans {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			ctx, cancel := context.WithTimeout(ctx, timeout)
-			defer cancel()
-			outcome := "ok"
-			if err := do(ctx, p); err != nil {
-				failed.Add(1)
-				outcome = err.Error()
-			}
-			fmt.Fprintf(os.Stderr, "%d/%d %s: %s\n", done.Add(1), len(plans), p.id, outcome)
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	if failed.Load() > 0 {
-		return fmt.Errorf("%d of %d workspaces gave no new result", failed.Load(), len(plans))
-	}
-	return nil
+	return corpus.Each(ctx, plans, func(p plan) string { return p.id }, c.jobs, timeout, do)
 }
 
 // test makes the workspace, runs its tests once under the product, and keeps what that left in the cache.
