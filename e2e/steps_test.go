@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/fakemodel"
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
+	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
 // steps are the commands that a script has besides those of testscript.
@@ -19,6 +21,7 @@ var steps = map[string]func(ts *testscript.TestScript, negated bool, args []stri
 	"keeps":    step(keeps, 1, "keeps KIND"),
 	"requests": step(requests, 0, "requests"),
 	"example":  step(example, 1, "example NAME"),
+	"methods":  step(methods, 1, "methods FILE"),
 	"model":    step(model, 0, "model [FAULTY-METHOD]..."),
 	"wander":   step(wander, 1, "wander SEED"),
 	"replace":  step(replace, 3, "replace FILE OLD NEW"),
@@ -56,6 +59,21 @@ func commit(ts *testscript.TestScript, _ []string) {
 	ts.Check(ts.Exec("git", "init", "--quiet", "--initial-branch=main"))
 	ts.Check(ts.Exec("git", "add", "--all"))
 	ts.Check(ts.Exec("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=Work"))
+}
+
+// methods prints what a result in JSON knows of its methods, without the confidence that other suspects bear on.
+func methods(ts *testscript.TestScript, args []string) {
+	var result localizer.Result
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &result))
+	var lines []string
+	for _, fault := range result.Faults {
+		for _, s := range fault.Suspects {
+			if s.Kind == "method" {
+				lines = append(lines, fmt.Sprint(s.Label, s.SuspectLines, s.Signals, s.Facts))
+			}
+		}
+	}
+	printLines(ts, lines...)
 }
 
 // model sets a scripted model that blames the methods with these labels.

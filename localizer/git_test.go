@@ -42,9 +42,13 @@ func (p project) commitAll() project {
 func (p project) editDiscount() { p.edit(pricing, "coupon.percent() / 100", "coupon.percent() / 10") }
 
 func TestMovedFileIsNotAdded(t *testing.T) {
-	for _, was := range []struct{ path, old, name string }{
-		{"src/main/java/old/Pricing.java", "package shop", "package old"},
-		{"src/main/java/shop/Prices.java", "Pricing", "Prices"},
+	for _, was := range []struct {
+		path, old, name string
+		edited          []string
+	}{
+		{"src/main/java/old/Pricing.java", "package shop", "package old", []string{"discounted"}},
+		// The new name is an edit of the class and of its constructor.
+		{"src/main/java/shop/Prices.java", "Pricing", "Prices", []string{"discounted", "Pricing", "Pricing"}},
 	} {
 		p := newProject(t)
 		data, err := os.ReadFile(filepath.Join(p.dir, pricing))
@@ -55,7 +59,7 @@ func TestMovedFileIsNotAdded(t *testing.T) {
 		p.check(os.Remove(filepath.Join(p.dir, was.path)))
 		p.write(pricing, string(data))
 		p.editDiscount()
-		p.expectEdited("", "discounted")
+		p.expectEdited("", was.edited...)
 	}
 }
 

@@ -198,12 +198,12 @@ func TestLocateAfterTheUsersBuild(t *testing.T) {
 	pricing := filepath.Join(shop, "src/main/java/shop/Pricing.java")
 	t.Run("build that fails", func(t *testing.T) {
 		testenv.Replace(t, pricing, "int discount = 0;", "int discount = 0")
-		cli(t, "locate", shop).expect(t, 0, "could not be traced", "Pricing.java", "older than", "#1 ")
+		cli(t, "locate", shop).expect(t, 0, "The build failed", "Pricing.java:13", "from before the build broke", "#1 ")
 		testenv.Replace(t, pricing, "int discount = 0", "int discount = 0;")
 	})
 	t.Run("failure that passes on the re-run", func(t *testing.T) {
 		testenv.Replace(t, pricing, "(coupon.percent() / 100)", "coupon.percent() / 100")
-		cli(t, "locate", shop).expect(t, 0, "did not reproduce", "#1 ", "Evidence: test reports.")
+		cli(t, "locate", shop).expect(t, 0, "0 of 18 tests failed (1 fixed since the last report)")
 	})
 }
 

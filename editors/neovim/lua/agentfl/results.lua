@@ -152,15 +152,22 @@ function M.guess_note(fault, suspect)
   return suspect.rank == 1 and fault.guess and " (a guess)" or ""
 end
 
----Names the folder's first suspect without its parameters, and says if it is a guess.
+---Leaves out a method's parameters.
+---@param suspect agentfl.Suspect
+---@return string
+function M.short_name(suspect)
+  local in_file = suspect.kind == "resource" or suspect.kind == "build"
+  return M.plain(in_file and suspect.label or (suspect.label:gsub("%b()$", "")))
+end
+
+---Names the folder's first suspect, and says if it is a guess.
 ---@param folder agentfl.Folder
 ---@return string?
 function M.first_suspect(folder)
   for _, fault in ipairs(folder.faults) do
     local first = fault.suspects[1]
     if first then
-      local in_file = first.kind == "resource" or first.kind == "build"
-      return M.plain(in_file and first.label or (first.label:gsub("%b()$", ""))) .. M.guess_note(fault, first)
+      return M.short_name(first) .. M.guess_note(fault, first)
     end
   end
 end
