@@ -1,4 +1,4 @@
-// Package localizer finds the methods most likely at fault when a Java project's tests fail.
+// Package localizer finds the likely causes when a Java project's tests fail.
 // [Localize] does it once, and [Watch] each time the test reports change.
 package localizer
 

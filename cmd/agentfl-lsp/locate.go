@@ -11,8 +11,8 @@ import (
 func locateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "locate [DIR]",
-		Short: "Rank the methods that may be behind the failed tests",
-		Long: "Rank the methods that may be behind the failed tests of the project in DIR.\n\n" +
+		Short: "Rank the likely causes of the failed tests",
+		Long: "Rank the likely causes of the failed tests of the project in DIR.\n\n" +
 			"It re-runs tests through the project's Maven or Gradle to trace them, and runs\n" +
 			"them all first if there is no report yet. Set AGENTFL_MODEL to add a model's review.",
 		Args: cobra.MaximumNArgs(1),

@@ -1,4 +1,4 @@
-// Command agentfl-lsp finds the methods most likely at fault when a Java project's tests fail. It
+// Command agentfl-lsp finds the likely causes when a Java project's tests fail. It
 // is a language server, and a tool for the terminal and CI.
 package main
 
@@ -31,7 +31,7 @@ func main() {
 func rootCommand() *cobra.Command {
 	root := serveCommand()
 	root.Use = "agentfl-lsp"
-	root.Short = "Find the methods most likely at fault when Java tests fail"
+	root.Short = "Find the likely causes when Java tests fail"
 	root.Long = root.Short + ".\n\nWith no command it is a language server on stdio. In a terminal, start with \"agentfl-lsp locate\"."
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
