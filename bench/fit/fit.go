@@ -15,8 +15,13 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-// ridge pulls the weights towards their prior, as a normal prior of variance 1/ridge would.
-const ridge = 1.0
+const (
+	// ridge pulls the weights towards their prior, as a normal prior of variance 1/ridge would.
+	ridge = 3.0
+	// caution scales the best fit, which is too sure of itself on kinds of mistake that it has not seen.
+	// It changes no order.
+	caution = 0.8
+)
 
 // Weight is the weight of one signal.
 type Weight struct {
@@ -107,7 +112,7 @@ func problems(examples []Example, prior Weights) []problem {
 	return out
 }
 
-// Fit returns the weights, for the signals of prior, that make the answers most likely.
+// Fit returns the weights, for the signals of prior, that make the answers most likely, times caution.
 func Fit(examples []Example, prior Weights) Weights {
 	return solve(problems(examples, prior), prior)
 }
@@ -141,7 +146,7 @@ func solve(problems []problem, prior Weights) Weights {
 	}
 	out := slices.Clone(prior)
 	for i := range out {
-		out[i].Weight = math.Round(100*weights[i]) / 100
+		out[i].Weight = math.Round(100*caution*weights[i]) / 100
 	}
 	return out
 }

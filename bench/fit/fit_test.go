@@ -31,8 +31,8 @@ func draw(library string, truth Weights, n int) []Example {
 func expect(t *testing.T, got, want Weights) {
 	t.Helper()
 	for i := range want {
-		if math.Abs(got[i].Weight-want[i].Weight) > 0.2 {
-			t.Fatalf("got %v, want about %v", got, want)
+		if math.Abs(got[i].Weight/caution-want[i].Weight) > 0.2 {
+			t.Fatalf("got %v, want about %v of %v", got, caution, want)
 		}
 	}
 }
@@ -52,7 +52,8 @@ func TestHeldOutNeverSeesItsOwnLibrary(t *testing.T) {
 func TestCauseOutsideTheCandidatesGetsItsShare(t *testing.T) {
 	one := []localizer.Suspect{{}}
 	examples := []Example{{Suspects: one, Answer: 0, Weight: 750}, {Suspects: one, Answer: -1, Weight: 250}}
-	if got := Fit(examples, Weights{{"none", 0}}).Confidence(one)[0]; math.Abs(got-0.75) > 0.01 {
-		t.Errorf("confidence %v, want 0.75", got)
+	want := 1 / (1 + math.Pow(250.0/750, caution))
+	if got := Fit(examples, Weights{{"none", 0}}).Confidence(one)[0]; math.Abs(got-want) > 0.01 {
+		t.Errorf("confidence %v, want %v", got, want)
 	}
 }

@@ -3,7 +3,6 @@
 package training
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -32,7 +31,7 @@ var judged = map[string]float64{
 	"inKey": 2, "ownName": 2, "ownerNamed": 1, "routed": 1, "unused": 2, "userStack": 1, "indirect": 1,
 	"fileNamed": 1, "fileUsed": 0.5, "referred": 1, "editNamed": 2,
 	"changed": 6, "editCount": -1, "editInTest": 1, "editUnseen": 2, "editUnseenCode": -3, "editLoose": -1, "editSkipped": -2,
-	"none": 1,
+	"none": 1, "cure": 1,
 }
 
 // PriorOf returns the weight that a signal is pulled towards.
@@ -85,9 +84,10 @@ func Bugs(store corpus.Store, bugs []corpus.Bug, evidence corpus.Evidence) (exam
 	return examples, nil
 }
 
-// rarity says how much a setting counts where it is not 1. A test that has just begun to fail
-// seldom does so for a reason other than the edits since it passed.
-var rarity = map[mistakes.Setting]float64{mistakes.Committed: 0.1}
+// counts says how much a mistake counts in each setting, beside a library's bug. It is under 1 since
+// the settings repeat one mistake. A test that has just begun to fail seldom does so for a reason
+// other than the edits since it passed.
+var counts = map[mistakes.Setting]float64{mistakes.Only: 0.5, mistakes.Among: 0.5, mistakes.Off: 0.5, mistakes.Committed: 0.05}
 
 // Mistakes returns an example for each collected mistake in each setting.
 func Mistakes(store mistakes.Store, m mistakes.Manifest, evidence corpus.Evidence) (examples []fit.Example, err error) {
@@ -99,7 +99,7 @@ func Mistakes(store mistakes.Store, m mistakes.Manifest, evidence corpus.Evidenc
 		for _, c := range cases {
 			suspects := c.Fault().Suspects
 			examples = append(examples, fit.Example{
-				Groups: []string{c.Mistake.Program, c.Mistake.Kind}, Weight: cmp.Or(rarity[setting], 1),
+				Groups: []string{c.Mistake.Program, c.Mistake.Kind}, Weight: counts[setting],
 				Suspects: suspects, Answer: slices.IndexFunc(suspects, c.Is),
 			})
 		}
