@@ -96,6 +96,7 @@ check.equal(
 
 -- A crash, a weak ranking and a model that hangs are named.
 guessed.untraced, test.crashed = true, true
+receive("ranking", vim.NIL)
 receive("done", { status = "crashed", headline = "It ended", faults = { guessed } })
 check.equal("status", require("agentfl").status(), "AgentFL a test crashed · #1 A.m (a guess) · not traced")
 check.contains("the notice", check.notices[#check.notices], ":AgentFL trace")
