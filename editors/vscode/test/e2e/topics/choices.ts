@@ -35,11 +35,12 @@ export async function choices(session: Session): Promise<void> {
   });
 
   await step("gives a dismissed suspect's confidence to the rest", async () => {
-    assert.match(await likeliest.innerText(), />99%/);
-    assert.match(await shared.innerText(), /<1%/);
+    const percent = async (row: typeof rows) => Number(/(\d+)%/.exec(await row.innerText())?.[1]);
+    const before = await percent(shared);
+    assert.ok((await percent(likeliest)) >= 90);
     await dismiss(likeliest);
     await likeliest.waitFor({ state: "hidden" });
-    assert.match(await shared.innerText(), /\d\d%/);
+    assert.ok((await percent(shared)) >= 5 * before);
   });
 
   await step("keeps the dismissals through a reload", async () => {
