@@ -118,7 +118,11 @@ func (c *collector) test(ctx context.Context, b corpus.Bug) error {
 			return err
 		}
 	}
-	_, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--budget", budget)
+	result, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--budget", budget, "--format", "json")
+	// With no traces of passing classes the scores would fall, and nothing would show why.
+	if bytes.Contains(result, []byte("Maven ran no test")) {
+		return errors.New("the re-run of the passing classes ran no test")
+	}
 	return err
 }
 

@@ -36,7 +36,8 @@ final class Report {
     }
 
     private static String xml(Outcome outcome) {
-        StringBuilder xml = new StringBuilder("<testsuite>\n");
+        // As under -Dtest. The pom includes only the failing classes, so no other run has these.
+        StringBuilder xml = new StringBuilder("<testsuite>\n<properties><property name=\"test\" value=\"*\"/></properties>\n");
         for (Outcome.Invocation test : outcome.invocations) {
             xml.append(String.format(Locale.ROOT, "<testcase classname=\"%s\" name=\"%s\" time=\"%.3f\"/>%n",
                 escape(test.testClass()), escape(test.name()), test.cpuMillis() / 1000.0));
