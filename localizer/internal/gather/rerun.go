@@ -50,7 +50,7 @@ func (s *Suite) Renewed(run OwnRun, matches []*trace.Trace) (j store.Journal, ch
 				}
 			}
 		}
-		if len(results) > 0 && s.repeats(results, failed(tests)) {
+		if len(results) > 0 && s.repeats(results, failed(tests)) && !s.needsItsSuite(results) {
 			j.Results[id], changed = s.results(run, tests[0].Run, results), true
 		}
 	}
@@ -93,6 +93,14 @@ func (s *Suite) repeats(results []testrun.Test, failures []*Test) bool {
 		}
 		return !methods[f.Method]
 	})
+}
+
+// needsItsSuite reports whether the runner refused a nested class before any of the project's code
+// ran. A re-run asks for such a class by name, where the user's build reaches it through a suite.
+func (s *Suite) needsItsSuite(results []testrun.Test) bool {
+	t := results[0]
+	return len(results) == 1 && t.Name == "" && strings.Contains(t.Class, "$") &&
+		t.Failure != nil && len(slices.Concat(s.chain(t.Failure, t.Run)...)) == 0
 }
 
 // FailOtherwise names the tests that fail here and in an earlier suite, but with another exception. It is

@@ -102,6 +102,7 @@ public final class Main {
             } else {
                 libraries.get(plan.library()).copy(dir, plan);
             }
+            Report.renew(dir);
         }
     }
 

@@ -3,9 +3,12 @@ package miner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The reports that a build would have left of a release's usable test classes. */
 final class Report {
@@ -28,6 +31,15 @@ final class Report {
         Disk.delete(reports.resolve("done"));
         for (String own : ownClasses) {
             Disk.delete(reports.resolve(name(own)));
+        }
+    }
+
+    /** Dates them after the bug's edit. Else a re-run would replace them, and add failures to the manifest's. */
+    static void renew(Path project) throws IOException {
+        try (Stream<Path> reports = Files.list(project.resolve("target/surefire-reports"))) {
+            for (Path report : reports.toList()) {
+                Files.setLastModifiedTime(report, FileTime.from(Instant.now()));
+            }
         }
     }
 
