@@ -112,8 +112,7 @@ func (r *ranker) causes(ctx context.Context) (causes byWorth, err error) {
 		}
 		odds = odds[:0]
 		for i := range t.rows {
-			score, _ := t.score(&t.rows[i])
-			odds = append(odds, score)
+			odds = append(odds, t.splitScore(&t.rows[i]))
 		}
 		best := slices.Max(odds)
 		for i, score := range odds {
@@ -138,6 +137,16 @@ func (r *ranker) causes(ctx context.Context) (causes byWorth, err error) {
 		}
 	}
 	return causes, nil
+}
+
+// splitScore leaves out an edit that the failure neither ran nor names. Such an edit outranks all else
+// for any failure, and would make one fault of unrelated bugs.
+func (t *table) splitScore(r *row) float64 {
+	s := t.signals(r)
+	if !t.seen(r) && s[editNamed] == 0 {
+		clear(s[changed:none])
+	}
+	return s.score(t.weights())
 }
 
 // byWorth is a heap with the best cause first.
