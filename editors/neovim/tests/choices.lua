@@ -55,8 +55,10 @@ check.eventually("the closed file, restored", marks_in("Item.java"), { "11 sumsI
 
 -- A dismissal is for the fault that the user came by, and outlasts the server.
 vim.cmd("AgentFL list")
+local leader
 for index, item in ipairs(vim.fn.getqflist()) do
-  if item.text:find("Cart.total", 1, true) == 4 then
+  leader = item.text:match("^#1 ([%a.]+)") or leader
+  if item.text:find("Cart.total", 1, true) == 4 and leader ~= "Cart.remove" then
     vim.cmd(index .. "cc")
   end
 end

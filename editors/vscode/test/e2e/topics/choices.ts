@@ -29,7 +29,8 @@ export async function choices(session: Session): Promise<void> {
     await shared.nth(1).waitFor();
     await rows.getByText("Allow re-running").waitFor();
     await screenshot("two-faults");
-    await dismiss(shared.nth(1));
+    const faults = await rows.filter({ hasText: /CartTest\.(removes|sums)Items/ }).allInnerTexts();
+    await dismiss(shared.nth(faults[0]?.includes("sumsItems") ? 0 : 1));
     await rows.filter({ hasText: /sumsItems.*1 dismissed/s }).waitFor();
     assert.equal(await shared.count(), 1);
   });
