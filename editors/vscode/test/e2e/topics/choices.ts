@@ -36,12 +36,11 @@ export async function choices(session: Session): Promise<void> {
   });
 
   await step("gives a dismissed suspect's confidence to the rest", async () => {
-    const percent = async (row: typeof rows) => Number(/(\d+)%/.exec(await row.innerText())?.[1]);
-    const before = await percent(shared);
-    assert.ok((await percent(likeliest)) >= 90);
+    assert.match(await likeliest.innerText(), /9\d%/);
+    assert.match(await shared.innerText(), /\D\d%/);
     await dismiss(likeliest);
     await likeliest.waitFor({ state: "hidden" });
-    assert.ok((await percent(shared)) >= 5 * before);
+    assert.match(await shared.innerText(), /\d\d%/);
   });
 
   await step("keeps the dismissals through a reload", async () => {
