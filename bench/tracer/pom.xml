@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Each profile runs the released test jar of a library against its released jar. -->
+<!-- Each profile runs the released test jar of a library against its released jar. "hot" builds the folder of that name. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>example</groupId>
@@ -9,6 +9,7 @@
   <properties>
     <jacoco.version>0.8.14</jacoco.version>
     <library.group>org.apache.commons</library.group>
+    <library.none>false</library.none>
   </properties>
 
   <build>
@@ -35,7 +36,16 @@
                   <groupId>${library.group}</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
                   <classifier>tests</classifier><outputDirectory>src/test/resources</outputDirectory><excludes>**/*.class</excludes>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>${library.group}</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
+                  <classifier>sources</classifier><outputDirectory>src/main/java</outputDirectory><includes>org/**/*.java</includes>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>${library.group}</groupId><artifactId>${library}</artifactId><version>${library.version}</version>
+                  <classifier>test-sources</classifier><outputDirectory>src/test/java</outputDirectory><includes>org/**/*.java</includes>
+                </artifactItem>
               </artifactItems>
+              <skip>${library.none}</skip>
               <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
@@ -79,6 +89,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>hot</id>
+      <properties>
+        <library.none>true</library.none>
+        <maven.compiler.source>8</maven.compiler.source>
+        <maven.compiler.target>8</maven.compiler.target>
+      </properties>
+      <dependencies>
+        <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>collections</id>
       <properties>

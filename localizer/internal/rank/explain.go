@@ -14,9 +14,14 @@ import (
 // shortMethod is the most lines that are worth marking when no line stands out.
 const shortMethod = 3
 
+// manyCohorts is the size of a group whose table costs more to fill again than to keep.
+const manyCohorts = 100
+
 // explainer works out the accounts of a group's suspects as they are asked for.
 type explainer struct {
 	group *group
+	// filled is the group's table, or nil.
+	filled *table
 
 	mu    sync.Mutex
 	known map[*code.Element]Account
@@ -44,15 +49,22 @@ func (x *explainer) explain(ctx context.Context, elements []*code.Element) ([]Ac
 }
 
 func (x *explainer) learn(ctx context.Context, missing map[*code.Element]*sightings) error {
-	t := x.group.tables.Get().(*table)
-	defer x.group.tables.Put(t)
-	err := t.fill(ctx, x.group, func(v *view) {
-		for e, seen := range missing {
-			seen.add(v, e)
+	t := x.filled
+	if t == nil {
+		t = x.group.tables.Get().(*table)
+		defer x.group.tables.Put(t)
+		if err := t.fill(ctx, x.group); err != nil {
+			return err
 		}
-	})
-	if err != nil {
-		return err
+	}
+	for _, c := range x.group.counted {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		t.view.open(c)
+		for e, seen := range missing {
+			seen.add(&t.view, e)
+		}
 	}
 	if x.known == nil {
 		x.known = map[*code.Element]Account{}

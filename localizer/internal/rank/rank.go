@@ -68,14 +68,18 @@ func newRanker(ctx context.Context, e *evidence.Evidence, formula *formula) *ran
 
 func (r *ranker) faults(ctx context.Context, groups ...[]*cohort) ([]Fault, error) {
 	t := r.tables.Get().(*table)
-	defer r.tables.Put(t)
+	defer func() { r.tables.Put(t) }()
 	faults := make([]Fault, len(groups))
 	for i, cohorts := range groups {
 		g := r.group(cohorts)
-		if err := t.fill(ctx, g, nil); err != nil {
+		if err := t.fill(ctx, g); err != nil {
 			return nil, err
 		}
-		faults[i] = Fault{Failures: g.failures, Suspects: t.ranking(), Explain: (&explainer{group: g}).explain}
+		x := &explainer{group: g}
+		faults[i] = Fault{Failures: g.failures, Suspects: t.ranking(), Explain: x.explain}
+		if len(g.counted) > manyCohorts {
+			x.filled, t = t, r.newTable()
+		}
 		if r.formula == nil {
 			faults[i].Unexplained = g.weigh(faults[i].Suspects)
 		}

@@ -31,7 +31,7 @@ type explained struct {
 // makes a fault of those and of any with the same root cause, and goes on with the rest.
 // Failures with no candidate come last, together.
 func (r *ranker) split(ctx context.Context) ([][]*cohort, error) {
-	if len(r.cohorts) == 1 {
+	if len(r.cohorts) == 1 || len(r.cohorts) > 1 && !slices.ContainsFunc(r.cohorts, func(c *cohort) bool { return c.Cause == "" || c.Cause != r.cohorts[0].Cause }) {
 		return [][]*cohort{r.cohorts}, nil
 	}
 	queue, err := r.causes(ctx)
@@ -104,7 +104,7 @@ func (r *ranker) causes(ctx context.Context) (causes byWorth, err error) {
 	byProfile := make([]*cause, len(r.profiles))
 	var odds, sorted []float64
 	for place, c := range r.cohorts {
-		if err := t.fill(ctx, r.group([]*cohort{c.alone()}), nil); err != nil {
+		if err := t.fill(ctx, r.group([]*cohort{c.alone()})); err != nil {
 			return nil, err
 		}
 		if len(t.rows) == 0 || c.Echo {

@@ -48,8 +48,8 @@ func (r *ranker) newTable() *table {
 	return &table{places: make(places, len(r.profiles)), view: r.newView()}
 }
 
-// fill makes one pass over a group's failures. visit, if set, sees each cohort on the way.
-func (t *table) fill(ctx context.Context, g *group, visit func(*view)) error {
+// fill makes one pass over a group's failures.
+func (t *table) fill(ctx context.Context, g *group) error {
 	for i := range t.rows {
 		t.places.remove(t.rows[i].profile)
 	}
@@ -64,9 +64,6 @@ func (t *table) fill(ctx context.Context, g *group, visit func(*view)) error {
 			t.view.measure()
 		}
 		t.add(&t.view)
-		if visit != nil {
-			visit(&t.view)
-		}
 		if g.traced {
 			for range c.members {
 				traces = append(traces, c.Trace)

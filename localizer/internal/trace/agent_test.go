@@ -120,9 +120,15 @@ func TestHardCases(t *testing.T) {
 			if log, _ := junitCore(t, 17, path, "app.HotTest", "-Xmx16m", option).CombinedOutput(); !strings.Contains(string(log), "sum 350000000") {
 				t.Fatalf("the test did not reach its end:\n%s", log)
 			}
-			want := map[bool][]string{true: {"square x100000000 from hot"}}[detail]
-			if got := calls(find(t, mustRead(t, out), "hot", "square")); !slices.Equal(want, got) {
-				t.Errorf("want %q, got %q", want, got)
+			set := mustRead(t, out)
+			if d := find(t, set, "hot", "square").Detail; detail && (d.Count < 1_000_000 || len(d.Calls) > 0) {
+				t.Errorf("want a large count and no values, got %+v", d)
+			}
+			if got := find(t, set, "hot", "rarely").Lines; len(got) != 3 {
+				t.Errorf("want the line too that ran only when the method had long been hot, got %v", got)
+			}
+			if got := calls(find(t, set, "later", "square")); detail && !slices.ContainsFunc(got, func(call string) bool { return strings.Contains(call, "49") }) {
+				t.Errorf("want the values of the next test, got %q", got)
 			}
 			files, _ := filepath.Glob(filepath.Join(out, "*.trace"))
 			if info, err := os.Stat(files[0]); err != nil || info.Size() > 20_000 {

@@ -38,6 +38,7 @@ public final class Agent {
       return; // The run is over, and this JVM only inherited the option.
     }
     jvm = instrumentation;
+    Lull.spares(Cache.SIZE); // It needs classes of the JDK that should not first load during a transformation.
     // Transformers that can retransform run last. So JaCoCo sees the bytes that it knows from disk.
     instrumentation.addTransformer(new Transformer(), true);
   }

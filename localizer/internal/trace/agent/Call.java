@@ -1,11 +1,14 @@
 package java.agentfl;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /** A call in progress: one level of a thread's shadow stack. */
 final class Call {
   private final ThreadState state;
   private final Call caller;
+  private final int depth;
   private Call callee;
-  private int id = -1;
+  int id = -1;
 
   /** The line of the call that it is making, or 0. */
   private int line;
@@ -29,8 +32,6 @@ final class Call {
   /** What it last gave a callee as its stack, which a loop can use again. */
   private Frame frame;
 
-  byte[] lines;
-
   /** Where its values go when it ends; null if they are not recorded. */
   Usage usage;
 
@@ -39,22 +40,29 @@ final class Call {
   Call(ThreadState state, Call caller) {
     this.state = state;
     this.caller = caller;
-  }
-
-  Call callee() {
-    if (callee == null) {
-      callee = new Call(state, this);
+    this.depth = caller == null ? 0 : caller.depth + 1;
+    if (caller != null) {
+      caller.callee = this;
     }
-    return callee;
   }
 
-  void begin(int method, Usage of) {
+  /** Begins a call of a hot method. It stores no reference, for which the JIT would add a barrier. */
+  Call skim(int method) {
+    if (usage != null) {
+      usage = null; // An earlier call at this depth ended unseen.
+    }
     id = method;
-    usage = null;
     line = 0;
     unguarded = false;
     linked = false;
     attached = !caller.unguarded || caller.expects(method);
+    state.depth = depth;
+    return this;
+  }
+
+  void begin(int method, Usage of) {
+    skim(method);
+    attached &= Lull.scope == null;
     if (of != null && of.entered(attached ? caller.id : -1)) {
       link();
       values.count = 0;
@@ -66,14 +74,14 @@ final class Call {
   /** Notes the line of its next call. Its code runs, so any callee still above it has ended unseen. */
   void at(int callLine) {
     line = callLine;
-    if (state.call != this) {
-      state.call = this;
-    }
+    state.depth = depth;
   }
 
   void guard(boolean guarded, String calleeName) {
     unguarded = !guarded;
-    expected = calleeName;
+    if (!guarded && expected != calleeName) {
+      expected = calleeName;
+    }
   }
 
   private boolean expects(int method) {
@@ -106,19 +114,31 @@ final class Call {
     return frame;
   }
 
-  void end(char kind, long bits) {
-    state.call = caller; // This also drops callees whose end was missed.
-    if (usage != null) {
-      values.result.set(kind, bits);
-      usage.ended(this, false);
-    }
+  /** Ends the call, and tells whether its result is wanted. */
+  boolean leave() {
+    state.depth = depth - 1; // This also drops callees whose end was missed.
+    return usage != null;
   }
 
+  @DontInline
+  void argument(char kind, long bits) {
+    values.next().set(kind, bits);
+  }
+
+  @DontInline
+  void argument(Object value) {
+    values.next().set(value);
+  }
+
+  @DontInline
+  void end(char kind, long bits) {
+    values.result.set(kind, bits);
+    usage.ended(this, false);
+  }
+
+  @DontInline
   void end(Object result, boolean threw) {
-    state.call = caller;
-    if (usage != null) {
-      values.result.set(result);
-      usage.ended(this, threw);
-    }
+    values.result.set(result);
+    usage.ended(this, threw);
   }
 }

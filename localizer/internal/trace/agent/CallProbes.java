@@ -14,7 +14,6 @@ final class CallProbes extends Around {
 
   private final Site site;
   private final boolean isStatic;
-  private final int linesLocal;
   private final int callLocal;
   private final boolean callLines;
   private int line;
@@ -23,7 +22,6 @@ final class CallProbes extends Around {
     super(out, frames, site.name.equals("<init>"));
     this.site = site;
     this.isStatic = isStatic;
-    this.linesLocal = firstLocal;
     this.callLocal = firstLocal + 1;
     this.callLines = callLines;
   }
@@ -31,11 +29,8 @@ final class CallProbes extends Around {
   @Override
   void begin() {
     Code.push(mv, site.id);
-    Code.call(mv, "call", "(I)Ljava/lang/Object;");
-    mv.visitInsn(Opcodes.DUP);
+    Code.call(mv, site.id < Cache.SIZE ? "call" : "begin", "(I)Ljava/lang/Object;");
     mv.visitVarInsn(Opcodes.ASTORE, callLocal);
-    Code.call(mv, "lines", "(Ljava/lang/Object;)[B");
-    mv.visitVarInsn(Opcodes.ASTORE, linesLocal);
     int slot = isStatic ? 0 : 1;
     for (Type type : Type.getArgumentTypes(site.descriptor)) {
       mv.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
@@ -79,7 +74,8 @@ final class CallProbes extends Around {
     if (callLines) {
       mv.visitVarInsn(Opcodes.ALOAD, callLocal);
       Code.push(mv, line);
-      Code.call(mv, "at", "(Ljava/lang/Object;I)V");
+      Code.push(mv, Math.min(site.id, Cache.SIZE));
+      Code.call(mv, "at", "(Ljava/lang/Object;II)V");
     }
   }
 

@@ -13,7 +13,7 @@ final class Hits {
     Entry(int id) {
       this.id = id;
       this.lines = new byte[Site.get(id).lines.length];
-      this.usage = Agent.detail == null || Agent.detail.spent() ? null : new Usage();
+      this.usage = Agent.detail == null ? null : new Usage(Agent.detail.spent());
     }
   }
 

@@ -59,11 +59,9 @@ final class LineProbes extends MethodVisitor {
   @Override
   public void visitCode() {
     mv.visitCode();
-    if (Agent.detail == null) { // Else CallProbes has set the local.
-      Code.push(mv, site.id);
-      Code.call(mv, site.id < Cache.SIZE ? "enter" : "find", "(I)[B");
-      mv.visitVarInsn(Opcodes.ASTORE, local);
-    }
+    Code.push(mv, site.id);
+    Code.call(mv, site.id < Cache.SIZE ? "enter" : "find", "(I)[B");
+    mv.visitVarInsn(Opcodes.ASTORE, local);
   }
 
   @Override

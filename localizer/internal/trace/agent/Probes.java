@@ -10,8 +10,12 @@ public final class Probes {
 
   private Probes() {}
 
-  /** At most 35 bytes of code, so that every JIT inlines it. */
   public static byte[] enter(int id) {
+    return Lull.holds(id) ? Lull.LINES[id] : cached(id);
+  }
+
+  /** At most 35 bytes of code, so that every JIT inlines it. */
+  private static byte[] cached(int id) {
     byte[] lines = Cache.TABLE[id + (Cache.owner == Thread.currentThread() ? 0 : Cache.SIZE)];
     if (lines != null) {
       return lines;
@@ -104,60 +108,73 @@ public final class Probes {
     return jumps(a == b ? 0 : 1, 0, comparison, id);
   }
 
-  @DontInline
+  /** Returns null if the call is not to be followed. */
   public static Object call(int id) {
+    return Lull.holds(id) ? null : follow(id);
+  }
+
+  private static Call follow(int id) {
+    Usage usage = Heat.HOT[id];
+    return usage != null && usage.skims() ? Cache.threadState().next().skim(id) : (Call) begin(id);
+  }
+
+  @DontInline
+  public static Object begin(int id) {
     return Cache.threadState().call(id);
   }
 
   /** Comes before each call that a method makes. */
-  public static void at(Object call, int line) {
-    ((Call) call).at(line);
+  public static void at(Object call, int line, int id) {
+    if (Lull.spares(id) && call != null) {
+      ((Call) call).at(line);
+    }
   }
 
   /** Says that a constructor is short of super(...), and which of the project's methods it calls next. */
   public static void unguarded(Object call, String callee) {
-    ((Call) call).guard(false, callee);
+    if (call != null) {
+      ((Call) call).guard(false, callee);
+    }
   }
 
   public static void guarded(Object call) {
-    ((Call) call).guard(true, null);
+    if (call != null) {
+      ((Call) call).guard(true, null);
+    }
   }
 
-  public static byte[] lines(Object call) {
-    return ((Call) call).lines;
-  }
-
-  @DontInline
   public static void argument(long bits, char kind, Object call) {
-    if (((Call) call).usage != null) {
-      ((Call) call).values.next().set(kind, bits);
+    if (call != null && ((Call) call).usage != null) {
+      ((Call) call).argument(kind, bits);
     }
   }
 
-  @DontInline
   public static void argument(Object value, Object call) {
-    if (((Call) call).usage != null) {
-      ((Call) call).values.next().set(value);
+    if (call != null && ((Call) call).usage != null) {
+      ((Call) call).argument(value);
     }
   }
 
-  @DontInline
   public static void returned(Object call) {
-    ((Call) call).end(Value.NONE, 0);
+    returned(0, Value.NONE, call);
   }
 
-  @DontInline
   public static void returned(long bits, char kind, Object call) {
-    ((Call) call).end(kind, bits);
+    if (call != null && ((Call) call).leave()) {
+      ((Call) call).end(kind, bits);
+    }
   }
 
-  @DontInline
   public static void returned(Object value, Object call) {
-    ((Call) call).end(value, false);
+    if (call != null && ((Call) call).leave()) {
+      ((Call) call).end(value, false);
+    }
   }
 
   @DontInline
   public static void threw(Throwable thrown, Object call) {
-    ((Call) call).end(thrown, true);
+    if (call != null && ((Call) call).leave()) {
+      ((Call) call).end(thrown, true);
+    }
   }
 }

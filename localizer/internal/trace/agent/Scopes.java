@@ -34,7 +34,8 @@ final class Scopes {
     Cache.threadState();
     new Value().set(new ArrayList<String>());
     new Values().next();
-    new Usage().entered(-1);
+    new Usage(false).entered(-1);
+    Heat.forget();
     new Hits().prune();
     new Frame(0, 0, null).isAt(0, 0);
   }
@@ -69,6 +70,7 @@ final class Scopes {
   static Scope open(ThreadState state, Scope scope, Scope parent) {
     synchronized (Log.LOCK) {
       Log.start();
+      Lull.end();
       drainShared();
       scope.id = ++lastId;
       scope.parent = parent;
@@ -186,6 +188,7 @@ final class Scopes {
       if (!scope.open) {
         return;
       }
+      Lull.end();
       drainShared();
       scope.open = false;
       scope.key = null;
@@ -214,7 +217,11 @@ final class Scopes {
   /** Logs what the open scopes have run so far, in case they never end. */
   static void save(boolean exiting) {
     synchronized (Log.LOCK) {
+      Lull.drain();
       drainShared();
+      if (Agent.detail == null && only != null) {
+        Heat.sample(only);
+      }
       for (Scope scope : OPEN) {
         saveRuns(scope);
         if (exiting && scope.openChildren == 0) {
@@ -267,5 +274,6 @@ final class Scopes {
   private static void findOnly() {
     List<Scope> scopes = atWork();
     only = scopes.size() == 1 ? scopes.get(0) : null;
+    Heat.forget();
   }
 }

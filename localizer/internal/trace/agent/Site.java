@@ -67,6 +67,7 @@ final class Site {
     Site[] table = all;
     for (Site site : sites) {
       if (table[site.id] == null) {
+        Lull.install(site.id);
         table[site.id] = site;
       }
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ForkJoinWorkerThread;
+import jdk.internal.vm.annotation.DontInline;
 
 /** One thread's state, which decides whose work the thread is doing. Only that thread uses it. */
 final class ThreadState {
@@ -44,8 +45,10 @@ final class ThreadState {
   /** Whether it serves an experiment, whose tests are not recorded. */
   boolean replaying;
 
-  /** The innermost call in progress. The chain of Call objects is reused. */
-  Call call = new Call(this, null);
+  /** The shadow stack, whose Call objects are reused, and the place of the innermost call in progress. */
+  private Call[] calls = {new Call(this, null)};
+
+  int depth;
 
   /** The scope that started this thread, while the thread's work is taken to be that scope's. */
   private Scope creator;
@@ -152,17 +155,39 @@ final class ThreadState {
     }
   }
 
-  Call call(int id) {
-    Scope scope = scope();
-    Hits.Entry entry = (scope == null ? Scopes.SHARED : scope.hits).get(id);
-    Call callee = call.callee();
-    callee.lines = entry.lines;
-    if (scope == null) {
-      Scope only = Scopes.only;
-      entry = only == null ? null : only.hits.get(id);
+  /** Returns the place of the next call. */
+  Call next() {
+    return depth + 1 < calls.length ? calls[depth + 1] : grow();
+  }
+
+  @DontInline
+  private Call grow() {
+    Call[] more = Arrays.copyOf(calls, 2 * calls.length);
+    for (int i = calls.length; i < more.length; i++) {
+      more[i] = new Call(this, more[i - 1]);
     }
-    callee.begin(id, entry == null ? null : entry.usage);
-    call = callee;
+    calls = more;
+    return more[depth + 1];
+  }
+
+  /** Returns the methods of the nearest calls in progress. */
+  int[] callers() {
+    int[] ids = new int[Math.min(depth, 8)];
+    for (int i = 0; i < ids.length; i++) {
+      ids[i] = calls[depth - i].id;
+    }
+    return ids;
+  }
+
+  Call call(int id) {
+    Scope own = scope();
+    Scope scope = own == null ? Scopes.only : own;
+    Usage usage = scope == null ? null : scope.hits.get(id).usage;
+    if (usage != null && usage.isHot()) {
+      Heat.found(this, scope, id, usage);
+    }
+    Call callee = next();
+    callee.begin(id, usage);
     return callee;
   }
 }

@@ -13,10 +13,13 @@ final class Usage {
   /** Past this many calls a method is only counted, so that hot code keeps most of its speed. */
   private static final int HOT = 50_000;
 
+  /** A hot method takes the slow way once in this many calls, where Heat looks at it again. */
+  private static final int LAP = 1 << 18;
+
   private static final AtomicLong CLOCK = new AtomicLong();
   private static final int[] NO_CALLERS = {};
 
-  private long count;
+  long count;
   private long first;
   private long last;
   private int[] callers = NO_CALLERS;
@@ -30,13 +33,32 @@ final class Usage {
   /** The call that began last. It is still in progress while its usage is this one. */
   Call latest;
 
+  /** One whose detail is not wanted is hot from the start. */
+  Usage(boolean unwanted) {
+    count = unwanted ? HOT : 0;
+  }
+
+  boolean isHot() {
+    return count >= HOT;
+  }
+
+  /** Counts a call of a hot method, unless a lap is over. Threads that race here may lose a few. */
+  boolean skims() {
+    if ((count & LAP - 1) == 0) {
+      return false;
+    }
+    count++;
+    last = CLOCK.get();
+    return true;
+  }
+
   /** Counts a call, and tells whether its values are wanted. */
   boolean entered(int caller) {
     if (caller != lastCaller) {
       calledBy(caller);
     }
     if (count >= HOT) {
-      count++; // Threads that race here may lose a few.
+      count++;
       last = CLOCK.get();
       return false;
     }

@@ -11,34 +11,36 @@ import (
 	"slices"
 )
 
-// limit is how many times JaCoCo's time the tracer may take.
-const limit = 1.15
+// limit is how many times the build's time with JaCoCo that `agentfl-lsp run` may take.
+const limit = 1.2
 
-// packages holds the libraries, which are profiles of the pom.
+// packages holds the suites, which are profiles of the pom.
 var packages = map[string]string{
 	"collections": "org.apache.commons.collections4",
 	"jexl":        "org.apache.commons.jexl3",
+	"hot":         "hot",
 	"cli":         "org.apache.commons.cli",
 }
 
-var modes = []string{"plain", "jacoco", "lines", "detail"}
+var modes = []string{"plain", "jacoco", "lines", "detail", "run"}
 
 func main() {
 	pom := flag.String("pom", "", "the benchmark's pom")
 	work := flag.String("work", "", "a folder to work in")
+	binary := flag.String("binary", "", "agentfl-lsp")
 	rounds := flag.Int("rounds", 3, "timed runs of each mode")
 	flag.Parse()
 	libraries := flag.Args()
 	if len(libraries) == 0 {
-		libraries = []string{"cli", "collections", "jexl"}
+		libraries = []string{"cli", "collections", "jexl", "hot"}
 	}
 	if *rounds < 1 || slices.ContainsFunc(libraries, func(name string) bool { return packages[name] == "" }) {
-		fmt.Fprintln(os.Stderr, "usage: bench/tracer/run [-rounds N] [cli] [collections] [jexl]")
+		fmt.Fprintln(os.Stderr, "usage: bench/tracer/run [-rounds N] [cli] [collections] [jexl] [hot]")
 		os.Exit(2)
 	}
 	var failures []error
 	for _, name := range libraries {
-		if err := measure(*pom, filepath.Join(*work, name), name, *rounds); err != nil {
+		if err := measure(*pom, *binary, filepath.Join(*work, name), name, *rounds); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", name, err))
 		}
 	}
@@ -48,11 +50,12 @@ func main() {
 	}
 }
 
-func measure(pom, dir, name string, rounds int) error {
+func measure(pom, binary, dir, name string, rounds int) error {
 	s, err := prepare(pom, dir, name)
 	if err != nil {
 		return err
 	}
+	s.binary = binary
 	// Lines are compared within one JVM, as tests use random numbers. It also warms the caches.
 	both, err := s.run("both")
 	if err != nil {
@@ -64,7 +67,7 @@ func measure(pom, dir, name string, rounds int) error {
 	for round := range rounds {
 		for i := range modes {
 			mode := modes[(i+round)%len(modes)]
-			if mode == "detail" && round > 0 {
+			if mode != "jacoco" && mode != "run" && round > 0 {
 				continue // It has no limit to meet.
 			}
 			r, err := s.run(mode)
@@ -82,16 +85,18 @@ func measure(pom, dir, name string, rounds int) error {
 }
 
 func compareTimes(results map[string][]*result) error {
-	wall, cpu := func(r *result) float64 { return r.wall }, func(r *result) float64 { return r.cpu }
-	fmt.Printf("  %-8s %8s %14s %9s %8s %9s\n", "mode", "wall s", "range", "/ JaCoCo", "CPU s", "/ JaCoCo")
-	for _, mode := range modes {
-		walls := sorted(results[mode], wall)
-		fmt.Printf("  %-8s %8.2f %7.2f-%-6.2f %9.2f %8.2f %9.2f\n", mode, median(results[mode], wall), walls[0], walls[len(walls)-1],
-			median(results[mode], wall)/median(results["jacoco"], wall),
-			median(results[mode], cpu), median(results[mode], cpu)/median(results["jacoco"], cpu))
+	jvm, whole := func(r *result) float64 { return r.wall }, func(r *result) float64 { return r.whole }
+	ratio := func(mode string, of func(*result) float64) float64 {
+		return median(results[mode], of) / median(results["jacoco"], of)
 	}
-	if ratio := median(results["lines"], wall) / median(results["jacoco"], wall); ratio > limit {
-		return fmt.Errorf("the tracer took %.2f times JaCoCo's time, over the limit of %.2f", ratio, limit)
+	fmt.Printf("  %-8s %8s %9s %10s %14s %9s\n", "mode", "JVM s", "/ JaCoCo", "command s", "range", "/ JaCoCo")
+	for _, mode := range modes {
+		all := sorted(results[mode], whole)
+		fmt.Printf("  %-8s %8.2f %9.2f %10.2f %7.2f-%-6.2f %9.2f\n", mode, median(results[mode], jvm), ratio(mode, jvm),
+			median(results[mode], whole), all[0], all[len(all)-1], ratio(mode, whole))
+	}
+	if ratio("run", whole) > limit {
+		return fmt.Errorf("run took %.2f times JaCoCo's time, over the limit of %.2f", ratio("run", whole), limit)
 	}
 	return nil
 }

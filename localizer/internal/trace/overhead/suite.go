@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 
 // timedJava stands in for java, so that the times are the test JVM's, without Maven's start.
 const timedJava = `#!/usr/bin/env bash
-LC_NUMERIC=C TIMEFORMAT='%R %U %S'
+LC_NUMERIC=C TIMEFORMAT=%R
 { time java "$@" 2>&3; } 3>&2 2>"$(dirname "$0")/time"
 `
 
@@ -28,15 +29,16 @@ const jvmFlags = "-Xmx1g --add-opens java.base/java.lang.reflect=ALL-UNNAMED --a
 
 // suite is a library with its tests, unpacked as a Maven project.
 type suite struct {
-	name, dir string
-	classes   []string
+	name, dir, binary string
+	classes           []string
 }
 
 type result struct {
-	wall, cpu float64
-	tests     []testrun.Test
-	traces    *trace.Set
-	reading   time.Duration
+	// wall is the test JVM's time, and whole the command's.
+	wall, whole float64
+	tests       []testrun.Test
+	traces      *trace.Set
+	reading     time.Duration
 }
 
 func prepare(pom, dir, name string) (*suite, error) {
@@ -54,7 +56,13 @@ func prepare(pom, dir, name string) (*suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.maven("initialize", "-Dasm.version="+trace.ASMVersion); err != nil {
+	phase := "initialize"
+	if own := filepath.Join(filepath.Dir(pom), name); name == "hot" {
+		if phase, err = "test-compile", os.CopyFS(dir, os.DirFS(own)); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := s.maven(nil, phase, "-Dasm.version="+trace.ASMVersion); err != nil {
 		return nil, err
 	}
 	jar, err := trace.Build(context.Background(), func(context.Context, string, string, string) (string, error) {
@@ -81,14 +89,17 @@ func (s *suite) path(elem ...string) string {
 	return filepath.Join(s.dir, filepath.Join(elem...))
 }
 
-func (s *suite) maven(args ...string) error {
-	command := exec.Command("mvn", append([]string{"--batch-mode", "--quiet", "--activate-profiles", s.name}, args...)...)
+// maven runs Maven, under another command if there is one.
+func (s *suite) maven(under []string, args ...string) ([]byte, error) {
+	args = slices.Concat(under, []string{"mvn", "--batch-mode", "--quiet", "--activate-profiles", s.name}, args)
+	command := exec.Command(args[0], args[1:]...)
 	command.Dir = s.dir
 	command.Env = append(os.Environ(), "MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-	if out, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("%v: %w\n%s", command, err, out[max(0, len(out)-4000):])
+	out, err := command.CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w\n%s", command, err, out[max(0, len(out)-4000):])
 	}
-	return nil
+	return out, nil
 }
 
 // run runs the tests in one of the modes, or under "both" agents.
@@ -102,7 +113,7 @@ func (s *suite) run(mode string) (*result, error) {
 		// By default JaCoCo would also spend time on JUnit's and Surefire's classes.
 		flags += " -javaagent:tools/jacoco-agent.jar=append=false,destfile=jacoco.exec,includes=" + packages[s.name] + ".*"
 	}
-	traced := mode != "plain" && mode != "jacoco"
+	traced := mode == "lines" || mode == "detail" || mode == "both"
 	if traced {
 		option, err := trace.Config{Jar: s.path("tools", "tracer.jar"), Out: traces, Classes: s.classes, Detail: mode == "detail"}.Option()
 		if err != nil {
@@ -110,19 +121,26 @@ func (s *suite) run(mode string) (*result, error) {
 		}
 		flags += ` "` + option + `"`
 	}
-	if err := s.maven("surefire:test", "-Djvm="+s.path("bin", "java"), "-DargLine="+flags); err != nil {
+	var under []string
+	if mode == "run" {
+		under = []string{s.binary, "run", "--changes", "off", "--"}
+	}
+	began := time.Now()
+	out, err := s.maven(under, "surefire:test", "-Djvm="+s.path("bin", "java"), "-DargLine="+flags)
+	if err != nil {
 		return nil, err
+	}
+	r := result{whole: time.Since(began).Seconds()}
+	if mode == "run" && s.name == "hot" && !strings.Contains(string(out), "mass() returned 4") {
+		return nil, fmt.Errorf("run gave no value of the getter that had been hot:\n%s", out)
 	}
 	times, err := os.ReadFile(s.path("bin", "time"))
 	if err != nil {
 		return nil, err
 	}
-	var r result
-	var user, system float64
-	if _, err := fmt.Sscan(string(times), &r.wall, &user, &system); err != nil {
+	if _, err := fmt.Sscan(string(times), &r.wall); err != nil {
 		return nil, fmt.Errorf("reading the times %q: %w", times, err)
 	}
-	r.cpu = user + system
 	paths, _ := junit.Expand(context.Background(), s.dir, []string{reports})
 	set, err := new(junit.Loader).Load(context.Background(), paths)
 	if err != nil {
