@@ -35,6 +35,9 @@ func (e *engine) newLesson(ctx context.Context, suite *gather.Suite, records sto
 		}
 	}
 	l.matches, err = suite.Match(ctx, l.run.Traces)
+	for i, traced := range l.matches {
+		e.launches.Learn(suite.Tests[i], traced)
+	}
 	return l, err
 }
 
@@ -88,15 +91,19 @@ func (l *lesson) noteBuild(ctx context.Context, failure *build.Failure) (*store.
 	journal := l.suite.Journal.Clone()
 	journal.Broken = nil
 	if failure != nil {
-		journal.Broken = &store.Broken{At: time.Now(), State: l.suite.Project.State, Args: l.run.Args, Errors: []store.BuildError{{Message: failure.Cause}}}
-		if len(failure.Errors) > 0 {
-			journal.Broken.Errors = nil
-		}
-		for _, e := range failure.Errors {
-			journal.Broken.Errors = append(journal.Broken.Errors, store.BuildError{Path: relative(l.root, e.Path), Line: e.Line, Column: e.Column, Message: e.Message})
-		}
+		journal.Broken = &store.Broken{At: time.Now(), State: l.suite.Project.State, Args: l.run.Args, Errors: buildErrorsOf(l.root, failure)}
 	}
 	return journal.Broken, l.write(ctx, journal)
+}
+
+func buildErrorsOf(root string, failure *build.Failure) (errors []store.BuildError) {
+	if len(failure.Errors) == 0 {
+		return []store.BuildError{{Message: failure.Cause}}
+	}
+	for _, e := range failure.Errors {
+		errors = append(errors, store.BuildError{Path: relative(root, e.Path), Line: e.Line, Column: e.Column, Message: e.Message})
+	}
+	return errors
 }
 
 // relative returns a path as results give it. A build tool names it with no links.

@@ -50,6 +50,9 @@ func convertFault(f rank.Fault, review agents.Review) Fault {
 
 func convertFailure(f *evidence.Failure) FailedTest {
 	out := FailedTest{Class: f.Class, Name: f.Name, Message: f.Message, Type: f.Type, DidNotReproduce: f.NotReproduced, Crashed: f.Crashed}
+	if f.Spoiler != nil {
+		out.FailsAfter = f.Spoiler.Label
+	}
 	frame, ok := f.Assertion()
 	if !ok {
 		frame.Element = f.Test

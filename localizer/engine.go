@@ -9,6 +9,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/trial"
 )
 
 const (
@@ -22,10 +23,12 @@ type engine struct {
 	*workspace
 	opts Options
 	*announcer
+	// launches tell how our last runs started their JVMs.
+	launches trial.Launches
 }
 
 func (w *workspace) newEngine(opts Options, progress func(Update)) *engine {
-	return &engine{w, opts, &announcer{progress: progress, query: Query{Top: opts.Top}}}
+	return &engine{w, opts, &announcer{progress: progress, query: Query{Top: opts.Top}}, trial.Launches{}}
 }
 
 // localize ranks what is known, chooses the next thing worth finding out, finds it out, and so on
@@ -50,7 +53,7 @@ func (e *engine) localize(ctx context.Context, before prelude) (Update, error) {
 	var taken []plan.Kind
 	var project *build.Project
 	for ctx.Err() == nil {
-		step, ok := plan.Next(s.situation(), policy, taken)
+		step, ok := plan.Next(e.situation(s), policy, taken)
 		switch {
 		case s.buildErrors != nil:
 			return e.conclude(ctx, s)
@@ -62,9 +65,11 @@ func (e *engine) localize(ctx context.Context, before prelude) (Update, error) {
 		case project == nil:
 			project, s = e.permittedBuild(ctx, s)
 			policy.Rerun = project != nil
-		default:
+		case step.Kind == plan.TraceFailing || step.Kind == plan.TracePassing:
 			s, policy.Rerun = e.rerun(ctx, s, project, step)
 			taken = append(taken, step.Kind)
+		default:
+			s, taken = e.try(ctx, s, project, step), append(taken, step.Kind)
 		}
 	}
 	return Update{}, ctx.Err()
@@ -73,8 +78,16 @@ func (e *engine) localize(ctx context.Context, before prelude) (Update, error) {
 func (o Options) policy() plan.Policy {
 	return plan.Policy{
 		Rerun: o.Rerun, IntegrationTests: o.IntegrationTests, Experiments: o.Experiments,
+		Prove: o.Prove && o.Changes && o.Formula == "", Fix: o.Fix && o.Formula == "", Values: o.Values && o.Formula == "",
 		Review: o.Model.Name != "" && o.Formula == "", Budget: cmp.Or(o.Budget, DefaultBudget),
 	}
+}
+
+func (e *engine) situation(s *Snapshot) plan.Situation {
+	known := s.situation()
+	known.Unisolated = !s.byFormula && e.awaits(s, plan.Isolate)
+	known.Unproved = len(s.evidence.Edits)+len(s.evidence.LostEdits) > 0 && e.awaits(s, plan.Prove)
+	return known
 }
 
 func (s *Snapshot) situation() plan.Situation {

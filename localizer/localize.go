@@ -63,24 +63,29 @@ func (o Options) validate() error {
 // is told of each step and each better result. A step that fails leaves a warning in the result.
 // If the build fails and there is no report at all, the error comes with a result that says why.
 func Localize(ctx context.Context, dir string, opts Options, progress func(Update)) (*Result, error) {
+	_, done, err := localizeOnce(ctx, dir, opts, progress)
+	return done.Result, err
+}
+
+func localizeOnce(ctx context.Context, dir string, opts Options, progress func(Update)) (*engine, Update, error) {
 	w, err := openWorkspace(dir, opts)
 	if err != nil {
-		return nil, err
+		return nil, Update{}, err
 	}
 	e := w.newEngine(opts, progress)
 	reports, err := w.readReports(ctx, opts.Reports)
 	if err != nil {
-		return nil, err
+		return nil, Update{}, err
 	}
 	var before prelude
 	var runErr error
 	if len(opts.Reports) == 0 && reports.empty() && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
 		if before, runErr = e.runTests(ctx); runErr != nil && before.broken == nil {
-			return nil, runErr
+			return nil, Update{}, runErr
 		}
 	}
 	done, err := e.localize(ctx, before)
-	return done.Result, cmp.Or(err, runErr)
+	return e, done, cmp.Or(err, runErr)
 }
 
 // workspace holds what one localization leaves for the next. One engine uses it at a time.

@@ -53,6 +53,7 @@ func (e *engine) observe(ctx context.Context, before prelude) (*Snapshot, error)
 	var records store.Records
 	if len(suite.Failed()) > 0 {
 		records = store.Load(e.root, in.Index, in.Project, in.Args)
+		s.findings = store.LoadFindings(e.root, in.Project.State, in.Args)
 	}
 	return e.rank(ctx, s, records)
 }
@@ -118,6 +119,7 @@ func (e *engine) widen(ctx context.Context, s *Snapshot) {
 			dropLaterEdits(known.Edits, s.suite)
 		}
 	}
+	s.suite.Show(known, s.findings, e.opts.Prove && e.opts.Changes)
 	known.Ties = ties.Find(ctx, s.index, e.resources, known)
 	measure := func(element *code.Element) {
 		if _, ok := known.Bodies[element]; ok {
@@ -130,6 +132,11 @@ func (e *engine) widen(ctx context.Context, s *Snapshot) {
 	}
 	for element := range known.Edits {
 		measure(element)
+	}
+	for _, f := range known.Failures {
+		for _, element := range f.Shown.Elements() {
+			measure(element)
+		}
 	}
 	for _, found := range known.Ties {
 		for _, tie := range found {

@@ -39,10 +39,17 @@ type Options struct {
 	BuildArgs []string
 	// BuildTool is [BuildToolWrapper], the default, or [BuildToolInstalled].
 	BuildTool string
-	// Budget limits the time spent on tracing passing tests; 0 gives DefaultBudget.
+	// Budget limits the time spent on tracing passing tests, and on each search by trials; 0 gives DefaultBudget.
 	Budget time.Duration
 	// Changes counts recent edits as evidence.
 	Changes bool
+	// Prove allows undoing recent edits in the project's copy, to find the one that brings a failure.
+	// It needs Rerun and Changes.
+	Prove bool
+	// Values reads the variables on the leading suspects' lines, in one more run of a failed test.
+	Values bool
+	// Fix allows trying patches in the project's copy.
+	Fix bool
 	// Experiments allows re-running failed tests with altered conditions.
 	Experiments bool
 	// Formula, if set, ranks by that one of [Formulas] alone, as one fault.

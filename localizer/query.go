@@ -26,7 +26,7 @@ func (s *Snapshot) Result(ctx context.Context, q Query) (*Result, error) {
 	// Lists are never nil, for the sake of JSON.
 	r := &Result{
 		Version: ResultVersion, Fixed: s.suite.Fixed, BuildErrors: slices.Clone(s.buildErrors), Tests: s.tests(), Evidence: s.evidenceUsed(), Faults: []Fault{},
-		Model: s.review.model, Usage: s.review.usage, Sources: map[string]string{},
+		Model: s.review.model, Usage: s.review.usage, Sources: map[string]string{}, Trials: slices.Clone(s.trials),
 		Warnings: list(slices.Concat(s.reportWarnings, s.suite.Warnings, s.crashWarnings(), s.warnings, s.evidence.Gaps)),
 	}
 	r.Status, r.Outdated = s.status()
@@ -67,6 +67,7 @@ func (s *Snapshot) evidenceUsed() []string {
 	}
 	add("trace", s.traced())
 	add("changes", len(s.evidence.Edits) > 0)
+	add("trials", slices.ContainsFunc(s.evidence.Failures, func(f *evidence.Failure) bool { return f.Innocent || f.Undo != nil || len(f.Shown.Elements()) > 0 }))
 	add("experiments", s.evidence.Experimented)
 	add("agents", s.review.model != "")
 	return used
@@ -105,6 +106,7 @@ func (s *Snapshot) fault(ctx context.Context, index int, q Query) (Fault, error)
 		out.Suspects[i].add(account)
 		out.Suspects[i].Edit = s.evidence.Edits[shown[i].Element].Diff
 	}
+	s.addTrials(&out, f, shown)
 	return out, err
 }
 

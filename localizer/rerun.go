@@ -55,59 +55,51 @@ func (e *engine) project() (*build.Project, error) {
 	return project, nil
 }
 
-// rerun takes a step that runs tests, and reports whether further such steps can work.
+// rerun takes a step that traces tests, and reports whether further steps that run tests can work.
 func (e *engine) rerun(ctx context.Context, s *Snapshot, project *build.Project, step plan.Step) (next *Snapshot, works bool) {
-	run := func(message string, config trace.Config) (*Snapshot, error) {
-		e.announce(ctx, StateTracing, message, s)
-		return e.traceClasses(ctx, s, project, step, config)
-	}
-	var err error
-	switch step.Kind {
-	case plan.TraceFailing:
-		message := "Tracing " + count(len(step.Classes), "failed test class")
-		if slices.ContainsFunc(step.Classes, func(c *plan.Class) bool { return !c.Failed }) {
-			message = "Tracing " + count(len(step.Classes), "test class") + " that may fail"
-		}
-		next, err = run(message, trace.Config{Detail: true})
-		switch {
-		case next.buildErrors != nil:
-		case errors.Is(err, context.DeadlineExceeded):
-			next = next.withWarning("The re-run of the failed tests was stopped after %s.", step.Limit.Round(time.Second))
-		case err != nil:
-			return next.withWarning("The failed tests could not be traced: %v", err), false
-		default:
-			next = checkTraced(next, s.named(step))
-		}
-	case plan.TracePassing:
+	asked := s.named(step)
+	if step.Kind == plan.TracePassing {
+		e.announce(ctx, StateTracing, "Tracing "+count(len(asked), "passing test class"), s)
+		next, err := e.traceClasses(ctx, s, project, asked, s.suite.Whole(asked), step.Limit, false)
 		// The budget's end is no error: the tests that finished have left their traces.
-		next, err = run("Tracing "+count(len(step.Classes), "passing test class"), trace.Config{})
 		if err != nil && !errors.Is(err, context.DeadlineExceeded) && next.buildErrors == nil {
 			next = next.withWarning("The passing tests could not be traced: %v", err)
 		}
+		return next, true
+	}
+	message := "Tracing " + count(len(asked), "failed test class")
+	if slices.ContainsFunc(step.Classes, func(c *plan.Class) bool { return !c.Failed }) {
+		message = "Tracing " + count(len(asked), "test class") + " that may fail"
+	}
+	e.announce(ctx, StateTracing, message, s)
+	classes, narrowed := s.suite.Narrowed(asked, plan.Classmates)
+	next, err := e.traceClasses(ctx, s, project, asked, classes, step.Limit, true)
+	if again := next.suite.Unreproduced(narrowed, next.records); len(again) > 0 && next.buildErrors == nil && (err == nil || errors.Is(err, build.ErrNoTests)) {
+		e.announce(ctx, StateTracing, "Tracing all of "+count(len(again), "failed test class"), s)
+		next, err = e.traceClasses(ctx, s.withRecords(next.records), project, again, s.suite.Whole(again), step.Limit, true)
+	}
+	switch {
+	case next.buildErrors != nil:
+	case errors.Is(err, context.DeadlineExceeded):
+		next = next.withWarning("The re-run of the failed tests was stopped after %s.", step.Limit.Round(time.Second))
+	case err != nil:
+		return next.withWarning("The failed tests could not be traced: %v", err), false
 	default:
-		experiment := &trace.Experiment{Targets: gather.Targets(step.Targets), Budget: step.TrialBudget}
-		if next, err = run("Inverting conditions in the leading suspects", trace.Config{Experiment: experiment}); err != nil {
-			next = next.withWarning("The experiments did not finish: %v", err)
-		}
+		next = checkTraced(next, asked)
 	}
 	return next, true
 }
 
-// traceClasses runs a step's classes under the tracer. Even with an error, it returns a snapshot
-// with whatever they left.
-func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.Project, step plan.Step, config trace.Config) (*Snapshot, error) {
-	t, err := e.newTracing(ctx, project, config)
+// traceClasses runs what was asked for under the tracer. Even with an error, it returns a snapshot
+// with whatever that left.
+func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.Project, asked []gather.Class, classes []build.Class, limit time.Duration, detail bool) (*Snapshot, error) {
+	t, err := e.newTracing(ctx, project, trace.Config{Detail: detail, Launch: true})
 	if err != nil {
 		return s, err
 	}
 	defer t.close()
-	asked := s.named(step)
-	var classes []build.Class
-	for _, c := range s.suite.WithDeclaring(asked) {
-		classes = append(classes, build.Class(c))
-	}
 	run := gather.OwnRun{Began: time.Now(), Args: s.suite.Args, Tool: project.Tool}
-	outcome, runErr := project.RerunReports(ctx, t.option, classes, step.Limit, func(reports []string) {
+	outcome, runErr := project.RerunReports(ctx, t.option, classes, limit, func(reports []string) {
 		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
 			run.Results = append(run.Results, set.Tests...)
 		}
@@ -125,9 +117,7 @@ func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.P
 		next, err := e.afterFailedBuild(ctx, s, broken)
 		return cmp.Or(next, s), cmp.Or(err, runErr)
 	}
-	if step.Kind == plan.Experiment {
-		l.keep(s.suite.Cures(l.run.Traces, l.matches, s.records))
-	} else if err := l.learn(ctx, outcome, errors.Is(runErr, context.DeadlineExceeded)); err != nil {
+	if err := l.learn(ctx, outcome, errors.Is(runErr, context.DeadlineExceeded)); err != nil {
 		return s, err
 	}
 	if cleared := intersect(asked, s.mayHaveCrashed); len(cleared) > 0 && outcome.Crash == nil && (runErr == nil || errors.Is(runErr, build.ErrNoTests)) {

@@ -1,6 +1,9 @@
 package localizer
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // ResultVersion is the version of the JSON form of [Result].
 const ResultVersion = 1
@@ -17,7 +20,7 @@ type Result struct {
 	// BuildErrors says why the build failed, if it did.
 	BuildErrors []BuildError `json:"buildErrors,omitempty"`
 	Tests       TestCounts   `json:"tests"`
-	// Evidence lists what was used, of "report", "trace", "changes", "experiments" and "agents".
+	// Evidence lists what was used, of "report", "trace", "changes", "trials", "experiments" and "agents".
 	Evidence []string `json:"evidence"`
 	Faults   []Fault  `json:"faults"`
 	// AlsoChanged lists the recent edits that nothing ties to any failure, less those among the suspects.
@@ -26,6 +29,8 @@ type Result struct {
 	Model    string   `json:"model,omitempty"`
 	Usage    Usage    `json:"usage"`
 	Warnings []string `json:"warnings"`
+	// Trials holds the time that each trial of a change took.
+	Trials []time.Duration `json:"-"`
 	// Sources holds the analysed text of the files that the result points into, by path, in UTF-8
 	// with "\n" line endings.
 	Sources map[string]string `json:"-"`
@@ -68,6 +73,11 @@ type Fault struct {
 	Unexplained float64 `json:"unexplained"`
 	// RootCause is the innermost cause of the failures, where that is not the failure itself.
 	RootCause *RootCause `json:"rootCause,omitempty"`
+	// Proof is the undo that cures it, or else its Patch. EditsInnocent is set if it fails in the same
+	// way with all recent edits undone, which then do not count.
+	Proof         *Proof `json:"proof,omitempty"`
+	Patch         *Patch `json:"patch,omitempty"`
+	EditsInnocent bool   `json:"editsInnocent,omitempty"`
 	// Untraced is set if none of its tests has a trace, which makes the ranking weak.
 	Untraced bool `json:"-"`
 	// Behavior, Causes and SuspiciousClass are a model's text.
@@ -107,6 +117,8 @@ type FailedTest struct {
 	Line int    `json:"line,omitempty"`
 	// DidNotReproduce is set when the test passed on a re-run, although nothing had changed.
 	DidNotReproduce bool `json:"didNotReproduce,omitempty"`
+	// FailsAfter names the test after which it fails, although it passes alone.
+	FailsAfter string `json:"failsAfter,omitempty"`
 	// Crashed is set when the test's JVM ended while it ran.
 	Crashed bool `json:"crashed,omitempty"`
 }
@@ -138,6 +150,10 @@ type Suspect struct {
 	SuspectLines []int `json:"suspectLines"`
 	// Edit is the recent edit to it, as a unified diff.
 	Edit string `json:"edit,omitempty"`
+	// Proof is a change that made the fault's tests pass, and that touches the suspect.
+	Proof *Proof `json:"proof,omitempty"`
+	// Values are those on the lines of it that a failed test ran.
+	Values []LineValues `json:"values,omitempty"`
 	// Score orders the suspects. Confidence estimates the chance that this one is at fault.
 	Score      float64            `json:"score"`
 	Confidence float64            `json:"confidence"`

@@ -34,7 +34,7 @@ func Run(ctx context.Context, dir string, command Command, opts Options, progres
 	// A command may run tests with no build tool at all.
 	project, _ := e.project()
 	exitCode = -1
-	before, err := e.traceWholeRun(ctx, project, func(option string) (build.Outcome, error) {
+	before, err := e.traceWholeRun(ctx, project, trace.Config{Detail: true}, func(option string) (build.Outcome, error) {
 		code, outcome, err := build.Command{Args: command.Args, Dir: w.root, Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr}.Run(ctx, option)
 		if err == nil || code > 0 {
 			exitCode = code
@@ -74,7 +74,9 @@ func (e *engine) runTests(ctx context.Context) (prelude, error) {
 	}
 	e.awaitBuild(ctx, nil)
 	e.announce(ctx, StateTesting, "Running the tests with "+project.Tool.String(), nil)
-	before, runErr := e.traceWholeRun(ctx, project, func(option string) (build.Outcome, error) { return project.RunAll(ctx, option) })
+	before, runErr := e.traceWholeRun(ctx, project, trace.Config{Detail: true, Launch: true}, func(option string) (build.Outcome, error) {
+		return project.RunAll(ctx, option)
+	})
 	// The results of other tasks, such as Failsafe's, are still the newest known of theirs.
 	before.fresh = gather.Fresh{}
 	if runErr == nil || ctx.Err() != nil {
@@ -97,7 +99,7 @@ func (e *engine) runTests(ctx context.Context) (prelude, error) {
 
 // traceWholeRun calls run, which writes reports, with the tracer's JVM option, and keeps what it
 // shows. Where there can be no tracer, the option is empty.
-func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, run func(option string) (build.Outcome, error)) (p prelude, err error) {
+func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, config trace.Config, run func(option string) (build.Outcome, error)) (p prelude, err error) {
 	// An editor on this workspace waits until the traces are kept, and so needs no re-run.
 	if release, err := build.Hold(e.root); err == nil {
 		defer release()
@@ -110,7 +112,7 @@ func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, run 
 		own.Tool = project.Tool
 	}
 	option := ""
-	t, err := e.newTracing(ctx, project, trace.Config{Detail: true})
+	t, err := e.newTracing(ctx, project, config)
 	if err == nil {
 		option = t.option
 		defer t.close()

@@ -3,6 +3,7 @@ package localizer
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/agents"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -20,9 +21,12 @@ type Snapshot struct {
 	index    code.Index
 	suite    *gather.Suite
 	records  store.Records
+	findings gather.Findings
 	evidence *evidence.Evidence
 	faults   []rank.Fault
 	review   review
+	// trials holds the time of each trial of a change.
+	trials []time.Duration
 	// byFormula is set if a formula alone made the ranking.
 	byFormula bool
 	// reports keep their pointers for as long as their files stay the same.
@@ -48,6 +52,12 @@ func (s *Snapshot) reviewOf(fault int) agents.Review {
 		return agents.Review{}
 	}
 	return s.review.faults[fault]
+}
+
+func (s *Snapshot) withRecords(records store.Records) *Snapshot {
+	next := *s
+	next.records = records
+	return &next
 }
 
 func (s *Snapshot) withReview(r review) *Snapshot {

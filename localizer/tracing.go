@@ -23,14 +23,8 @@ func (w *workspace) newTracing(ctx context.Context, project *build.Project, conf
 	if err != nil {
 		return nil, err
 	}
-	parent, err := cache.Workspace(w.root)
-	if err != nil {
-		return nil, err
-	}
-	cache.DropUnused(parent)
-	removeAbandoned(parent)
 	t := &tracing{}
-	if t.dir, err = os.MkdirTemp(parent, "tracing-"); err != nil {
+	if t.dir, err = w.scratch(); err != nil {
 		return nil, err
 	}
 	config.Jar, config.Out, config.Classes = jar, t.dir, w.index.TopLevelClasses()
@@ -42,6 +36,17 @@ func (w *workspace) newTracing(ctx context.Context, project *build.Project, conf
 		return nil, err
 	}
 	return t, nil
+}
+
+// scratch makes a folder in the cache for one run.
+func (w *workspace) scratch() (string, error) {
+	parent, err := cache.Workspace(w.root)
+	if err != nil {
+		return "", err
+	}
+	cache.DropUnused(parent)
+	removeAbandoned(parent)
+	return os.MkdirTemp(parent, "tracing-")
 }
 
 func fetcher(project *build.Project) trace.Fetch {

@@ -54,6 +54,7 @@ const (
 	runTests
 	traceOnce
 	experiment
+	findFix
 	cancelWork
 	clearResult
 )
@@ -97,6 +98,9 @@ func (w *Watcher) Trace() { w.ask(traceOnce) }
 
 // Experiment localizes once with re-runs and experiments, whatever the options allow.
 func (w *Watcher) Experiment() { w.ask(experiment) }
+
+// Fix localizes once with re-runs, and looks for patches, whatever the options allow.
+func (w *Watcher) Fix() { w.ask(findFix) }
 
 // Cancel stops the work under way, and keeps the result so far.
 func (w *Watcher) Cancel() { w.ask(cancelWork) }
@@ -211,6 +215,8 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 		opts.Rerun, opts.Confirm = true, nil
 	case experiment:
 		opts.Rerun, opts.Confirm, opts.Experiments = true, nil, true
+	case findFix:
+		opts.Rerun, opts.Confirm, opts.Fix = true, nil, true
 	case runTests:
 		opts.Confirm = nil
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/proving"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -47,7 +48,7 @@ func (c *collector) edits(ctx context.Context, out io.Writer, bugs []corpus.Bug)
 	}
 	if len(places) > 0 {
 		fmt.Fprintf(out, "| Bugs scored | Harmless edits, median | Of which suspects | Top 1, %% | Top 5 |\n|---|---|---|---|---|\n")
-		fmt.Fprintf(out, "| %d of %d | %d | %d | %s | %s |\n", len(places), len(plans), median(made), median(run), percent(top(places, 1)), percent(top(places, 5)))
+		fmt.Fprintf(out, "| %d of %d | %d | %d | %s | %s |\n", len(places), len(plans), proving.Median(made), proving.Median(run), percent(top(places, 1)), percent(top(places, 5)))
 	}
 	return err
 }

@@ -68,6 +68,16 @@ func command() *cobra.Command {
 	add("edits", "Score bugs hidden among harmless edits", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
 		return c.edits(ctx, os.Stdout, draw(bugs, editCount))
 	}).Flags().IntVar(&editCount, "sample", 0, "bugs to draw; 0 gives all")
+	var proofCount, fixCount, slipCount int
+	add("prove", "Prove bugs hidden among edits that their tests run", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+		return c.prove(ctx, os.Stdout, bugs, proofCount)
+	}).Flags().IntVar(&proofCount, "sample", 40, "bugs to draw; 0 gives all")
+	add("fix", "Look for patches of the bugs", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+		return c.fix(ctx, os.Stdout, draw(bugs, fixCount))
+	}).Flags().IntVar(&fixCount, "sample", 20, "bugs to draw; 0 gives all")
+	add("slips", "Look for patches of PIT's one-token mutations", func(ctx context.Context, c *collector, _ []corpus.Bug) error {
+		return c.slips(ctx, os.Stdout, slipCount)
+	}).Flags().IntVar(&slipCount, "sample", 25, "slips to draw from each library")
 	var trial modelTrial
 	trial.addFlags(add("models", "Score no model and the pipelines, with the model of AGENTFL_MODEL",
 		func(ctx context.Context, c *collector, bugs []corpus.Bug) error {

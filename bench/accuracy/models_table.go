@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/proving"
 )
 
 // printReviews prints a row for each setup, all on the same bugs. Costs are medians for a bug.
@@ -35,7 +36,7 @@ func printReviews(out io.Writer, setups []setup, rows [][]review) {
 		}
 		fmt.Fprintf(out, "| %s | %s | %s | %s | %s | %d | %d | %d | %.1f | %d of %d |\n", name, s.pipeline,
 			percent(top(places, 1)), percent(top(places, 3)), percent(top(places, 5)),
-			median(tokens), median(requests), median(sequence), median(seconds), answers-rejected, answers)
+			proving.Median(tokens), proving.Median(requests), proving.Median(sequence), proving.Median(seconds), answers-rejected, answers)
 		if s.scripted && s.model == "oracle" {
 			notes += fmt.Sprintf("\nUnder %s the oracle was shown the faulty method for %d of %d bugs, and it came first in %.0f%% of those.\n",
 				s.pipeline, len(shortlisted), len(places), 100*top(shortlisted, 1).Mean)

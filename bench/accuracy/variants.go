@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
@@ -93,12 +92,4 @@ func draw(bugs []corpus.Bug, n int) []corpus.Bug {
 
 func percent(e corpus.Estimate) string {
 	return fmt.Sprintf("%.0f (%.0f–%.0f)", 100*e.Mean, 100*e.Low, 100*e.High)
-}
-
-// median returns the upper median, or 0 of nothing.
-func median[T int | float64](values []T) T {
-	if len(values) == 0 {
-		return 0
-	}
-	return slices.Sorted(slices.Values(values))[len(values)/2]
 }

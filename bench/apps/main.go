@@ -61,6 +61,9 @@ func command() *cobra.Command {
 	flags := add("table", "Print the scores of the kept results", func(context.Context) error { return r.print(os.Stdout, c) }).Flags()
 	flags.StringVar(&r.holdOut, "hold-out", "kind", "score with weights not fitted on the mistake's kind, or program; none takes those that ship")
 	flags.StringVar(&r.by, "by", "", "add a row for each program, kind or mistake")
+	var sample int
+	add("prove", "Prove the mistakes among their harmless edits, and part the pairs", func(ctx context.Context) error { return c.prove(ctx, sample) }).
+		Flags().IntVar(&sample, "sample", 0, "mistakes to draw, with no pairs; 0 gives all")
 	add("harmless", "Check that the tests pass with all harmless edits of a program", c.checkPools)
 	return root
 }

@@ -17,14 +17,7 @@ func locateCommand() *cobra.Command {
 			"them all first if there is no report yet. Set AGENTFL_MODEL to add a model's review.",
 		Args: cobra.MaximumNArgs(1),
 	}
-	f := addRankingFlags(cmd)
-	rerun, experiments := "always", "off"
-	choiceFlag(cmd, &rerun, "rerun", "whether it may run tests", "always", "never")
-	choiceFlag(cmd, &experiments, "experiments", "whether it may re-run failed tests with altered conditions", "on", "off")
-	cmd.Flags().DurationVar(&f.opts.Budget, "budget", localizer.DefaultBudget, "time for tracing passing tests")
-	cmd.Flags().BoolVar(&f.opts.IntegrationTests, "integration-tests", false, "re-run Failsafe's integration tests too")
-	addBuildFlags(cmd, &f.opts)
-
+	f := addLocateFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := dirArgument(args)
 		opts, done, err := f.options(dir)
@@ -32,14 +25,37 @@ func locateCommand() *cobra.Command {
 			return err
 		}
 		defer done()
-		opts.Rerun, opts.Experiments = rerun == "always", experiments == "on"
 		result, err := localizer.Localize(cmd.Context(), dir, opts, progressPrinter(cmd))
 		if result == nil {
 			return err
 		}
-		return cmp.Or(printResult(cmd, dir, result, f), err)
+		return cmp.Or(printResult(cmd, dir, result, f.rankingFlags), err)
 	}
 	return cmd
+}
+
+// locateFlags are the flags that locate and fix share.
+type locateFlags struct {
+	*rankingFlags
+	rerun, prove, values, experiments string
+}
+
+func addLocateFlags(cmd *cobra.Command) *locateFlags {
+	f := &locateFlags{addRankingFlags(cmd), "always", "on", "on", "off"}
+	choiceFlag(cmd, &f.rerun, "rerun", "whether it may run tests", "always", "never")
+	choiceFlag(cmd, &f.prove, "prove", "whether it may undo recent edits in its copy, to find the guilty one", "on", "off")
+	choiceFlag(cmd, &f.values, "values", "whether it reads the values on the suspects' lines", "on", "off")
+	choiceFlag(cmd, &f.experiments, "experiments", "whether it may re-run failed tests with altered conditions", "on", "off")
+	cmd.Flags().DurationVar(&f.opts.Budget, "budget", localizer.DefaultBudget, "time for tracing passing tests, and for each search by trials")
+	cmd.Flags().BoolVar(&f.opts.IntegrationTests, "integration-tests", false, "re-run Failsafe's integration tests too")
+	addBuildFlags(cmd, &f.opts)
+	return f
+}
+
+func (f *locateFlags) options(dir string) (opts localizer.Options, done func(), err error) {
+	opts, done, err = f.rankingFlags.options(dir)
+	opts.Rerun, opts.Prove, opts.Values, opts.Experiments = f.rerun == "always", f.prove == "on", f.values == "on", f.experiments == "on"
+	return opts, done, err
 }
 
 func addBuildFlags(cmd *cobra.Command, opts *localizer.Options) {

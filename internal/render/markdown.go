@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
@@ -110,11 +111,14 @@ func (d *document) faults(chosen []int, room int, opening func(fault int)) (show
 				if d.editor != nil && len(f.Suspects) == 0 {
 					d.block(noneLeftNote)
 				} else {
-					d.block(caveat(f))
+					d.block(caveat(f, prose))
 				}
 			}
 			if len(f.Suspects) > 0 {
 				d.suspect(f, &f.Suspects[suspect])
+			}
+			if suspect == 0 && f.Patch != nil {
+				d.block(PatchNote(f.Patch) + "\n\n" + safe.Block("diff", clip(strings.TrimSpace(f.Patch.Diff))))
 			}
 		})
 		if room -= len(part) + len("\n\n"); room >= 0 {
@@ -185,7 +189,7 @@ func (d *document) failedTests(f localizer.Fault) {
 			item += ": " + message
 		}
 		if note := testNote(test); note != "" {
-			item += " (" + note + ")"
+			item += " (" + prose(note) + ")"
 		}
 		items = append(items, item)
 	}
@@ -230,7 +234,7 @@ func (d *document) suspect(f *localizer.Fault, s *localizer.Suspect) {
 	if d.editor != nil && d.editor.Changed(s) {
 		items = append(items, changedNote)
 	}
-	items = append(items, asMarkdown(s.Facts)...)
+	items = append(items, asMarkdown(slices.Concat(s.Facts, ValueLines(s)))...)
 	if d.editor != nil && len(s.CallPath) > 0 {
 		var steps []string
 		for _, step := range s.CallPath {

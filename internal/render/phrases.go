@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentfl/agentfl-lsp/internal/safe"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -27,7 +28,7 @@ const (
 )
 
 var evidenceNames = map[string]string{
-	"report": "test reports", "trace": "traces", "changes": "recent edits", "experiments": "experiments", "agents": "a model's review",
+	"report": "test reports", "trace": "traces", "changes": "recent edits", "trials": "trials", "experiments": "experiments", "agents": "a model's review",
 }
 
 // Evidence names in a sentence what the ranking rests on.
@@ -73,6 +74,8 @@ func testNote(test localizer.FailedTest) string {
 	switch {
 	case test.Crashed:
 		return crashedNote
+	case test.FailsAfter != "":
+		return "it passes alone, and fails after " + safe.Line(test.FailsAfter, messageLimit)
 	case test.DidNotReproduce:
 		return notReproducedNote
 	}
@@ -93,14 +96,15 @@ func failureMessage(test localizer.FailedTest) string {
 }
 
 // caveat is what a reader must know before a fault's suspects, if anything.
-func caveat(f *localizer.Fault) string {
+func caveat(f *localizer.Fault, escape func(string) string) string {
+	trials := escape(TrialNote(f))
 	switch {
 	case len(f.Suspects) == 0:
-		return noSuspectsNote
+		return strings.TrimSpace(trials + " " + noSuspectsNote)
 	case f.Guess:
-		return strings.TrimSpace(guessNote + " " + Doubt(f))
+		return strings.TrimSpace(trials + " " + guessNote + " " + Doubt(f))
 	}
-	return Doubt(f)
+	return strings.TrimSpace(trials + " " + Doubt(f))
 }
 
 // strength gives a suspect's confidence, or its score where a formula gave no confidence.

@@ -42,18 +42,22 @@ func BuildError(e localizer.BuildError) string {
 
 func (t *terminal) status(r *localizer.Result) {
 	t.line(r.Headline() + ".")
-	for _, e := range r.BuildErrors[:min(len(r.BuildErrors), shownErrors)] {
+	t.buildErrors(r.BuildErrors)
+	if note := beforeBuild(r); note != "" {
+		t.line("\n" + t.style(bold, note))
+	}
+}
+
+func (t *terminal) buildErrors(errors []localizer.BuildError) {
+	for _, e := range errors[:min(len(errors), shownErrors)] {
 		heading := t.style(red, "ERROR")
 		if e.Path != "" {
 			heading += " " + safe.Line(errorPlace(e), 0)
 		}
 		t.line("\n" + heading + "\n    " + safe.Line(e.Message, errorLimit))
 	}
-	if more := len(r.BuildErrors) - shownErrors; more > 0 {
+	if more := len(errors) - shownErrors; more > 0 {
 		t.line("\nand " + Count(more, "more error"))
-	}
-	if note := beforeBuild(r); note != "" {
-		t.line("\n" + t.style(bold, note))
 	}
 }
 

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
@@ -25,11 +26,17 @@ func Text(r *localizer.Result, faults int, styled bool) string {
 			t.line(t.style(bold, "Root cause:") + " " + cause)
 		}
 		t.failedTests(fault.FailedTests)
-		if note := caveat(&fault); note != "" {
+		if note := caveat(&fault, strings.TrimSpace); note != "" {
 			t.line("\n" + note)
 		}
 		for _, suspect := range fault.Suspects {
 			t.suspect(r, fault, suspect)
+		}
+		if fault.Patch != nil {
+			t.line("\n" + PatchNote(fault.Patch))
+			for line := range strings.Lines(safe.Text(fault.Patch.Diff)) {
+				t.line("    " + t.style(cmp.Or(diffColors[line[0]], dim), strings.TrimSuffix(line, "\n")))
+			}
 		}
 	}
 	if len(shown) < len(r.Faults) {
@@ -147,7 +154,7 @@ func (t *terminal) suspect(r *localizer.Result, f localizer.Fault, s localizer.S
 		indent := len(line) - len(strings.TrimLeft(line, " "))
 		t.line(strings.Repeat(" ", 4+indent) + safe.Line(line, codeLimit))
 	}
-	for _, fact := range s.Facts {
+	for _, fact := range slices.Concat(s.Facts, ValueLines(&s)) {
 		t.line("    - " + safe.Line(fact, messageLimit))
 	}
 	if s.Rationale != "" {

@@ -52,6 +52,12 @@ func Mask(text string) string {
 // NamesSecret reports whether text, such as a method's declaration, speaks of a password or a key.
 func NamesSecret(text string) bool { return secretNameWords.MatchString(text) }
 
+// NamesValue reports whether a variable's name, or the last part of a field's, says that it holds a secret.
+func NamesValue(name string) bool { return NamesSecret(name) || plainSecret.MatchString(name) }
+
+// plainSecret leaves out names such as "tokens" and "keyIndex", which parsers and maps are full of.
+var plainSecret = regexp.MustCompile(`(?i)(?:^|\.)(?:pass|pin|authorization|cookie)$`)
+
 // MaskTokens hides only what looks like a secret by its own form, and so suits source too.
 func MaskTokens(text string) string {
 	if strings.Contains(text, "://") {

@@ -41,7 +41,7 @@ func initScript(name string) ([]string, error) {
 // gradleRequest is what rerun.gradle and fetch.gradle read.
 type gradleRequest struct {
 	Option string `json:"option,omitempty"`
-	// Classes maps a folder of reports in the copy, or "" where that is unknown, to classes.
+	// Classes maps a folder of reports in the copy, or "" where that is unknown, to patterns of tests.
 	Classes map[string][]string `json:"classes,omitempty"`
 	Copy    string              `json:"copy"`
 	// Tested is when the user's build wrote the oldest of the classes' reports, in Unix milliseconds, or 0.
@@ -56,7 +56,12 @@ func (m *mirror) testWithGradle(ctx context.Context, r request) (*output, error)
 		if class.Run != nil && m.copies(class.Run.Report) {
 			dir = m.at(filepath.Dir(class.Run.Report))
 		}
-		asked.Classes[dir] = append(asked.Classes[dir], class.Name)
+		for _, method := range class.narrowing() {
+			asked.Classes[dir] = append(asked.Classes[dir], class.Name+"."+method+"*", class.Name+"$*."+method+"*")
+		}
+		if class.narrowing() == nil {
+			asked.Classes[dir] = append(asked.Classes[dir], class.Name, class.Name+"$*")
+		}
 	}
 	log := &output{}
 	return log, m.runGradle(ctx, "rerun", asked, slices.Concat([]string{"--continue"}, r.args, []string{"agentflTest"}), log)

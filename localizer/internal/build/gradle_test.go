@@ -35,7 +35,7 @@ func checkGradle(l *ledger) {
 	classes := l.failed()
 	l.rerun(classes, accountTraces)
 	l.logHas(":core:compileJava SKIPPED", ":app:compileJava SKIPPED", ":app:compileTestJava SKIPPED")
-	passing := []Class{{"ledger.core.FeesTest", runAt(l, l.path("core/build/test-results/test/TEST-ledger.core.FeesTest.xml"))}}
+	passing := []Class{{Name: "ledger.core.FeesTest", Run: runAt(l, l.path("core/build/test-results/test/TEST-ledger.core.FeesTest.xml"))}}
 	for range 2 {
 		l.rerun(passing, map[string]string{"isFreeForNothing": "passed fee[8]"})
 	}
@@ -67,7 +67,7 @@ func TestGradleGroovy(t *testing.T) {
 	checkGradle(l)
 
 	l.build("integrationTest")
-	l.rerun([]Class{{"ledger.app.AccountIT", runAt(t, l.path("app/build/test-results/integrationTest/TEST-ledger.app.AccountIT.xml"))}}, integrationTraces)
+	l.rerun([]Class{{Name: "ledger.app.AccountIT", Run: runAt(t, l.path("app/build/test-results/integrationTest/TEST-ledger.app.AccountIT.xml"))}}, integrationTraces)
 	if err := errorOf(l.RerunReports(t.Context(), "", []Class{{Name: "ledger.GoneTest"}}, 0, ignoreReports)); !errors.Is(err, ErrNoTests) {
 		t.Errorf("a class that is gone gives %v", err)
 	}

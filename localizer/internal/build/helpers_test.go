@@ -218,7 +218,7 @@ func runAt(t testing.TB, path string) *testrun.Run {
 func (l *ledger) failed() (classes []Class) {
 	for _, test := range l.tests() {
 		if test.Status == testrun.Failed {
-			classes = append(classes, Class{test.Class, test.Run})
+			classes = append(classes, Class{Name: test.Class, Run: test.Run})
 		}
 	}
 	return classes

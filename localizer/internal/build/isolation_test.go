@@ -74,7 +74,7 @@ func TestRerunCannotWriteToTheUsersFiles(t *testing.T) {
 
 	before := []map[string]string{digests(base), digests(outside)}
 	var reports string
-	class := Class{"ledger.core.FilesTest", &testrun.Run{Module: core, Report: core + "/target/surefire-reports/TEST-x.xml"}}
+	class := Class{Name: "ledger.core.FilesTest", Run: &testrun.Run{Module: core, Report: core + "/target/surefire-reports/TEST-x.xml"}}
 	outcome, err := l.RerunReports(t.Context(), "", []Class{class}, 0, func(paths []string) { reports = readText(paths[0]) })
 	check(t, err)
 	if !strings.Contains(reports, `tests="12" errors="0" skipped="0" failures="0"`) {

@@ -128,6 +128,11 @@ func (m *mirror) selectWithMaven(classes []Class, userArgs []string) ([]string, 
 // mavenPattern selects a class and those nested in it, which Surefire does not always do by itself.
 func mavenPattern(class Class) string {
 	path := strings.ReplaceAll(class.Name, ".", "/")
+	if methods := class.narrowing(); methods != nil {
+		// The star takes in the rows of JUnit 4.
+		chosen := "#" + strings.Join(methods, "*+") + "*"
+		return path + chosen + "," + path + "$*" + chosen
+	}
 	return path + "," + path + "$*"
 }
 

@@ -106,7 +106,7 @@ func TestMavenFromNothingToFixed(t *testing.T) {
 	l.edit(feesSource, "cents / 5", "cents / 50")
 	classes := l.failed()
 	for i := range 700 {
-		classes = append(classes, Class{fmt.Sprintf("ledger.%s.Gone%dTest", strings.Repeat("x", 90), i), classes[0].Run})
+		classes = append(classes, Class{Name: fmt.Sprintf("ledger.%s.Gone%dTest", strings.Repeat("x", 90), i), Run: classes[0].Run})
 	}
 	fixed := maps.Clone(accountTraces)
 	fixed["chargesFee"] = "passed fee[8]"
@@ -185,7 +185,7 @@ func TestMavenFailures(t *testing.T) {
 			if c.file != "" {
 				l.edit(c.file, c.old, c.new)
 			}
-			class := Class{"ledger.core.FeesTest", runAt(t, l.path("core/target/surefire-reports/TEST-x.xml"))}
+			class := Class{Name: "ledger.core.FeesTest", Run: runAt(t, l.path("core/target/surefire-reports/TEST-x.xml"))}
 			if c.class != "" {
 				class.Name = c.class
 			}

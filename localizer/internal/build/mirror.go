@@ -43,6 +43,9 @@ type mirror struct {
 	cache   string
 	stamp   string
 	lock    *flock.Flock
+	// contents is what was copied. built is set while the copy holds what a whole run made of that.
+	contents *contents
+	built    bool
 }
 
 func newMirror(u unit) (*mirror, error) {
@@ -167,6 +170,7 @@ func (m *mirror) update(ctx context.Context, args []string) error {
 	// of ours, so it is not taken for the same.
 	m.stamp, m.leftOut = c.top.fingerprint(), c.leftOut
 	same := readText(m.slot, stampFile) == m.stamp && holds(m.at(m.dir), "")
+	m.contents, m.built = c, same
 	if err := os.RemoveAll(filepath.Join(m.slot, stampFile)); err != nil {
 		return err
 	}

@@ -26,6 +26,8 @@ type Project struct {
 	Tool testrun.Tool
 	// Args are the user's extra arguments.
 	Args []string
+	// Altered files take the place of the project's own in [Project.RerunReports].
+	Altered Files
 
 	units []unit
 }
@@ -45,6 +47,8 @@ type Class struct {
 	// Run is where the class ran before, which tells its module and task. If it is nil or lies
 	// elsewhere, every module is searched.
 	Run *testrun.Run
+	// Methods, if any, are the only ones that need to run.
+	Methods []string
 }
 
 // Integration reports whether Failsafe runs the class.

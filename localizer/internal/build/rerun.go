@@ -25,6 +25,9 @@ type request struct {
 	classes []Class // nil runs all unit tests; otherwise top-level, with resolved paths
 	args    []string
 	limit   time.Duration // from when the copy is ready; 0 is none
+	// files take the place of those under root.
+	root  string
+	files Files
 }
 
 // RerunReports runs the classes on the current sources with the option in their JVMs, and changes
@@ -61,7 +64,7 @@ func (p *Project) RerunReports(ctx context.Context, jvmOption string, classes []
 	var errs []error
 	start := time.Now()
 	for _, u := range units {
-		r := request{option: jvmOption, classes: groups[u], args: p.Args}
+		r := request{option: jvmOption, classes: groups[u], args: p.Args, root: p.Root, files: p.Altered}
 		if limit > 0 {
 			r.limit = max(1, limit-time.Since(start)+all.Waited)
 		}
@@ -140,16 +143,28 @@ func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) 
 	if err != nil {
 		return Outcome{Waited: time.Since(start)}, err
 	}
+	defer func() { m.close(m.built) }()
+	waited := time.Since(start)
+	outcome, err := m.test(ctx, r, done)
+	outcome.Waited = waited
+	return outcome, err
+}
+
+func (m *mirror) test(ctx context.Context, r request, done func(*mirror, []string) error) (Outcome, error) {
 	before := m.reports(ctx)
-	outcome := Outcome{Waited: time.Since(start), Notes: m.leftOutNote()}
+	outcome := Outcome{Notes: m.leftOutNote()}
 	if r.limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.limit)
 		defer cancel()
 	}
-	defer func() { m.close(ctx.Err() == nil) }()
+	defer func() { m.built = ctx.Err() == nil && len(r.files) == 0 }()
+	err := m.write(r.root, r.files)
+	if err != nil {
+		return outcome, err
+	}
 	var log *output
-	if u.tool == testrun.Maven {
+	if m.tool == testrun.Maven {
 		log, err = m.testWithMaven(ctx, r)
 	} else {
 		log, err = m.testWithGradle(ctx, r)
@@ -167,7 +182,7 @@ func (u unit) test(ctx context.Context, r request, done func(*mirror, []string) 
 	errors.As(err, &outcome.Failure)
 	slices.Sort(reports)
 	if err == nil && !log.ranTests && !slices.ContainsFunc(reports, hasTests) {
-		err = noTests(u.tool, r.classes, log)
+		err = noTests(m.tool, r.classes, log)
 	}
 	return outcome, errors.Join(err, done(m, reports))
 }

@@ -35,6 +35,8 @@ func (m *mirror) choose(plugin testPlugin, classes []Class, userArgs []string) (
 	case slices.ContainsFunc(classes, plugin.wasNamed) || strings.Contains(strings.Join(options, " "), "-D"+plugin.property+"="):
 	case strings.Contains(settings, "suiteXmlFiles"):
 		return nil, nil // Any choice of ours would turn the suite off, with its parameters and listeners.
+	case !strings.Contains(settings, "<execution>") && slices.ContainsFunc(classes, func(c Class) bool { return c.narrowing() != nil }):
+		// Only -Dtest can name methods.
 	case plugin.chooses(settings):
 		return m.excludeOthers(plugin, classes)
 	}
@@ -100,4 +102,12 @@ func (p testPlugin) chooses(settings string) bool {
 	}
 	// The pom's own file would win over ours.
 	return (ownChoice.MatchString(settings) || executions > 1) && !strings.Contains(settings, "<excludesFile>")
+}
+
+// narrowing returns the class's methods, or nil if one has a name that cannot be asked for.
+func (c Class) narrowing() []string {
+	if len(c.Methods) == 0 || slices.ContainsFunc(c.Methods, func(name string) bool { return !selectable(name) }) {
+		return nil
+	}
+	return c.Methods
 }

@@ -53,7 +53,7 @@ func TestMavenKeepsThePomsChoiceOfTests(t *testing.T) {
 			// The user's own -Dtest passes over the pom, and so does its re-run.
 			report := l.path("app/target/surefire-reports/TEST-ledger.app.AccountIT.xml")
 			write(t, report, "", `<testsuite><properties><property name="test" value="AccountIT"/></properties><testcase name="a"/></testsuite>`)
-			chosen := must(mirrorOf(t, l.Root).choose(surefire, []Class{{"ledger.app.AccountIT", runAt(t, report)}}, nil))
+			chosen := must(mirrorOf(t, l.Root).choose(surefire, []Class{{Name: "ledger.app.AccountIT", Run: runAt(t, report)}}, nil))
 			same(t, "the argument", chosen, []string{"-Dtest=ledger/app/AccountIT,ledger/app/AccountIT$*"})
 		})
 	}

@@ -37,7 +37,7 @@ func TestWrapperThatCannotStart(t *testing.T) {
 	write(t, root, "mvnw", script, maven, address)
 	p := must(Detect(root))
 	p.UseInstalledTool()
-	check(t, errorOf(p.RerunReports(t.Context(), "", []Class{{"rates.RegionCheck", runAt(t, root+"/target/surefire-reports/TEST-x.xml")}}, 0, ignoreReports)))
+	check(t, errorOf(p.RerunReports(t.Context(), "", []Class{{Name: "rates.RegionCheck", Run: runAt(t, root+"/target/surefire-reports/TEST-x.xml")}}, 0, ignoreReports)))
 	t.Setenv("PATH", os.DevNull)
 	_, err := p.ToolVersion(t.Context())
 	mentions(t, err, "mvn is not on PATH", "--build-tool")

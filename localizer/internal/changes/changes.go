@@ -41,6 +41,17 @@ type Found struct {
 // known, it compares with git: with the last commit, and with where the branch began.
 func Find(ctx context.Context, p Project, failures []*evidence.Failure) Found {
 	all := comparison{Project: p, edits: evidence.Edits{}, lost: map[string]bool{}}
+	versions, warnings := versionsOf(ctx, p, failures)
+	for _, v := range versions {
+		one := comparison{Project: p, edits: evidence.Edits{}, lost: map[string]bool{}}
+		one.compare(ctx, v)
+		all.merge(one)
+	}
+	all.limit(candidatesOf(failures))
+	return Found{all.edits, slices.Sorted(maps.Keys(all.lost)), warnings}
+}
+
+func versionsOf(ctx context.Context, p Project, failures []*evidence.Failure) (versions []version, warnings []string) {
 	history := loadHistory(p.Root)
 	var states []uint64
 	unknown := false
@@ -51,27 +62,32 @@ func Find(ctx context.Context, p Project, failures []*evidence.Failure) Found {
 			states = append(states, state)
 		}
 	}
-	var versions []version
 	for _, state := range states {
 		versions = append(versions, history.version(ctx, p, state))
 	}
-	var warnings []string
 	if unknown {
 		var committed []version
 		committed, warnings = gitVersions(ctx, p)
 		versions = append(versions, committed...)
 	}
-	led := candidatesOf(failures)
-	for _, v := range versions {
-		one := comparison{Project: p, edits: evidence.Edits{}, lost: map[string]bool{}}
-		one.compare(ctx, v)
-		// Where all is new, nothing stands out.
-		if len(led) == 0 || slices.ContainsFunc(led, func(e *code.Element) bool { return !v.files[e.Path].isNew }) {
-			all.merge(one)
+	// Where all is new, nothing stands out.
+	return slices.DeleteFunc(versions, func(v version) bool { return v.allNew(failures) }), warnings
+}
+
+// allNew reports whether the failures lead somewhere, and only to files that are new since the version.
+func (v version) allNew(failures []*evidence.Failure) (allNew bool) {
+	for _, f := range failures {
+		if f.Test != nil && !v.files[f.Test.Path].isNew {
+			return false
+		}
+		allNew = allNew || f.Test != nil
+		for c := range f.Candidates() {
+			if allNew = v.files[c.Element.Path].isNew; !allNew {
+				return false
+			}
 		}
 	}
-	all.limit(led)
-	return Found{all.edits, slices.Sorted(maps.Keys(all.lost)), warnings}
+	return allNew
 }
 
 // candidatesOf returns the failed tests and what they lead to, each once.

@@ -74,9 +74,11 @@ func (r *repository) version(ctx context.Context, p Project, commit string, sinc
 		r.warn("this clone lacks the earlier versions of some files")
 	}
 	v.followMoves(p, slices.Sorted(maps.Keys(gone)), func(files []string) map[string]oldFile {
-		maps.DeleteFunc(gone, func(file string, _ object) bool { return !slices.Contains(files, file) })
-		old := map[string]oldFile{}
-		for file, data := range contents(ctx, gone) {
+		asked, old := map[string]object{}, map[string]oldFile{}
+		for _, file := range files {
+			asked[file] = gone[file]
+		}
+		for file, data := range contents(ctx, asked) {
 			old[file] = oldFile{data: data}
 		}
 		return old

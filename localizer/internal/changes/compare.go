@@ -21,6 +21,8 @@ type version struct {
 	// files holds those that may differ, by their present paths.
 	files   map[string]oldFile
 	deleted []string
+	// read returns what is known of files that are gone.
+	read func(files []string) map[string]oldFile
 }
 
 // oldFile is what is known of a file's earlier state.

@@ -13,10 +13,10 @@ import (
 const mostRenamed = 200
 
 // followMoves takes a new file for one that is gone, if it has that one's name or half of its lines.
-// The rest were deleted. read is called at most once.
+// The rest were deleted.
 func (v *version) followMoves(p Project, gone []string, read func(files []string) map[string]oldFile) {
 	added := slices.DeleteFunc(slices.Sorted(maps.Keys(v.files)), func(file string) bool { return !v.files[file].isNew })
-	if v.deleted = gone; len(added) == 0 || len(gone) == 0 {
+	if v.deleted, v.read = gone, read; len(added) == 0 || len(gone) == 0 {
 		return
 	}
 	byName := map[string][]string{}

@@ -61,6 +61,8 @@ type Index interface {
 	TokenLines(e *Element) []int32
 	// Measure describes what an element holds.
 	Measure(e *Element) Body
+	// Variants returns small edits of an element's body. Some will not compile.
+	Variants(e *Element) []Variant
 }
 
 // Launch is what a run tells of how a test was started.

@@ -60,6 +60,7 @@ func (j *joined) Lookup(key Key) *Element                       { return j.at(ke
 func (j *joined) HasTests(c *Class) bool                        { return j.at(c.Path).HasTests(c) }
 func (j *joined) TokenLines(e *Element) []int32                 { return j.at(e.Path).TokenLines(e) }
 func (j *joined) Measure(e *Element) Body                       { return j.at(e.Path).Measure(e) }
+func (j *joined) Variants(e *Element) []Variant                 { return j.at(e.Path).Variants(e) }
 func (j *joined) Code(e *Element) string                        { return j.at(e.Path).Code(e) }
 func (j *joined) Doc(e *Element) string                         { return j.at(e.Path).Doc(e) }
 func (j *joined) ClassDoc(c *Class) string                      { return j.at(c.Path).ClassDoc(c) }

@@ -49,6 +49,7 @@ type Failure struct {
 	Unindexed bool
 	// Echo is set if the failure only says that another one came before. It has that one's causes.
 	Echo bool
+	Shown
 	*Footprint
 }
 

@@ -49,6 +49,9 @@ func (s *Suite) Classes(records store.Records) (planned []*plan.Class, named []C
 			}
 			c.Cost += t.Duration
 			failed := t.Status == testrun.Failed
+			if !failed && !t.MayBeOutdated {
+				c.Passing += t.Duration
+			}
 			if failed && !c.Failed {
 				c.Failed, c.Untraced = true, false
 			}

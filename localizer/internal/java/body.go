@@ -87,6 +87,8 @@ type reader struct {
 	bodies map[*method]*body
 	at     scope
 	locals []local
+	// seen, if set, is shown each node that has been read, with its type.
+	seen func(*node, value)
 }
 
 type local struct {
@@ -195,6 +197,14 @@ func (r *reader) visit(n *node) value {
 	if n == nil {
 		return value{}
 	}
+	typ := r.read(n)
+	if r.seen != nil {
+		r.seen(n, typ)
+	}
+	return typ
+}
+
+func (r *reader) read(n *node) value {
 	switch n.kind {
 	case "block", "for_statement", "catch_clause", "try_with_resources_statement", "switch_rule":
 		mark := len(r.locals)

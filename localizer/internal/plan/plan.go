@@ -14,12 +14,19 @@ import (
 // experimentSuspects is how many suspects of each fault have their conditions inverted.
 const experimentSuspects = 10
 
+// Classmates is the time for the passing tests of a failed class. Where they take more, the failed
+// methods are first run without the rest.
+const Classmates = 2 * time.Second
+
 // Situation is what is known.
 type Situation struct {
 	Classes []*Class
 	Faults  []rank.Fault
 	// Traced is set if any failure has a trace.
 	Traced bool
+	// Unisolated is set if a failure did not come again, and nobody has looked for a test that spoils it.
+	// Unproved is set if there are edits, and nobody has undone them for some failure.
+	Unisolated, Unproved bool
 	// Text returns the text of a source file.
 	Text func(path string) string
 }
@@ -30,8 +37,8 @@ type Class struct {
 	ID int
 	// Source is nil for a class that the index does not hold.
 	Source *code.Class
-	// Cost estimates its running time.
-	Cost time.Duration
+	// Cost estimates its running time, and Passing how much of that its passing tests take.
+	Cost, Passing time.Duration
 	// Failed is set if any of its tests did.
 	Failed bool
 	// Untraced is set if a failed test has no trace or, where none failed, any test.
@@ -44,9 +51,12 @@ type Class struct {
 	Integration bool
 }
 
+// leastCost is the time that its failed tests take, with as many others as go with them.
+func (c *Class) leastCost() time.Duration { return c.Cost - max(c.Passing-Classmates, 0) }
+
 // Policy is what the user allows.
 type Policy struct {
-	Rerun, IntegrationTests, Experiments, Review bool
+	Rerun, IntegrationTests, Prove, Experiments, Fix, Values, Review bool
 	// Budget is the time for each step that runs tests.
 	Budget time.Duration
 }
@@ -54,12 +64,16 @@ type Policy struct {
 // Kind is a kind of step.
 type Kind uint8
 
-// The kinds, in the order in which they are taken. Experiments and the review come last, when the
-// suspects are best known.
+// The kinds, in the order in which they are taken. A proof comes early, since it spares the passing
+// tests. What is done to suspects comes last, when they are best known.
 const (
 	TraceFailing Kind = iota
+	Isolate
+	Prove
 	TracePassing
 	Experiment
+	Fix
+	Watch
 	Review
 )
 
@@ -69,7 +83,7 @@ type Step struct {
 	Classes []*Class
 	// Limit is the time after which the run of the classes is stopped.
 	Limit time.Duration
-	// Targets are the suspects to experiment on, most suspicious first, for TrialBudget.
+	// Targets are the suspects to experiment on or to watch, most suspicious first, for TrialBudget.
 	Targets     []*code.Element
 	TrialBudget time.Duration
 }
@@ -82,7 +96,14 @@ func Next(s Situation, p Policy, taken []Kind) (Step, bool) {
 			return Step{Kind: TraceFailing, Classes: classes, Limit: hangsAfter(classes)}, true
 		}
 	}
-	if p.Rerun && open(TracePassing) && s.Traced {
+	if p.Rerun && open(Isolate) && s.Unisolated {
+		return Step{Kind: Isolate, TrialBudget: p.Budget}, true
+	}
+	if p.Rerun && p.Prove && open(Prove) && s.Unproved {
+		return Step{Kind: Prove, Targets: watched(s.Faults), TrialBudget: p.Budget}, true
+	}
+	unsettled := slices.ContainsFunc(s.Faults, func(f rank.Fault) bool { return !settled(f) })
+	if p.Rerun && open(TracePassing) && s.Traced && unsettled {
 		// Traces of passing tests move the suspects, and so the choice. Asking twice must not spend
 		// the budget twice for that.
 		if classes, mostlyNew := p.choosePassing(s); len(classes) > 0 && (mostlyNew || slices.Contains(taken, TraceFailing)) {
@@ -91,8 +112,14 @@ func Next(s Situation, p Policy, taken []Kind) (Step, bool) {
 	}
 	if p.Rerun && p.Experiments && open(Experiment) {
 		if classes := p.withinBudget(p.allowed(s.quickest(func(c *Class) bool { return c.Untried }))); len(classes) > 0 {
-			return Step{Kind: Experiment, Classes: classes, Limit: p.Budget + hangsAfter(classes), Targets: targets(s.Faults), TrialBudget: p.Budget / 3}, true
+			return Step{Kind: Experiment, Classes: classes, Targets: targets(s.Faults), TrialBudget: p.Budget / 3}, true
 		}
+	}
+	if p.Rerun && p.Fix && open(Fix) && slices.ContainsFunc(s.Faults, func(f rank.Fault) bool { return f.Failures[0].Fix == nil }) {
+		return Step{Kind: Fix, TrialBudget: p.Budget}, true
+	}
+	if p.Rerun && p.Values && open(Watch) && slices.ContainsFunc(s.Faults[:min(len(s.Faults), WatchedFaults)], lacksValues) {
+		return Step{Kind: Watch, Targets: watched(s.Faults), TrialBudget: p.Budget}, true
 	}
 	return Step{Kind: Review}, p.Review && open(Review)
 }
@@ -112,7 +139,7 @@ func (s Situation) untracedFailing() []*Class {
 // quickest returns the classes that are wanted, the quickest first.
 func (s Situation) quickest(wanted func(*Class) bool) []*Class {
 	classes := slices.DeleteFunc(slices.Clone(s.Classes), func(c *Class) bool { return !wanted(c) })
-	slices.SortStableFunc(classes, func(a, b *Class) int { return cmp.Compare(a.Cost, b.Cost) })
+	slices.SortStableFunc(classes, func(a, b *Class) int { return cmp.Compare(a.leastCost(), b.leastCost()) })
 	return classes
 }
 
@@ -124,7 +151,7 @@ func (p Policy) allowed(classes []*Class) []*Class {
 func (p Policy) withinBudget(classes []*Class) []*Class {
 	var spent time.Duration
 	for i, c := range classes {
-		if spent += c.Cost; spent > p.Budget && i > 0 {
+		if spent += c.leastCost(); spent > p.Budget && i > 0 {
 			return classes[:i]
 		}
 	}

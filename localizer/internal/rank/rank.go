@@ -14,26 +14,35 @@ import (
 )
 
 // Faults splits the failures into faults, and ranks the suspects of each. The error is ctx's.
-func Faults(ctx context.Context, e *evidence.Evidence) ([]Fault, error) {
-	r := newRanker(ctx, e, nil)
-	groups, err := r.split(ctx)
-	if err != nil {
-		return nil, err
+func Faults(ctx context.Context, e *evidence.Evidence) (faults []Fault, err error) {
+	for _, part := range byVerdict(e) {
+		r := newRanker(ctx, part, nil)
+		groups := [][]*cohort{r.cohorts}
+		if v := verdictOf(part.Failures[0]); v.proof == nil && v.spoiler == "" {
+			if groups, err = r.split(ctx); err != nil {
+				return nil, err
+			}
+		}
+		own, err := r.faults(ctx, true, groups...)
+		if err != nil {
+			return nil, err
+		}
+		faults = append(faults, own...)
 	}
-	return r.faults(ctx, groups...)
+	return faults, ctx.Err()
 }
 
 // OneFault ranks the suspects as if all failures had one cause.
 func OneFault(ctx context.Context, e *evidence.Evidence) ([]Fault, error) {
 	r := newRanker(ctx, e, nil)
-	return r.faults(ctx, r.cohorts)
+	return r.faults(ctx, false, r.cohorts)
 }
 
 // ByFormula ranks the elements that the failing tests ran by their coverage alone, as one fault.
 // The formula's value is the score, and no confidence is given.
 func ByFormula(ctx context.Context, e *evidence.Evidence, name string) ([]Fault, error) {
 	r := newRanker(ctx, e, &formula{name, spectrum.Formulas[name]})
-	return r.faults(ctx, r.cohorts)
+	return r.faults(ctx, false, r.cohorts)
 }
 
 // ranker holds what all faults share. It does not change once it is made.
@@ -66,7 +75,8 @@ func newRanker(ctx context.Context, e *evidence.Evidence, formula *formula) *ran
 	return r
 }
 
-func (r *ranker) faults(ctx context.Context, groups ...[]*cohort) ([]Fault, error) {
+// faults ranks each group. withTrials says whether its failures share what trials showed.
+func (r *ranker) faults(ctx context.Context, withTrials bool, groups ...[]*cohort) ([]Fault, error) {
 	t := r.tables.Get().(*table)
 	defer func() { r.tables.Put(t) }()
 	faults := make([]Fault, len(groups))
@@ -81,7 +91,11 @@ func (r *ranker) faults(ctx context.Context, groups ...[]*cohort) ([]Fault, erro
 			x.filled, t = t, r.newTable()
 		}
 		if r.formula == nil {
-			faults[i].Unexplained = g.weigh(faults[i].Suspects)
+			least := g.blindSpot()
+			if withTrials && g.follow(&faults[i]) {
+				least = 0
+			}
+			faults[i].Unexplained = g.weigh(faults[i].Suspects, least)
 		}
 	}
 	return faults, ctx.Err()
@@ -95,17 +109,22 @@ func (t *table) ranking() []Suspect {
 			suspects = append(suspects, Suspect{Candidate: t.rows[i].Candidate, Score: score, Loose: t.loose(&t.rows[i])})
 		}
 	}
+	sortSuspects(suspects)
+	return suspects
+}
+
+func sortSuspects(suspects []Suspect) {
 	slices.SortFunc(suspects, func(a, b Suspect) int {
 		if a.Score != b.Score {
 			return cmp.Compare(b.Score, a.Score)
 		}
 		return code.CompareElements(a.Element, b.Element)
 	})
-	return suspects
 }
 
-// weigh gives sorted suspects their confidence, and returns the chance that the cause is none of them.
-func (g *group) weigh(suspects []Suspect) (unexplained float64) {
+// weigh gives sorted suspects their confidence, and returns the chance that the cause is none of them,
+// which is no less than least.
+func (g *group) weigh(suspects []Suspect, least float64) (unexplained float64) {
 	if len(suspects) == 0 {
 		return 1
 	}
@@ -114,7 +133,7 @@ func (g *group) weigh(suspects []Suspect) (unexplained float64) {
 		suspects[i].Confidence = math.Exp(suspects[i].Score - suspects[0].Score)
 		sum += suspects[i].Confidence
 	}
-	unexplained = max(1/(1+sum*math.Exp(suspects[0].Score-g.weights()[none])), g.blindSpot())
+	unexplained = max(1/(1+sum*math.Exp(suspects[0].Score-g.weights()[none])), least)
 	for i := range suspects {
 		suspects[i].Confidence *= (1 - unexplained) / sum
 	}

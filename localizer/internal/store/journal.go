@@ -3,6 +3,7 @@ package store
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
@@ -63,6 +64,15 @@ type BuildError struct {
 // Clone returns a journal whose maps can be written to.
 func (j Journal) Clone() Journal {
 	return Journal{writable(j.Reports), writable(j.Results), writable(j.Unharmed), j.Broken}
+}
+
+// Crashes returns the journal with only those results that no report can have: of a JVM that died.
+func (j Journal) Crashes() Journal {
+	j = j.Clone()
+	maps.DeleteFunc(j.Results, func(_ ClassID, r Results) bool {
+		return !slices.ContainsFunc(r.Tests, func(t testrun.Test) bool { return t.Failure != nil && t.Failure.Crashed })
+	})
+	return j
 }
 
 func writable[K comparable, V any](m map[K]V) map[K]V {

@@ -26,6 +26,7 @@ func (r *reader) set(ctx context.Context) (*Set, error) {
 				s.trace = &Trace{
 					Class: s.class, Method: s.method, Display: s.display, Outcome: s.outcome,
 					SetUp: s.kind != testScope, Runs: a.trace(j, s), scope: s,
+					Launch: j.launch, Values: s.values, Branches: s.branches, Steps: s.steps,
 				}
 				if len(s.loadedSoFar) > 0 {
 					s.trace.Loaded, s.trace.LoadedSoFar = loadsOf(s, a.initializers), s.loadedSoFar
@@ -38,10 +39,6 @@ func (r *reader) set(ctx context.Context) (*Set, error) {
 		}
 	}
 	for _, j := range r.jvms {
-		for _, f := range j.flips {
-			f.Test = f.test.trace
-			set.Flips = append(set.Flips, f.Flip)
-		}
 		for _, s := range j.sites {
 			for _, c := range s.covers {
 				a.add(c, false)

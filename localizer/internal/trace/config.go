@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // Config says what to trace.
@@ -21,17 +20,13 @@ type Config struct {
 	Resources []string
 	// Detail adds counts, order, callers, values and loads for failed tests, as far as their quota goes.
 	Detail bool
-	// Experiment may be nil.
-	Experiment *Experiment
-}
-
-// Experiment has each JVM, once its tests are over, replay up to three of the failed ones with one
-// conditional jump of the targets inverted at a time.
-type Experiment struct {
-	// Targets are in order of suspicion. Their classes must be among Config.Classes.
-	Targets []Target
-	// Budget is for each JVM.
-	Budget time.Duration
+	// Outcomes leaves out the lines that tests run.
+	Outcomes bool
+	// Launch adds how each JVM was started.
+	Launch bool
+	// Watch are lines whose values are wanted, and Branches those whose conditions a trial may invert.
+	// Their classes must be among Classes.
+	Watch, Branches []Target
 }
 
 // Target is a range of lines of a top-level class, its nested classes and lambdas included.
@@ -76,6 +71,12 @@ func (c Config) Option() (string, error) {
 	return "-javaagent:" + filepath.Join(out, "agent.jar") + "=" + out, nil
 }
 
+// IsOption reports whether a JVM's argument is one that [Config.Option] gave.
+func IsOption(arg string) bool {
+	jar, out, _ := strings.Cut(arg, "=")
+	return jar == "-javaagent:"+filepath.Join(out, "agent.jar")
+}
+
 // encode writes the lines that Agent.java reads.
 func (c Config) encode() []byte {
 	var text []byte
@@ -90,10 +91,15 @@ func (c Config) encode() []byte {
 	for _, class := range c.Classes {
 		text = fmt.Appendf(text, "class %s\n", internalName(class))
 	}
-	if c.Experiment != nil {
-		text = fmt.Appendf(text, "budget %d\n", c.Experiment.Budget.Nanoseconds())
-		for _, t := range c.Experiment.Targets {
-			text = fmt.Appendf(text, "target %s %d %d\n", internalName(t.Class), min(t.FromLine, math.MaxInt32), min(t.ToLine, math.MaxInt32))
+	if c.Outcomes {
+		text = append(text, "outcomes\n"...)
+	}
+	if c.Launch {
+		text = append(text, "launch\n"...)
+	}
+	for word, targets := range map[string][]Target{"watch": c.Watch, "target": c.Branches} {
+		for _, t := range targets {
+			text = fmt.Appendf(text, "%s %s %d %d\n", word, internalName(t.Class), min(t.FromLine, math.MaxInt32), min(t.ToLine, math.MaxInt32))
 		}
 	}
 	return text

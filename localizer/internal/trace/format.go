@@ -19,12 +19,15 @@ const (
 	detailRecord   = 'D'
 	stacksRecord   = 'S'
 	closeRecord    = 'C'
-	flipRecord     = 'F'
+	flipRecord     = 'F' // only in version 1
 	warningRecord  = 'W'
 	untracedRecord = 'U'
 	exitRecord     = 'X'
 	loadRecord     = 'L'
 	usesRecord     = 'I'
+	launchRecord   = 'J'
+	valuesRecord   = 'V'
+	branchesRecord = 'B'
 )
 
 // The kinds of scope, numbered as in the file.

@@ -136,7 +136,7 @@ var relocate = strings.NewReplacer("org/objectweb/asm", "java/agentfl/asm9", "or
 
 func addClasses(classes map[string][]byte, from fs.FS) error {
 	return fs.WalkDir(from, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, ".class") || !strings.HasPrefix(relocate.Replace(name), "java/agentfl/") {
+		if err != nil || !strings.HasSuffix(name, ".class") || !strings.Contains(relocate.Replace(name), "agentfl/") {
 			return err
 		}
 		data, err := fs.ReadFile(from, name)

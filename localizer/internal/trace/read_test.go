@@ -40,7 +40,10 @@ var sample = slices.Concat([]byte(header),
 	record(detailRecord, 2, 1, 1, 1, 5, 5, 1, 2, 1, 1, "7", "8", "", 6),
 	record(stacksRecord, 1, 2, 20, 0, 1, 1),
 	record(closeRecord, 2, int(Failed)),
-	record(flipRecord, 2, 1, 10, int(Last), 1),
+	record(flipRecord, 2, 1, 10, 2, 1),
+	record(launchRecord, "/jdk", "/p", 1, "-ea", 1, "/p/classes", 0),
+	record(valuesRecord, 2, 1, "app.Steps", 10, 3, 3, 1, "n", "7", 0),
+	record(branchesRecord, 2, 40, 1, "app/Steps.a()V0", 1, 10, 2),
 	record(warningRecord, "Left out", "app.X"),
 	record(openRecord, 4, testScope, 1, "app.T", "two", "two()", "two()", 1, 1),
 	record(runsRecord, 1, 4, 1, 1, byte(0b100)),
@@ -119,8 +122,9 @@ func TestReadJoinsJVMs(t *testing.T) {
 		first[1].Method.Origin != filepath.FromSlash("/p/x.jar") {
 		t.Errorf("got %v of %+v and %+v", first[0].Lines, first[0].Method, first[1].Method)
 	}
-	if want := (Flip{set.Traces[2], second[0].Method, 10, Last, true}); len(set.Flips) != 2 || set.Flips[1] != want {
-		t.Errorf("got flips %+v", set.Flips)
+	if failed := set.Traces[2]; failed.Launch.ClassPath[0] != "/p/classes" || failed.Values[0].Before[0].Value != "7" ||
+		failed.Steps != 40 || !slices.Equal(failed.Branches, []Branch{{"app/Steps.a()V0", second[0].Method, 10, 2}}) {
+		t.Errorf("what trials need is lost: %+v", failed)
 	}
 }
 
@@ -136,11 +140,6 @@ func FuzzRead(f *testing.F) {
 				if !slices.IsSorted(run.Lines) || i > 0 && compareMethods(trace.Runs[i-1].Method, run.Method) >= 0 {
 					t.Errorf("out of order: %+v", trace.Runs)
 				}
-			}
-		}
-		for _, flip := range set.Flips {
-			if !slices.Contains(set.Traces, flip.Test) {
-				t.Errorf("a flip without its test: %+v", flip)
 			}
 		}
 		mustMatch(t, set, []testrun.Test{{Class: "app.T", Name: name, Status: testrun.Failed}, {Class: "T", Name: name, Run: &testrun.Run{Module: "/a/b"}}})

@@ -21,7 +21,7 @@ type jvm struct {
 	sites        map[int64]*site
 	scopes       map[int64]*scope
 	opened       []*scope
-	flips        []flip
+	launch       *Launch
 	initializers map[string][]*scope
 	// lastDetails are those of the latest detail record, which wait for their stacks.
 	lastDetails []*Detail
@@ -74,6 +74,9 @@ type scope struct {
 	details                        []methodDetail
 	loads, loadedSoFar             []Load // its own, and the JVM's when its details were written
 	exit                           []testrun.Frame
+	values                         []Line
+	branches                       []Branch
+	steps                          int64
 	trace                          *Trace
 }
 
@@ -114,7 +117,13 @@ func (r *reader) record(j *jvm, kind byte, d *decoder) {
 	case stacksRecord:
 		j.stacks(d)
 	case flipRecord:
-		j.flip(d)
+		// It tells of a replay, which is no part of any test's trace.
+	case launchRecord:
+		j.readLaunch(d)
+	case valuesRecord:
+		j.readValues(d)
+	case branchesRecord:
+		j.readBranches(d)
 	case closeRecord:
 		j.close(d)
 	default:
@@ -226,21 +235,6 @@ func (j *jvm) exit(d *decoder) {
 			s.exit = stack
 		}
 	}
-}
-
-// flip is a Flip whose Test has yet to be made.
-type flip struct {
-	Flip
-	test *scope
-}
-
-func (j *jvm) flip(d *decoder) {
-	test, site, line, when, passed := j.scopes[d.number()], j.sites[d.number()], d.number(), d.number(), d.number()
-	if test == nil || test.kind != testScope || site == nil || when > int64(Last) || d.bad {
-		d.fail()
-		return
-	}
-	j.flips = append(j.flips, flip{Flip{Method: &site.method.Method, Line: int32(line & 0xFFFF), When: When(when), Passed: passed == 1}, test})
 }
 
 func (j *jvm) scopeList(d *decoder) []*scope {

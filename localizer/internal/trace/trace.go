@@ -85,28 +85,14 @@ type Trace struct {
 	// System.exit or Runtime.exit on. It is nil if the JVM ended in another way, or if the call is
 	// known to be that of a parallel test. A line that is not known is 0.
 	Exit []testrun.Frame
+	// Launch is set under Config.Launch, and Values for a failed test under Config.Watch.
+	Launch *Launch
+	Values []Line
+	// Branches are those that it ran of Config.Branches. Steps counts its turns of loops meanwhile.
+	Branches []Branch
+	Steps    int64
 
 	scope *scope
-}
-
-// When says which executions of a conditional jump were inverted.
-type When uint8
-
-// A jump that the test runs once is tried only as Always.
-const (
-	Always When = iota
-	First
-	Last
-)
-
-// Flip is a replay of a failed test with one conditional jump inverted. A line can hold several.
-type Flip struct {
-	Test   *Trace
-	Method *Method
-	Line   int32
-	When   When
-	// Passed is set if the test passed with the flip, and failed without it before and after.
-	Passed bool
 }
 
 // Set is all that the JVMs of one run recorded.
@@ -116,8 +102,6 @@ type Set struct {
 	// All is everything that ran, also outside tests, as in class-level tear-down. The benchmark
 	// of overhead holds it against JaCoCo.
 	All []Run
-	// Flips lists every flip that Config.Experiment tried to the end.
-	Flips []Flip
 	// Untraced holds the sorted binary names of the project's classes that were loaded, and ran
 	// without some or all of their probes. No trace tells whether a test ran them.
 	Untraced []string

@@ -35,7 +35,7 @@ test("a mistake in a template and one in an annotation are shown with their edit
     "security.workspace.trust.enabled": false,
     "git.enabled": false,
   });
-  const hover = page.locator(".monaco-hover:visible .monaco-hover-content");
+  const hover = page.locator(".monaco-hover:not(.workbench-hover):visible .monaco-hover-content");
   const isTinted = (line: number) =>
     eventually(async () => {
       const { tinted, barred } = await workbench.highlights();

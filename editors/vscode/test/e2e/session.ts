@@ -54,7 +54,7 @@ export async function openShop(t: TestContext, shop: Shop, workbench: Workbench,
   const viewIcon = page.locator(".activitybar .codicon-target");
   const rows = page.locator(".sidebar .customview-tree .monaco-list-row");
   const lenses = page.locator(".codelens-decoration a");
-  const hover = page.locator(".monaco-hover:visible");
+  const hover = page.locator(".monaco-hover:not(.workbench-hover):visible");
   // Toasts go after some seconds, but the notification centre keeps them.
   const notices = page.locator(".notifications-center .notification-list-item");
 

@@ -6,6 +6,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.instrument.Instrumentation;
+import java.util.Properties;
 
 /**
  * The entry point. The whole tracer is on the boot class path, in a package under "java": those are
@@ -19,7 +20,8 @@ public final class Agent {
   /** Null in lines mode. */
   static DetailQuota detail;
 
-  static boolean experiments;
+  /** Whether lines are traced. A trial may want only outcomes and values. */
+  static boolean lines = true;
 
   private Agent() {}
 
@@ -38,12 +40,14 @@ public final class Agent {
       return; // The run is over, and this JVM only inherited the option.
     }
     jvm = instrumentation;
-    Lull.spares(Cache.SIZE); // It needs classes of the JDK that should not first load during a transformation.
+    if (lines) {
+      Lull.spares(Cache.SIZE); // It needs classes of the JDK that should not first load during a transformation.
+    }
     // Transformers that can retransform run last. So JaCoCo sees the bytes that it knows from disk.
     instrumentation.addTransformer(new Transformer(), true);
   }
 
-  private static void configure(String line) {
+  static void configure(String line) {
     String[] words = line.split(" ");
     if (words[0].equals("class")) {
       Transformer.CLASSES.add(words[1]);
@@ -51,11 +55,16 @@ public final class Agent {
       Loads.NAMES.add(line.substring("file ".length()));
     } else if (words[0].equals("detail")) {
       detail = new DetailQuota(Integer.parseInt(words[1]), Integer.parseInt(words[2]), Integer.parseInt(words[3]));
-    } else if (words[0].equals("budget")) {
-      Experiments.budget = Long.parseLong(words[1]);
+    } else if (words[0].equals("outcomes")) {
+      lines = false;
+    } else if (words[0].equals("launch")) {
+      Launch.initial = (Properties) System.getProperties().clone();
+    } else if (words[0].equals("watch")) {
+      Watch.TARGETS.add(new Target(words));
     } else if (words[0].equals("target")) {
-      experiments = true;
-      Branch.TARGETS.add(new Branch.Target(words[1], Integer.parseInt(words[2]), Integer.parseInt(words[3])));
+      Branch.TARGETS.add(new Target(words));
+    } else if (words[0].equals("invert")) {
+      Branch.invert(words);
     }
   }
 }

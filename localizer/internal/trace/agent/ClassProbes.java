@@ -43,7 +43,7 @@ final class ClassProbes extends ClassVisitor {
   static byte[] insert(byte[] bytes, String origin) {
     ClassReader reader = new ClassReader(bytes);
     char[] buffer = new char[reader.getMaxStringLength()];
-    if ((reader.getAccess() & Opcodes.ACC_SYNTHETIC) != 0 || hasProbes(reader, buffer)) {
+    if ((reader.getAccess() & Opcodes.ACC_SYNTHETIC) != 0 || refersTo(bytes, Code.PROBES)) {
       return null;
     }
     int[] maxLocals = maxLocals(reader, buffer);
@@ -74,10 +74,12 @@ final class ClassProbes extends ClassVisitor {
   }
 
   /** Mocking tools may redefine a class from bytes that have been through here. */
-  private static boolean hasProbes(ClassReader reader, char[] buffer) {
+  static boolean refersTo(byte[] bytes, String probes) {
+    ClassReader reader = new ClassReader(bytes);
+    char[] buffer = new char[reader.getMaxStringLength()];
     for (int i = 1; i < reader.getItemCount(); i++) {
       int at = reader.getItem(i);
-      if (at > 0 && reader.readByte(at - 1) == CONSTANT_CLASS && Code.PROBES.equals(reader.readUTF8(at, buffer))) {
+      if (at > 0 && reader.readByte(at - 1) == CONSTANT_CLASS && probes.equals(reader.readUTF8(at, buffer))) {
         return true;
       }
     }
@@ -139,7 +141,7 @@ final class ClassProbes extends ClassVisitor {
       boolean callLines = large.isEmpty() || !large.contains(name + descriptor);
       out = new CallProbes(out, frames, site, (access & Opcodes.ACC_STATIC) != 0, maxLocals[index], callLines);
     }
-    if (Agent.experiments) {
+    if (!Branch.TARGETS.isEmpty()) {
       out = new BranchProbes(out, site);
     }
     return new LineProbes(out, site, maxLocals[index]);

@@ -35,12 +35,6 @@ enum Hook {
       "org/testng/internal/invokers/MethodInvocationHelper",
       "org/testng/internal/MethodInvocationHelper"),
 
-  // Experiments wait for the end of the run.
-  JUNIT4_RUN_START(false, "fireTestRunStarted(", "org/junit/runner/notification/RunNotifier"),
-  TESTNG_RUN_START(false, "beforeRun(", "org/testng/TestRunner"),
-  JUNIT4_RUN_END(false, "fireTestRunFinished(", "org/junit/runner/notification/RunNotifier"),
-  TESTNG_RUN_END(false, "afterRun(", "org/testng/TestRunner"),
-
   // These also hand over what they return.
   CONTEXT_START(true, "loadContextInternal(", "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate"),
   CONTEXT_USE(true, "loadContext(", "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate");
@@ -94,15 +88,6 @@ enum Hook {
     if (compareTo(TESTNG_TEST) < 0) {
       return JUnit3.on(this, state, self, arguments[0]);
     }
-    if (compareTo(JUNIT4_RUN_START) < 0) {
-      return TestNg.on(this, state, self, arguments);
-    }
-    if (givesContext()) {
-      return Contexts.on(this, state);
-    }
-    if (Agent.experiments) {
-      Experiments.runs(compareTo(JUNIT4_RUN_END) < 0 ? 1 : -1);
-    }
-    return null;
+    return givesContext() ? Contexts.on(this, state) : TestNg.on(this, state, self, arguments);
   }
 }

@@ -15,7 +15,6 @@ final class JUnit3 {
       if (!state.inTest()) {
         Scope scope = JUnit4.test(argument.getClass().getName(), name(argument));
         scope.key = argument;
-        scope.replay = Agent.experiments ? new Replay(hook, self, argument.getClass(), scope.display) : null;
         Scopes.open(state, scope, state.top);
       }
       return null;

@@ -16,7 +16,7 @@ final class JUnit4 {
     String name = Reflect.text(description, "getDisplayName");
     if (hook == Hook.JUNIT4_START) {
       if (!state.inTest()) {
-        start(state, name, description);
+        start(state, name);
       }
       return null;
     }
@@ -44,22 +44,26 @@ final class JUnit4 {
   }
 
   /** A description reads "method[parameters](class)", in every version. */
-  private static void start(ThreadState state, String description, Object original) {
+  private static void start(ThreadState state, String description) {
     int open = description.endsWith(")") ? description.lastIndexOf('(') : -1;
     String name = open < 0 ? description : description.substring(0, open);
     String className = open < 0 ? "" : description.substring(open + 1, description.length() - 1);
     Scope scope = test(className, name);
     scope.key = description;
-    scope.replay = Agent.experiments ? new Replay(Hook.JUNIT4_START, original, className, original) : null;
     Scopes.open(state, scope, parent(state, className));
   }
 
-  static Scope test(String className, String name) {
+  /** Returns the method at the start of a test's name. */
+  static String methodOf(String name) {
     int end = 0;
     while (end < name.length() && Character.isJavaIdentifierPart(name.charAt(end))) {
       end++;
     }
-    Scope scope = new Scope(Scope.TEST, className, name.substring(0, end));
+    return name.substring(0, end);
+  }
+
+  static Scope test(String className, String name) {
+    Scope scope = new Scope(Scope.TEST, className, methodOf(name));
     scope.display = name;
     return scope;
   }

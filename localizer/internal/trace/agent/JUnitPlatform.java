@@ -8,11 +8,9 @@ final class JUnitPlatform {
 
   static Scope on(Hook hook, ThreadState state, Object self, Object[] arguments) throws ReflectiveOperationException {
     if (hook == Hook.PLATFORM_START) {
-      countRun(arguments[0], 1);
-      start(state, self, arguments[0]);
+      start(state, arguments[0]);
     } else if (hook == Hook.PLATFORM_FINISH) {
       finish(state, arguments[0], arguments[1]);
-      countRun(arguments[0], -1);
     } else {
       // Jupiter makes the instance before it announces the test. That work, which may start a
       // Spring context just once, counts for the whole class.
@@ -25,12 +23,6 @@ final class JUnitPlatform {
     return null;
   }
 
-  private static void countRun(Object descriptor, int change) throws ReflectiveOperationException {
-    if (Agent.experiments && Reflect.is(descriptor, "isRoot")) {
-      Experiments.runs(change);
-    }
-  }
-
   private static Object optional(Object descriptor, String getter) throws ReflectiveOperationException {
     return ((Optional<?>) Reflect.get(descriptor, getter)).orElse(null);
   }
@@ -40,7 +32,7 @@ final class JUnitPlatform {
     return parent == null ? null : Scopes.find(state, parent);
   }
 
-  private static void start(ThreadState state, Object launcher, Object descriptor) throws ReflectiveOperationException {
+  private static void start(ThreadState state, Object descriptor) throws ReflectiveOperationException {
     if (Scopes.find(state, descriptor) != null) {
       return; // A suite announces its tests both to a listener of its own and to the launcher's.
     }
@@ -71,9 +63,6 @@ final class JUnitPlatform {
     scope.serves = !root;
     scope.display = Reflect.text(descriptor, "getDisplayName");
     scope.legacy = Reflect.text(descriptor, "getLegacyReportingName");
-    if (Agent.experiments && test) {
-      scope.replay = new Replay(Hook.PLATFORM_START, launcher, Reflect.text(descriptor, "getUniqueId"), null);
-    }
     Scopes.open(state, scope, parent);
   }
 

@@ -94,7 +94,7 @@ final class Loads {
 
   static void note(int kind, String name) {
     ThreadState state = ThreadState.current();
-    if (Agent.detail == null || state.replaying) {
+    if (Agent.detail == null) {
       return;
     }
     Scope scope = state.scope() == null ? Scopes.only : state.scope();

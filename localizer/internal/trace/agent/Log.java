@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes this JVM's trace file, in the format of docs/tracer.md. Callers hold LOCK. No file is made
@@ -25,7 +27,9 @@ final class Log {
   private static final char DETAIL_RECORD = 'D';
   private static final char STACKS_RECORD = 'S';
   private static final char CLOSE_RECORD = 'C';
-  private static final char FLIP_RECORD = 'F';
+  private static final char LAUNCH_RECORD = 'J';
+  private static final char VALUES_RECORD = 'V';
+  private static final char BRANCHES_RECORD = 'B';
   private static final char WARNING_RECORD = 'W';
   private static final char UNTRACED_RECORD = 'U';
   private static final char EXIT_RECORD = 'X';
@@ -44,6 +48,7 @@ final class Log {
 
   private static int size;
   private static boolean started;
+  private static boolean watching;
 
   /** A stream, since an interrupt of the test's thread would close a channel. */
   private static FileOutputStream file;
@@ -64,11 +69,31 @@ final class Log {
       }
       file = new FileOutputStream(path);
       file.write(HEADER.getBytes(StandardCharsets.UTF_8));
-      Saver.install();
-      Loads.watch();
+      if (!watching) {
+        watching = true;
+        Saver.install();
+        Loads.watch();
+      }
+      if (Launch.initial != null) {
+        Launch.log();
+      }
     } catch (IOException | SecurityException | IllegalStateException unrecorded) {
       // The tests go on all the same. The reader reports the missing traces.
     }
+  }
+
+  static void finish() {
+    flush();
+    try {
+      if (file != null) {
+        file.close();
+      }
+    } catch (IOException ignored) {
+      // What was written is there.
+    }
+    file = null;
+    started = false;
+    Site.forgetLogged();
   }
 
   static void flush() {
@@ -150,18 +175,55 @@ final class Log {
     end();
   }
 
-  static void flip(Scope test, Branch branch, int when, boolean passed) {
-    synchronized (LOCK) {
+  static void launch(String home, String folder, List<String> arguments, Collection<String> classPath, List<String> environment) {
+    begin(LAUNCH_RECORD);
+    text(home);
+    text(folder);
+    for (Collection<String> list : Arrays.asList(arguments, classPath, environment)) {
+      number(list.size());
+      for (String item : list) {
+        text(item, Integer.MAX_VALUE);
+      }
+    }
+    end();
+  }
+
+  static void values(Scope scope, Collection<Watch.Line> lines) {
+    begin(VALUES_RECORD);
+    number(scope.id);
+    number(lines.size());
+    for (Watch.Line line : lines) {
+      text(line.owner);
+      number(line.number);
+      number(line.visits);
+      number(line.shownVisit());
+      for (Map<String, String> variables : Arrays.asList(line.before, line.assigned)) {
+        number(variables.size());
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+          text(variable.getKey());
+          text(variable.getValue());
+        }
+      }
+    }
+    end();
+  }
+
+  static void branches(Scope test) {
+    Branch[] branches = Branch.all;
+    for (Branch branch : branches) {
       define(branch.site);
-      begin(FLIP_RECORD);
-      number(test.id);
+    }
+    begin(BRANCHES_RECORD);
+    number(test.id);
+    number(Branch.steps);
+    number(branches.length);
+    for (Branch branch : branches) {
+      text(branch.name);
       number(branch.site);
       number(branch.line);
-      number(when);
-      number(passed ? 1 : 0);
-      end();
-      flush();
+      number(branch.count);
     }
+    end();
   }
 
   static void runs(Scope scope) {
@@ -305,8 +367,12 @@ final class Log {
   }
 
   static void text(String text) {
+    text(text, MAX_TEXT);
+  }
+
+  private static void text(String text, int most) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-    int length = Math.min(bytes.length, MAX_TEXT);
+    int length = Math.min(bytes.length, most);
     number(length);
     room(length);
     System.arraycopy(bytes, 0, buffer, size, length);

@@ -34,29 +34,19 @@ public final class Probes {
     ThreadState state = ThreadState.current();
     Scope scope = null;
     try {
-      Trial trial = Agent.experiments ? Trial.current : null;
-      if (!state.replaying) {
-        state.dropEnded();
-        scope = hook.fire(state, self, arguments);
-      } else if (trial != null && hook == Hook.JUNIT4_ASSUMPTION) {
-        trial.skipped = true; // JUnit 4's result counts it as a success.
-      }
+      state.dropEnded();
+      scope = hook.fire(state, self, arguments);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       Log.warn("Tests may lack traces, because the tracer does not know this version of their framework (" + e + ")", hook.name());
     }
     if (hook.around) {
       state.arounds.add(scope);
-    } else if (Agent.experiments && !state.replaying) {
-      Experiments.runIfIdle();
     }
   }
 
   @DontInline
   public static void gives(Object context, int ordinal) {
-    ThreadState state = ThreadState.current();
-    if (!state.replaying) {
-      Contexts.gives(Hook.ALL[ordinal], state, context);
-    }
+    Contexts.gives(Hook.ALL[ordinal], ThreadState.current(), context);
   }
 
   @DontInline
@@ -77,9 +67,6 @@ public final class Probes {
     Scope scope = state.arounds.isEmpty() ? null : state.arounds.remove(state.arounds.size() - 1);
     if (scope != null) {
       Scopes.leave(state, scope, thrown != null);
-      if (Agent.experiments && scope.kind != Scope.INITIALIZER) {
-        Experiments.runIfIdle();
-      }
     }
   }
 
@@ -90,18 +77,13 @@ public final class Probes {
   }
 
   public static void step() {
-    Trial trial = Trial.current;
-    if (trial != null) {
-      trial.step();
-    }
+    Branch.step();
   }
 
   /** Decides a conditional jump. Comparisons are numbered ==, !=, <, >=, >, <=. */
   public static boolean jumps(int a, int b, int comparison, int id) {
     boolean holds = comparison < 2 ? a == b : comparison < 4 ? a < b : a > b;
-    boolean jumps = holds == (comparison % 2 == 0);
-    Trial trial = Trial.current;
-    return trial == null ? jumps : trial.decide(jumps, Branch.all[id]);
+    return Branch.all[id].decide(holds == (comparison % 2 == 0));
   }
 
   public static boolean jumps(Object a, Object b, int comparison, int id) {

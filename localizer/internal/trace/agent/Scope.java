@@ -52,9 +52,6 @@ final class Scope {
   /** The static initializers that it triggered, and the starts of the contexts that it used. */
   final List<Scope> initializers = new ArrayList<>(0);
 
-  /** How to run it again, if experiments are on. */
-  Replay replay;
-
   int outcome = PASSED;
   volatile boolean open;
 

@@ -24,6 +24,9 @@ final class Scopes {
   /** Set-up that ran ahead of its tests, by class, or by class#method. */
   private static final Map<String, List<Scope>> PREPARED = new HashMap<>();
 
+  /** Counts the tests that have ended, and the set-ups that did not pass. */
+  static volatile int outcomes;
+
   private static int lastId;
   private static int drains;
 
@@ -191,6 +194,9 @@ final class Scopes {
       Lull.end();
       drainShared();
       scope.open = false;
+      if (scope.kind == Scope.TEST || scope.outcome != Scope.PASSED) {
+        outcomes++;
+      }
       scope.key = null;
       scope.thread = null;
       OPEN.remove(scope);
@@ -202,16 +208,29 @@ final class Scopes {
       if (scope.outcome == Scope.FAILED) {
         Log.details(scope);
       }
-      if (Agent.experiments && scope.outcome == Scope.FAILED) {
-        Experiments.failed(scope);
+      if (scope.kind == Scope.TEST || scope.outcome == Scope.FAILED) {
+        logTrial(scope);
       }
       Log.close(scope);
       Log.flush();
     }
   }
 
-  static boolean idle() {
-    return OPEN.isEmpty();
+  private static void logTrial(Scope scope) {
+    if (!Watch.TARGETS.isEmpty()) {
+      Watch.ended(scope);
+    }
+    if (!Branch.TARGETS.isEmpty()) {
+      Branch.ended(scope);
+    }
+  }
+
+  /** Ends a trial's file. The next scope starts another. */
+  static void finish() {
+    synchronized (Log.LOCK) {
+      PREPARED.clear();
+      Log.finish();
+    }
   }
 
   /** Logs what the open scopes have run so far, in case they never end. */
@@ -226,6 +245,7 @@ final class Scopes {
         saveRuns(scope);
         if (exiting && scope.openChildren == 0) {
           Log.details(scope);
+          Watch.log(scope);
         }
       }
       Log.flush();

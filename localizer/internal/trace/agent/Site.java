@@ -63,6 +63,14 @@ final class Site {
     return first;
   }
 
+  static void forgetLogged() {
+    for (Site site : all) {
+      if (site != null) {
+        site.logged = false;
+      }
+    }
+  }
+
   static synchronized void publish(List<Site> sites) {
     Site[] table = all;
     for (Site site : sites) {

@@ -42,7 +42,6 @@ final class TestNg {
     scope.display = Reflect.text(result, "getName");
     if (test) {
       scope.legacy = scope.method + parameters((Object[]) Reflect.get(result, "getParameters"));
-      scope.replay = Agent.experiments ? new Replay(Hook.TESTNG_TEST, method, type(method), scope.method) : null;
     }
     Scopes.open(state, scope, null);
     if (test) {

@@ -20,9 +20,7 @@ final class ThreadState {
 
         @Override
         protected ThreadState childValue(ThreadState parent) {
-          ThreadState child = new ThreadState(parent.top == null ? parent.creator : parent.top);
-          child.replaying = parent.replaying;
-          return child;
+          return new ThreadState(parent.top == null ? parent.creator : parent.top);
         }
       };
 
@@ -41,9 +39,6 @@ final class ThreadState {
   final List<Scope> before = new ArrayList<>();
 
   Scope top;
-
-  /** Whether it serves an experiment, whose tests are not recorded. */
-  boolean replaying;
 
   /** The shadow stack, whose Call objects are reused, and the place of the innermost call in progress. */
   private Call[] calls = {new Call(this, null)};

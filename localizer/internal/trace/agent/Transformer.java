@@ -37,7 +37,12 @@ final class Transformer implements ClassFileTransformer {
         leaveOut(name, "their class loader hides the tracer");
         return null;
       }
-      byte[] changed = project ? ClassProbes.insert(bytes, Origin.of(loader, name, domain)) : null;
+      byte[] changed = project && Target.any(Watch.TARGETS, name, 0) && !ClassProbes.refersTo(bytes, WatchProbes.WATCH)
+          ? WatchProbes.insert(bytes) : null;
+      if (project && Agent.lines) {
+        byte[] probed = ClassProbes.insert(changed == null ? bytes : changed, Origin.of(loader, name, domain));
+        changed = probed == null ? changed : probed;
+      }
       changed = framework ? HookProbes.insert(changed == null ? bytes : changed) : changed;
       SETTLED.add(name);
       if (project && redefined == null) {

@@ -21,10 +21,10 @@ final class Value {
   private static final char SIZED = 'c';
   private static final char OBJECT = 'o';
 
-  private static final int MAX_CHARS = 60;
+  static final int MAX_CHARS = 60;
 
   /** Classes whose size() reads a field. Views and wrappers might ask a class of the user's. */
-  private static final Set<String> PLAIN = new HashSet<>();
+  static final Set<String> PLAIN = new HashSet<>();
 
   static {
     String names =

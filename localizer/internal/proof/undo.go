@@ -1,0 +1,260 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/changes"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/trial"
+)
+
+// firstTries is how many edits are undone alone before all are.
+const firstTries = 4
+
+// Undo looks for the smallest sets of hunks whose undoing cures the faults. Its control also takes
+// the values in the watched elements.
+func (s *Search) Undo(ctx context.Context, faults []Fault, undos []changes.Undo, edits evidence.Edits, watched []*code.Element) error {
+	faults = faults[:min(len(faults), mostFaults)]
+	faultOf := map[*gather.Test]*Fault{}
+	var tried []*gather.Test
+	for i, f := range faults {
+		for _, t := range s.sample(f) {
+			tried, faultOf[t] = append(tried, t), &faults[i]
+		}
+	}
+	if len(tried) == 0 {
+		return nil
+	}
+	if first := newUndoer(s, undos[0], edits); len(first.Hunks) > 0 {
+		s.Prepare(ctx, first.change(first.units(faultOf[tried[0]])[0]), tried[0])
+	}
+	control, err := s.Control(ctx, trial.Trial{Tests: tried, Watch: gather.Targets(watched)})
+	if err != nil {
+		return err
+	}
+	s.keepValues(faults, control, watched)
+	open := control.With(trial.Failed, tried)
+	innocent := slices.Clone(open)
+	for _, undo := range undos {
+		u := newUndoer(s, undo, edits)
+		if open, err = u.search(ctx, open, faultOf); err != nil {
+			return err
+		}
+		innocent = slices.DeleteFunc(innocent, func(t *gather.Test) bool { return !slices.Contains(u.innocent, t) })
+	}
+	for _, t := range innocent {
+		s.Found.Note(t, func(f *store.Finding) { f.Innocent = true })
+	}
+	for _, f := range faults {
+		s.extend(f, tried)
+	}
+	return nil
+}
+
+// extend gives the tests of a fault that were not tried what all those that were have in common.
+func (s *Search) extend(f Fault, tried []*gather.Test) {
+	var findings []store.Finding
+	for _, t := range f.Tests {
+		if slices.Contains(tried, t) {
+			findings = append(findings, s.Found.Of(t))
+		}
+	}
+	if len(findings) == 0 || slices.ContainsFunc(findings, func(other store.Finding) bool {
+		return other.Undo != findings[0].Undo || other.Innocent != findings[0].Innocent
+	}) {
+		return
+	}
+	for _, t := range f.Tests {
+		s.Found.Note(t, func(own *store.Finding) { own.Undo, own.Innocent = findings[0].Undo, findings[0].Innocent })
+	}
+}
+
+// undoer searches the way back to one earlier state. A set of hunks is a list of their places.
+type undoer struct {
+	*Search
+	changes.Undo
+	// owners gives each hunk's element, or nil.
+	owners []*code.Element
+	cures  map[string]bool
+	// all is the outcome of undoing everything, once that has been tried.
+	all      *trial.Outcome
+	innocent []*gather.Test
+}
+
+func newUndoer(s *Search, undo changes.Undo, edits evidence.Edits) *undoer {
+	u := &undoer{Search: s, Undo: undo, owners: make([]*code.Element, len(undo.Hunks)), cures: map[string]bool{}}
+	for i := range undo.Hunks {
+		for e := range edits.Under(undo.Hunks[i : i+1]) {
+			if u.owners[i] == nil || code.CompareElements(e, u.owners[i]) < 0 {
+				u.owners[i] = e
+			}
+		}
+	}
+	return u
+}
+
+// search returns the tests for which it found no cure.
+func (u *undoer) search(ctx context.Context, open []*gather.Test, faultOf map[*gather.Test]*Fault) (left []*gather.Test, err error) {
+	if len(u.Hunks) == 0 {
+		return open, nil
+	}
+	for len(open) > 0 && !u.OutOfTime() {
+		probe := open[0]
+		set, err := u.find(ctx, open, u.units(faultOf[probe]))
+		var cured []*gather.Test
+		if set != nil && err == nil {
+			cured, err = u.confirm(ctx, u.change(set), open)
+		}
+		if err != nil {
+			return nil, err
+		}
+		proof := &store.Proof{Change: u.change(set), Cured: len(cured)}
+		for _, t := range cured {
+			u.Found.Note(t, func(f *store.Finding) { f.Undo = proof })
+		}
+		if open = without(open, cured); len(cured) > 0 {
+			continue
+		}
+		// Of the probe's fault, only tests that pass with everything undone are worth another search.
+		open = slices.DeleteFunc(open, func(t *gather.Test) bool {
+			hopeless := t == probe || faultOf[t] == faultOf[probe] && (u.all == nil || u.all.Ends[t] != trial.Passed || u.all.Ends[probe] == trial.Passed)
+			if hopeless {
+				left = append(left, t)
+			}
+			return hopeless
+		})
+	}
+	return append(left, open...), nil
+}
+
+// units returns the hunks of each edited element, the most suspicious first, and then those of no element.
+func (u *undoer) units(f *Fault) (units [][]int) {
+	for _, e := range f.Suspects {
+		var unit []int
+		for i, owner := range u.owners {
+			if owner == e {
+				unit = append(unit, i)
+			}
+		}
+		if unit != nil {
+			units = append(units, unit)
+		}
+	}
+	placed := slices.Concat(units...)
+	for i := range u.Hunks {
+		if !slices.Contains(placed, i) {
+			units = append(units, []int{i})
+		}
+	}
+	return units
+}
+
+// find returns a set that cures the first of the tests, or nil.
+func (u *undoer) find(ctx context.Context, tests []*gather.Test, units [][]int) ([]int, error) {
+	probe := tests[0]
+	alone := func(units [][]int) ([]int, error) {
+		for _, unit := range units {
+			if u.OutOfTime() {
+				break
+			}
+			if cures, err := u.curesWith(ctx, u.withNeeds(unit), probe); cures || err != nil {
+				return u.withNeeds(unit), err
+			}
+		}
+		return nil, nil
+	}
+	first := units[:min(len(units), firstTries)]
+	if u.all != nil && u.all.Ends[probe] == trial.Failed {
+		return nil, nil
+	}
+	set, err := alone(first)
+	if set == nil && err == nil && !u.OutOfTime() {
+		if err = u.undoAll(ctx, tests); err == nil && u.all.Ends[probe] == trial.Passed {
+			set = slices.Concat(units...)
+		} else if err == nil && u.all.Ends[probe] == trial.NotRun {
+			set, err = alone(units[len(first):])
+		}
+	}
+	if set == nil || err != nil {
+		return nil, err
+	}
+	return u.shrink(ctx, set, probe)
+}
+
+// undoAll lets the build have the last word on tests that fail all the same.
+func (u *undoer) undoAll(ctx context.Context, tests []*gather.Test) error {
+	if u.all != nil {
+		return nil
+	}
+	t := trial.Trial{Change: u.Hunks, Tests: tests, Venue: trial.Fresh}
+	all, err := u.Try(ctx, t)
+	if stubborn := all.With(trial.Failed, tests); err == nil && len(stubborn) > 0 && all.Venue != trial.Build {
+		t.Venue = trial.Build
+		if all, err = u.Try(ctx, t); len(all.With(trial.Passed, stubborn)) > 0 {
+			u.Distrust()
+			clear(u.cures)
+		}
+	}
+	if u.all = &all; u.Whole {
+		u.innocent = u.Suite.FailAlike(all.With(trial.Failed, tests), all.Results)
+	}
+	return err
+}
+
+// shrink drops ever smaller runs of hunks from a set that cures, the least suspicious first.
+func (u *undoer) shrink(ctx context.Context, set []int, probe *gather.Test) ([]int, error) {
+	for size := len(set) / 2; size > 0; size = min(size, len(set)) / 2 {
+		for end := len(set); end > 0 && !u.OutOfTime(); end -= size {
+			end = min(end, len(set))
+			rest := without(set, set[max(end-size, 0):end])
+			// Needs go by names, and so may be false. At the end the compiler decides.
+			if size > 1 {
+				needed := u.withNeeds(rest)
+				rest = slices.DeleteFunc(slices.Clone(set), func(i int) bool { return !slices.Contains(needed, i) })
+			}
+			if len(rest) == 0 || len(rest) == len(set) {
+				continue
+			}
+			if cures, err := u.curesWith(ctx, rest, probe); err != nil {
+				return nil, err
+			} else if cures {
+				set = rest
+			}
+		}
+	}
+	return set, nil
+}
+
+func (u *undoer) withNeeds(set []int) []int {
+	set = slices.Clone(set)
+	for i := 0; i < len(set); i++ {
+		for _, needed := range u.Needs[set[i]] {
+			if !slices.Contains(set, needed) {
+				set = append(set, needed)
+			}
+		}
+	}
+	return set
+}
+
+func (u *undoer) curesWith(ctx context.Context, set []int, probe *gather.Test) (bool, error) {
+	key := fmt.Sprint(slices.Sorted(slices.Values(set)), probe.ID)
+	if cures, known := u.cures[key]; known {
+		return cures, nil
+	}
+	o, err := u.Try(ctx, trial.Trial{Change: u.change(set), Tests: []*gather.Test{probe}, Venue: trial.Fresh})
+	u.cures[key] = o.Ends[probe] == trial.Passed
+	return u.cures[key], err
+}
+
+func (u *undoer) change(set []int) (change code.Change) {
+	for _, i := range slices.Sorted(slices.Values(set)) {
+		change = append(change, u.Hunks[i])
+	}
+	return change
+}
