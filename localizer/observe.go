@@ -169,9 +169,14 @@ func filesOf(e *evidence.Evidence) []string {
 // remember notes in the cache what the project was like when the tests ran, and which of them passed.
 func (e *engine) remember(s *Snapshot) *Snapshot {
 	var passes []changes.Pass
+	// Gradle gives the rows of different methods one name.
+	failed := map[changes.Pass]bool{}
+	for _, t := range s.suite.Failed() {
+		failed[changes.Pass{Class: t.Class, Name: t.Name}] = true
+	}
 	for _, t := range s.suite.Tests {
-		if t.Status == testrun.Passed && !t.Outdated {
-			passes = append(passes, changes.Pass{Class: t.Class, Name: t.Name})
+		if pass := (changes.Pass{Class: t.Class, Name: t.Name}); t.Status == testrun.Passed && !t.Outdated && !failed[pass] {
+			passes = append(passes, pass)
 		}
 	}
 	err := changes.Remember(e.changeable(s), passes)

@@ -35,18 +35,14 @@ type Patch struct {
 	// Fixed counts the failed tests that passed with it, and Passed all that did.
 	Fixed  int `json:"fixed"`
 	Passed int `json:"passed"`
-	// Edits are its parts.
-	Edits []Edit `json:"-"`
+	// Paths are the files that it changes.
+	Paths []string `json:"-"`
+
+	change code.Change
 }
 
-// Edit replaces the lines Old of a file, which start at Line, by New. Both keep their "\n".
-// If Whole is set, it instead makes or removes the file.
-type Edit struct {
-	Path     string
-	Line     int
-	Old, New []string
-	Whole    bool
-}
+// Apply writes the patch to the files of the workspace at dir. It changes none unless it fits them all.
+func (p *Patch) Apply(dir string) error { return patch.Write(dir, p.change) }
 
 func (s *Snapshot) proof(p *evidence.Proof, kind ProofKind) *Proof {
 	var diff strings.Builder
@@ -74,12 +70,9 @@ func (s *Snapshot) addTrials(out *Fault, f rank.Fault, shown []rank.Suspect) {
 		out.Proof = s.proof(undo, ProofUndo)
 	}
 	if fix != nil {
-		out.Patch = &Patch{Proof: *s.proof(fix, ProofPatch), Fixed: fix.Cured, Passed: fix.Cured + fix.Kept}
+		out.Patch = &Patch{Proof: *s.proof(fix, ProofPatch), Fixed: fix.Cured, Passed: fix.Cured + fix.Kept, Paths: fix.Change.Paths(), change: fix.Change}
 		if out.Proof != nil && out.Proof.Diff == out.Patch.Diff {
 			out.Patch.Kind = ProofUndo
-		}
-		for _, h := range fix.Change {
-			out.Patch.Edits = append(out.Patch.Edits, Edit{h.Path, h.At + 1, slices.Clone(h.Old), slices.Clone(h.New), h.Whole})
 		}
 		out.Proof = cmp.Or(out.Proof, &out.Patch.Proof)
 	}

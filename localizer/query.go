@@ -115,7 +115,8 @@ func (s *Snapshot) alsoChanged(r *Result) (edits []Step) {
 	listed := map[Step]bool{}
 	for i, f := range s.faults {
 		for _, suspect := range f.Suspects {
-			if e := suspect.Element; suspect.Why.Has(evidence.Edited) && !suspect.Loose {
+			e := suspect.Element
+			if _, edited := s.evidence.Edits[e]; edited && !suspect.Loose {
 				listed[Step{e.String(), e.Path, e.Line}] = true
 			}
 		}
@@ -154,6 +155,13 @@ func (s *Snapshot) addSources(r *Result) {
 	for _, fault := range r.Faults {
 		for _, test := range fault.FailedTests {
 			add(test.Path)
+		}
+		if fault.Patch != nil {
+			for _, path := range fault.Patch.Paths {
+				if s.index.Text(path) != "" {
+					add(path)
+				}
+			}
 		}
 		for i, suspect := range fault.Suspects {
 			add(suspect.Path)

@@ -16,7 +16,7 @@ func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
 		return actions, nil
 	}
 	v, path := s.viewAt(params.TextDocument.URI)
-	offer := func(title, name string, m mark) {
+	add := func(title, name string, m mark) {
 		command := v.command("AgentFL: "+title, name, m)
 		if s.client.actionLiterals {
 			actions = append(actions, &protocol.CodeAction{Title: command.Title, Kind: new(protocol.CodeActionKindQuickFix), Command: command})
@@ -26,28 +26,35 @@ func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
 	}
 	if marks := v.marksAround(path, params.Range.Start); len(marks) > 0 {
 		for _, m := range marks {
-			offer("Explain the suspects for "+m.tests(), commandExplain, m)
+			add("Explain the suspects for "+m.tests(), commandExplain, m)
 		}
 		for _, m := range marks {
 			title := "Dismiss suspect " + m.Label
 			if len(marks) > 1 {
 				title += " for " + m.tests()
 			}
-			offer(title, commandDismiss, m)
+			add(title, commandDismiss, m)
 		}
 		if i := slices.IndexFunc(marks, v.mayTrace); i >= 0 {
-			offer("Trace the failed tests for a better ranking", commandTrace, marks[i])
+			add("Trace the failed tests for a better ranking", commandTrace, marks[i])
 		}
 		if v.mayExperiment() {
-			offer("Try inverting the suspects' conditions", commandExperiment, marks[0])
+			add("Try inverting the suspects' conditions", commandExperiment, marks[0])
+		}
+		for i, m := range marks {
+			for _, o := range v.fixOffers(m) {
+				if o.command != commandFix || i == 0 {
+					add(o.title, o.command, m)
+				}
+			}
 		}
 		if more := v.answer.moreFaults; more > 0 {
-			offer("Show "+render.MoreFaults(more), commandAllFaults, marks[0])
+			add("Show "+render.MoreFaults(more), commandAllFaults, marks[0])
 		}
 	}
 	for _, failure := range v.failures(path) {
 		if line := uint32(failure.line - 1); params.Range.Start.Line <= line && line <= params.Range.End.Line {
-			offer("Go to #1 suspect "+failure.first.Label, commandShow, failure.first)
+			add("Go to #1 suspect "+failure.first.Label, commandShow, failure.first)
 		}
 	}
 	return actions, nil

@@ -33,6 +33,9 @@ var commands = map[string]func(*server, arguments) (any, error){
 	"agentfl.runTests": onFolders(running(watcher.RunTests)),
 	commandTrace:       onFolders(running(watcher.Trace)),
 	commandExperiment:  onFolders(running(watcher.Experiment)),
+	commandFix:         onFolders((*server).findFix),
+	commandShowFix:     (*server).showFix,
+	commandApplyFix:    (*server).applyFix,
 	"agentfl.cancel": onFolders(func(_ *server, f *folder) error {
 		f.watcher.Cancel()
 		return nil

@@ -98,7 +98,7 @@ func TestTypingElsewhereSendsNothing(t *testing.T) {
 	}
 	before := count()
 	e.edit(pricing, position{5, 0}, position{5, 0}, "// between methods")
-	equal(t, "lenses", len(e.lenses(pricing)), 3)
+	equal(t, "lenses", len(e.lenses(pricing)), 4)
 	e.show(r) // publishes before it returns
 	equal(t, "messages", count(), before)
 }

@@ -20,6 +20,7 @@ type watcher interface {
 	RunTests()
 	Trace()
 	Experiment()
+	Fix()
 	Cancel()
 	Clear()
 	Close()

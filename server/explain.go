@@ -24,21 +24,26 @@ func (s *server) explain(args arguments) (any, error) {
 		return nil, requestFailed("There is no failed test to explain.")
 	}
 	result := explanation{render.Explain(&v.Result, index, v)}
+	return s.present(v, "explanation.md", result.Markdown, result), nil
+}
+
+// present returns a command's result. For an editor that does not show that itself, it opens the text as a file.
+func (s *server) present(v *view, name, text string, result any) any {
 	if s.client.extension {
-		return result, nil
+		return result
 	}
 	return later(func() (any, error) {
 		dir, err := cache.Workspace(v.folder.root)
-		path := filepath.Join(dir, "explanation.md")
+		path := filepath.Join(dir, name)
 		if err == nil {
-			err = cache.WriteFile(path, []byte(result.Markdown))
+			err = cache.WriteFile(path, []byte(text))
 		}
 		if err != nil {
-			return nil, requestFailed("Cannot write the explanation: %v", err)
+			return nil, requestFailed("Cannot write %s: %v", name, err)
 		}
 		s.open(uri.File(path), protocol.Position{})
 		return result, nil
-	}), nil
+	})
 }
 
 // faultAt picks the fault to explain: the one that is named, else that of the suspect or failing

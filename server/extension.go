@@ -53,8 +53,15 @@ type testJSON struct {
 
 type suspectJSON struct {
 	*localizer.Suspect
-	Changed   bool     `json:"changed"`
-	EditLines []string `json:"editLines,omitempty"`
+	Changed   bool         `json:"changed"`
+	EditLines []string     `json:"editLines,omitempty"`
+	Inline    []inlineJSON `json:"inline,omitempty"`
+}
+
+// inlineJSON is the text to show beside a line.
+type inlineJSON struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
 }
 
 // encodeFaults gives the view's faults as the editor gets them.
@@ -81,11 +88,16 @@ func (v *view) encodeFaults(compact bool) []byte {
 		for j := range out.Suspects {
 			s := &f.Suspects[j]
 			out.Suspects[j] = suspectJSON{Suspect: s, Changed: v.changed[s]}
-			if compact && s.Edit != "" {
-				// The whole diff would be sent again with each keystroke that moves a mark.
+			if compact {
+				// Whole diffs would be sent again with each keystroke that moves a mark.
 				brief := *s
-				brief.Edit = ""
-				out.Suspects[j].Suspect, out.Suspects[j].EditLines = &brief, v.quote(mark{Suspect: s}, hoverLines, reasonLimit).Diff()
+				brief.Edit, brief.Values = "", nil
+				if out.Suspects[j].Suspect = &brief; s.Edit != "" {
+					out.Suspects[j].EditLines = v.quote(mark{Suspect: s}, hoverLines, reasonLimit).Diff()
+				}
+				for _, values := range inlineValues(s) {
+					out.Suspects[j].Inline = append(out.Suspects[j].Inline, inlineJSON{values.Line, plain(values.String(), reasonLimit)})
+				}
 			}
 		}
 		faults[i] = out

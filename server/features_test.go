@@ -71,6 +71,7 @@ func TestLenses(t *testing.T) {
 	}
 	equal(t, "lenses", got, []string{
 		"2:8-18 agentfl.explain: #1 suspect for CartTest.appliesCoupon and 1 more",
+		"2:8-18 agentfl.fix: Find a fix",
 		"3:8-53 agentfl.show: #1 suspect: Pricing.discounted(int)",
 	})
 
@@ -131,13 +132,13 @@ func TestAStackedHoverRepeatsNothing(t *testing.T) {
 
 func TestExperimentsAreOfferedOnTraces(t *testing.T) {
 	e := start(t, fullCapabilities, object{"top": 2})
-	for evidence, offers := range map[string]int{"report": 0, "report trace": 1, "report trace experiments": 0} {
+	for evidence, offers := range map[string]int{"report": 0, "report trace": 2, "report trace experiments": 1} {
 		r := shopResult()
 		r.Evidence = strings.Fields(evidence)
 		e.show(r)
 		lenses, actions := e.lenses(pricing), actionsAt[any](e, pricing, onDiscounted)
 		equal(t, evidence+": lenses, actions", []int{len(lenses), len(actions)}, []int{2 + offers, 2 + offers})
-		if offers > 0 {
+		if offers == 2 {
 			must(t, e.run(lenses[1].Command.Command, lenses[1].Command.Arguments[0], nil))
 		}
 	}
@@ -177,11 +178,12 @@ func TestEditorWithoutLenses(t *testing.T) {
 	equal(t, "actions", got, []string{
 		"AgentFL: Explain the suspects for CartTest.appliesCoupon",
 		"AgentFL: Dismiss suspect Pricing.discounted(int)",
+		"AgentFL: Find a fix",
 		"AgentFL: Go to #1 suspect Pricing.discounted(int)",
 	})
 	equal(t, "actions between methods", actionsAt[command](e, pricing, position{5, 0}), []command{})
 
-	must(t, e.run(actions[2].Command, actions[2].Arguments[0], nil))
+	must(t, e.run(actions[3].Command, actions[3].Arguments[0], nil))
 	equal(t, "in place of a jump", e.messages("window/showMessage"), []string{"AgentFL: See " + filepath.Join(e.root, pricing) + ":2"})
 
 	type hint struct {

@@ -39,6 +39,8 @@ type folder struct {
 	// asked is set while the user waits for the outcome of a command. failure is the last one shown.
 	asked   bool
 	failure string
+	// seeksFix is set if that command is the search for a patch.
+	seeksFix bool
 }
 
 func (f *folder) close() {

@@ -6,19 +6,23 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// inlayHint marks the suspect lines in editors that have no highlights of their own for them.
+// inlayHint marks the suspect lines, and gives their values, in editors that do neither themselves.
 func (s *server) inlayHint(params *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
 	v, path := s.viewAt(params.TextDocument.URI)
 	hints := []protocol.InlayHint{}
-	marked := map[int]bool{}
+	add := func(taken map[int]bool, line int, label string) {
+		if end := v.line(path, line).Range.End; !taken[line] && params.Range.Start.Line <= end.Line && end.Line <= params.Range.End.Line {
+			taken[line] = true
+			hints = append(hints, protocol.InlayHint{Position: end, Label: protocol.String(label), PaddingLeft: new(true)})
+		}
+	}
+	marked, valued := map[int]bool{}, map[int]bool{}
 	for _, m := range v.marks(path) {
 		for _, line := range m.SuspectLines {
-			end := v.line(path, line).Range.End
-			if !marked[line] && params.Range.Start.Line <= end.Line && end.Line <= params.Range.End.Line {
-				marked[line] = true
-				label := protocol.String(fmt.Sprintf("← #%d suspect line", m.Rank))
-				hints = append(hints, protocol.InlayHint{Position: end, Label: label, PaddingLeft: new(true)})
-			}
+			add(marked, line, fmt.Sprintf("← #%d suspect line", m.Rank))
+		}
+		for _, values := range inlineValues(m.Suspect) {
+			add(valued, values.Line, plain(values.String(), reasonLimit))
 		}
 	}
 	return hints, nil

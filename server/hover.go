@@ -133,6 +133,8 @@ func (v *view) hoverTest(test localizer.FailedTest, st style) string {
 	}
 	if test.Crashed {
 		entry += " (crashed)"
+	} else if test.FailsAfter != "" {
+		entry += " (only after " + st.text(safe.Line(test.FailsAfter, nameLimit)) + ")"
 	} else if test.DidNotReproduce {
 		entry += " (did not reproduce)"
 	}
@@ -150,6 +152,9 @@ func (v *view) hoverFooter(m mark) string {
 	}
 	if doubt := render.Doubt(m.fault); doubt != "" {
 		footer = doubt + " " + footer
+	}
+	if m.fault.EditsInnocent {
+		footer = render.TrialNote(m.fault) + " " + footer
 	}
 	if len(v.Warnings) > 0 {
 		footer += " See the full explanation for " + render.Count(len(v.Warnings), "warning") + "."

@@ -16,8 +16,11 @@ func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens,
 		add(m, m.heading()+" for "+m.tests(), commandExplain)
 		if m.Rank == 1 && v.mayTrace(m) {
 			add(m, "Weak ranking: trace the tests", commandTrace)
-		} else if m.Rank == 1 && v.mayExperiment() {
+		} else if m.Rank == 1 && m.fault.Proof == nil && v.mayExperiment() {
 			add(m, "#1 in doubt? Run experiments", commandExperiment)
+		}
+		for _, o := range v.fixOffers(m) {
+			add(m, o.title, o.command)
 		}
 	}
 	for _, failure := range v.failures(path) {
@@ -42,9 +45,9 @@ func (v *view) command(title, name string, m mark) protocol.Command {
 	at := v.name(m.Suspect)
 	args := arguments{URI: at.URI, Position: &at.Range.Start}
 	switch name {
-	case commandExplain, commandDismiss:
+	case commandExplain, commandDismiss, commandShowFix, commandApplyFix:
 		args.Fault = &m.faultIndex
-	case commandTrace, commandExperiment, commandAllFaults:
+	case commandTrace, commandExperiment, commandFix, commandAllFaults:
 		args = arguments{Folder: v.folder.uri}
 	}
 	// What was removed is marked on the next line, which may be a suspect too.

@@ -88,7 +88,7 @@ func TestBadMessagesCostOnlyThemselves(t *testing.T) {
 		equal(t, fmt.Sprint(c.method, c.params), code(e.call(c.method, c.params, nil)), c.want)
 	}
 
-	equal(t, "lenses afterwards", len(e.lenses(pricing)), 3)
+	equal(t, "lenses afterwards", len(e.lenses(pricing)), 4)
 	if log := strings.Join(e.messages("window/logMessage"), "\n"); !strings.Contains(log, "on purpose") || !strings.Contains(log, "didOpen") {
 		t.Errorf("the log lacks the panic or the bad notification:\n%s", log)
 	}

@@ -56,13 +56,16 @@ func (f *folder) notices(update localizer.Update) []notice {
 		f.failure = update.Message
 	case update.State == localizer.StateDone && result.Status == localizer.StatusBuildFailed:
 		notices = append(notices, notice{protocol.MessageTypeWarning, brokenBuild(&result), f.asked})
+	case update.State == localizer.StateDone && f.seeksFix && len(result.Faults) > 0 &&
+		!slices.ContainsFunc(result.Faults, func(f localizer.Fault) bool { return f.Patch != nil }):
+		notices = append(notices, notice{protocol.MessageTypeInfo, noFixNote, true})
 	case update.Message != "":
 		notices = append(notices, notice{protocol.MessageTypeInfo, update.Message, f.asked && !hasMarks && update.State != localizer.StateCancelled})
 	}
 	if update.State == localizer.StateDone {
 		f.failure = ""
 	}
-	f.asked = false
+	f.asked, f.seeksFix = false, false
 	return notices
 }
 

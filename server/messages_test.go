@@ -113,7 +113,7 @@ func TestForeignTextStaysText(t *testing.T) {
 		texts = append(texts, d.Message, d.RelatedInformation[0].Message, d.RelatedInformation[1].Message)
 	})
 	for _, text := range texts {
-		if !strings.Contains(text, "command:b") || regexp.MustCompile(`\]\(|\$\(|[\x1b\n]`).MatchString(text) {
+		if !strings.Contains(text, "command:b") && !strings.HasSuffix(text, "Find a fix") || regexp.MustCompile(`\]\(|\$\(|[\x1b\n]`).MatchString(text) {
 			t.Errorf("plain text %q is lost or live", text)
 		}
 	}

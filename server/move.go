@@ -52,11 +52,26 @@ func (v *view) move(f *localizer.Fault, moves mover) {
 			s.CallPath[i].Path, s.CallPath[i].Line = moves.place(step.Path, step.Line)
 		}
 		s.moveWords(before, moves)
+		s.moveValues(before)
 		suspects = append(suspects, s.Suspect)
 		v.changed[&suspects[len(suspects)-1]] = s.changed
 		v.analysedLine[&suspects[len(suspects)-1]] = before.Line
 	}
 	f.Suspects = suspects
+	// A patch was tried on the files as they were.
+	if f.Patch != nil && slices.ContainsFunc(f.Patch.Paths, func(path string) bool { return len(moves(path).hunks) > 0 || moves(path).gone }) {
+		f.Patch = nil
+	}
+}
+
+// moveValues drops the values of a suspect that has been edited, where they may no longer hold.
+func (s *movedSuspect) moveValues(before localizer.Suspect) {
+	s.Values = nil
+	for _, v := range before.Values {
+		if line, exists := s.line(v.Line); exists && !s.changed {
+			s.Values = append(s.Values, localizer.LineValues{Line: line, Variables: v.Variables})
+		}
+	}
 }
 
 var (

@@ -54,7 +54,8 @@ func (s *server) ask(f *folder) *question {
 }
 
 func (f *folder) questionText() string {
-	return "AgentFL ranks better when it can re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) + "?"
+	return "AgentFL ranks better when it can re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) +
+		" in a copy, and there undo recent edits to find the guilty one?"
 }
 
 // withdrawQuestion has an editor with the extension close the open question. In any other it stays,

@@ -36,6 +36,8 @@ var setters = map[string]func(*settings, any) (wanted string){
 	"faults":           func(s *settings, v any) string { return setCount(&s.faults, v) },
 	"reports":          func(s *settings, v any) string { return setList(&s.options.Reports, v) },
 	"changes":          func(s *settings, v any) string { return setSwitch(&s.options.Changes, v) },
+	"prove":            func(s *settings, v any) string { return setSwitch(&s.options.Prove, v) },
+	"values":           func(s *settings, v any) string { return setSwitch(&s.options.Values, v) },
 	"buildArgs":        func(s *settings, v any) string { return setList(&s.options.BuildArgs, v) },
 	"buildTool":        func(s *settings, v any) string { return setChoice(&s.options.BuildTool, v, "wrapper", "installed") },
 	"budget":           func(s *settings, v any) string { return setSeconds(&s.options.Budget, v) },
@@ -51,7 +53,7 @@ var setters = map[string]func(*settings, any) (wanted string){
 // parseSettings lays JSON objects over the defaults, in order. A bad value is a problem and is left
 // out. Null and "" leave a setting alone, and unknown names belong to the editor's plugin.
 func parseSettings(layers ...[]byte) (s settings, problems []string) {
-	s = settings{rerun: rerunAsk, top: 5, faults: render.DefaultFaults, options: localizer.Options{Changes: true, Model: localizer.ModelFromEnv()}}
+	s = settings{rerun: rerunAsk, top: 5, faults: render.DefaultFaults, options: localizer.Options{Changes: true, Prove: true, Values: true, Model: localizer.ModelFromEnv()}}
 	for _, layer := range layers {
 		var values map[string]any
 		// Lua cannot tell an empty object from an empty list.

@@ -28,6 +28,7 @@ func TestSettings(t *testing.T) {
 		"all there is":        {settings: object{"top": 0, "faults": 0}},
 		"bad count":           {settings: object{"faults": "all"}, problem: "faults is ignored"},
 		"changes as a word":   {object{"changes": "off"}, func(o *localizer.Options) { o.Changes = false }, ""},
+		"no trials":           {object{"prove": "off", "values": false}, func(o *localizer.Options) { o.Prove, o.Values = false, false }, ""},
 		"one report":          {object{"reports": "out"}, func(o *localizer.Options) { o.Reports = []string{"out"} }, ""},
 		"bad choice":          {settings: object{"rerun": true}, problem: `rerun is ignored: it must be "ask" or "always" or "never"`},
 		"bad list":            {settings: object{"buildArgs": []any{"-q", 1}}, problem: "buildArgs is ignored"},
@@ -47,7 +48,7 @@ func TestSettings(t *testing.T) {
 		}, ""},
 	} {
 		want := localizer.Options{
-			Top: 1, Rerun: true, Changes: true,
+			Top: 1, Rerun: true, Changes: true, Prove: true, Values: true,
 			Model: localizer.Model{Name: "from-env", BaseURL: "http://127.0.0.1:1", APIKey: "key"},
 		}
 		if c.change != nil {

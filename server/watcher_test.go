@@ -74,6 +74,7 @@ func (w *fakeWatcher) Localize()          { w.called("Localize") }
 func (w *fakeWatcher) RunTests()          { w.called("RunTests") }
 func (w *fakeWatcher) Trace()             { w.called("Trace") }
 func (w *fakeWatcher) Experiment()        { w.called("Experiment") }
+func (w *fakeWatcher) Fix()               { w.called("Fix") }
 func (w *fakeWatcher) Cancel()            { w.called("Cancel") }
 func (w *fakeWatcher) Clear()             { w.called("Clear") }
 func (w *fakeWatcher) Close()             { w.called("Close") }

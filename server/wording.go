@@ -28,6 +28,9 @@ func (m mark) heading() string {
 	if m.Rank == 1 && m.fault.Guess {
 		notes = append(notes, "a guess")
 	}
+	if m.Proof != nil && m.Proof.Kind == localizer.ProofUndo {
+		notes = append(notes, "proved")
+	}
 	if m.beforeBuild {
 		notes = append(notes, render.BeforeBuildNote)
 	}

@@ -1,6 +1,17 @@
 -- The folder may have joined 'runtimepath' after plugins were loaded.
 vim.cmd.runtime("plugin/agentfl.lua")
 
+---Hands the command of a lens or a code action to a function of ours, which is loaded only then.
+---@param module string
+---@param name string
+---@return fun(command: lsp.Command, context: table)
+local function handled_by(module, name)
+  return function(command, context)
+    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    require(module)[name](client, command.arguments and command.arguments[1])
+  end
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { "agentfl-lsp", "serve" },
@@ -34,10 +45,9 @@ return {
     end,
   },
   commands = {
-    ["agentfl.explain"] = function(command, context)
-      local client = assert(vim.lsp.get_client_by_id(context.client_id))
-      require("agentfl.explain").open(client, command.arguments and command.arguments[1])
-    end,
+    ["agentfl.explain"] = handled_by("agentfl.explain", "open"),
+    ["agentfl.showFix"] = handled_by("agentfl.fix", "show"),
+    ["agentfl.applyFix"] = handled_by("agentfl.fix", "apply"),
   },
   on_exit = vim.schedule_wrap(function(_, _, client_id)
     require("agentfl.events").on_exit(client_id)

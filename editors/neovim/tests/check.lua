@@ -58,6 +58,19 @@ function M.highlights()
   end)
 end
 
+function M.values()
+  return drawn(function(details)
+    local chunk = details.virt_text and details.virt_text[1]
+    return chunk and chunk[2] == "AgentFLValues" and chunk[1] or nil
+  end)
+end
+
+function M.git(...)
+  local user = { "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgSign=false" }
+  local done = vim.system(vim.iter({ "git", user, { ... } }):flatten():totable()):wait()
+  assert(done.code == 0, done.stderr)
+end
+
 ---Returns the first lens of each line.
 function M.lenses()
   return drawn(function(details)

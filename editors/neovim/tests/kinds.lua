@@ -4,11 +4,7 @@ local check = dofile(vim.fs.dirname(arg[0]) .. "/check.lua")
 
 local TEMPLATE, OWNERS = "src/main/resources/templates/owner.html", "src/main/java/pages/Owners.java"
 
-local function git(...)
-  local user = { "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgSign=false" }
-  local done = vim.system(vim.iter({ "git", user, { ... } }):flatten():totable()):wait()
-  assert(done.code == 0, done.stderr)
-end
+local git = check.git
 
 local function make_mistake(name, file, right, wrong)
   git("checkout", ".")

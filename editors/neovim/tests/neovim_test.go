@@ -30,6 +30,14 @@ func TestFromFailureToFix(t *testing.T) {
 	}
 }
 
+func TestFromProofToFix(t *testing.T) {
+	testenv.Isolate(t)
+	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	for _, version := range versions {
+		t.Run(version, func(t *testing.T) { script(t, version, testenv.Shop(t), "proof.lua") })
+	}
+}
+
 func TestManyFaults(t *testing.T) {
 	testenv.Isolate(t)
 	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))

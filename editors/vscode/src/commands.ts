@@ -3,6 +3,7 @@ import { Explanation } from "./explanation.ts";
 import { openCommand } from "./markdown.ts";
 import { setUpModel } from "./model.ts";
 import { goTo, placeOf, Stepper, type Place } from "./navigation.ts";
+import { PatchView } from "./patch.ts";
 import type { Results } from "./results.ts";
 import { showError, type Server } from "./server.ts";
 import { Row } from "./view.ts";
@@ -14,6 +15,7 @@ export function registerCommands(
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
   const explanation = new Explanation(server, results);
+  const patch = new PatchView(server);
   const stepper = new Stepper(results);
 
   /** The suspect that a command is about: a row's, a lens's, or the one around the cursor. */
@@ -34,6 +36,8 @@ export function registerCommands(
       await server.execute("agentfl.runTests", folderOf(argument));
     },
     "agentfl.explain": async (argument) => explanation.show(await target(argument)),
+    "agentfl.showFix": async (argument) => patch.show(await target(argument)),
+    "agentfl.applyFix": async (argument) => patch.apply(await target(argument)),
     "agentfl.dismiss": async (argument) => {
       const place = await target(argument);
       if (place) await server.execute("agentfl.dismiss", place);
@@ -61,6 +65,7 @@ export function registerCommands(
     "localize",
     "trace",
     "experiment",
+    "fix",
     "cancel",
     "clear",
     "askAgain",
@@ -79,7 +84,7 @@ export function registerCommands(
       }
     }),
   );
-  return vscode.Disposable.from(explanation, ...commands);
+  return vscode.Disposable.from(explanation, patch, ...commands);
 }
 
 /** Menus pass their own context objects. Only a file or a `{folder}` narrows a command. */

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands.ts";
 import { showHighlights } from "./highlights.ts";
+import { showValues } from "./values.ts";
 import { Results } from "./results.ts";
 import { Server } from "./server.ts";
 import { showStatus } from "./status.ts";
@@ -18,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     results,
     showHighlights(results),
+    showValues(results),
     showStatus(results),
     showSuspects(results),
     registerCommands(context.secrets, server, results, log),

@@ -75,6 +75,8 @@ export interface Suspect {
   kind?: "method" | "field" | "class" | "resource" | "build";
   /** The first changed lines of its recent edit. */
   editLines?: string[];
+  /** The values to show beside its lines. */
+  inline?: { line: number; text: string }[];
   confidence: number;
   facts: string[];
   /** Set once it has been edited since the run. */

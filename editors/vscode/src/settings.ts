@@ -13,6 +13,8 @@ const fromUser = [
   "buildTool",
   "budget",
   "integrationTests",
+  "prove",
+  "values",
   "experiments",
 ];
 

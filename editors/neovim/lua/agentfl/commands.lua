@@ -48,6 +48,7 @@ local subcommands = {
   test = on_server("agentfl.runTests", "Running the tests…"),
   trace = on_server("agentfl.trace", "Tracing the failed tests…"),
   experiment = on_server("agentfl.experiment", "Re-running the failed tests with conditions inverted…"),
+  fix = on_server("agentfl.fix", "Looking for a fix…"),
   localize = on_server("agentfl.localize"),
   cancel = on_server("agentfl.cancel"),
   clear = on_server("agentfl.clear"),
@@ -58,6 +59,12 @@ local subcommands = {
   prev = jump(-1),
   explain = function(folder, client)
     require("agentfl.explain").open(client, here(folder, client))
+  end,
+  diff = function(folder, client)
+    require("agentfl.fix").show(client, here(folder, client))
+  end,
+  apply = function(folder, client)
+    require("agentfl.fix").apply(client, here(folder, client))
   end,
   list = function(folder)
     if #folder.faults == 0 and folder.status ~= "buildFailed" and folder.status ~= "crashed" then

@@ -25,6 +25,7 @@ local function define_groups()
   local first = { default = true, bg = tint("DiagnosticWarn", 0.2), ctermbg = dark and 58 or 229 }
   local other = { default = true, bg = tint("DiagnosticInfo", 0.08), ctermbg = dark and 236 or 254 }
   vim.api.nvim_set_hl(0, "AgentFLLens", { default = true, link = "Comment" })
+  vim.api.nvim_set_hl(0, "AgentFLValues", { default = true, link = "LspInlayHint" })
   vim.api.nvim_set_hl(0, "AgentFLFirstLine", first)
   vim.api.nvim_set_hl(0, "AgentFLOtherLine", other)
 end
@@ -35,17 +36,21 @@ vim.api.nvim_create_autocmd("ColorScheme", {
   callback = define_groups,
 })
 
----Marks the suspect lines in a buffer.
+---Marks the suspect lines in a buffer, and writes their values beside them.
 ---@param bufnr integer
 ---@param client vim.lsp.Client?
 function M.draw(bufnr, client)
   vim.api.nvim_buf_clear_namespace(bufnr, namespace, 0, -1)
   local best = {} ---@type table<integer, integer> rank by line
+  local values = {} ---@type table<integer, string> by line
   for _, folder in pairs(results.folders) do
     for _, suspect in ipairs(client and folder.client_id == client.id and results.suspects(folder) or {}) do
       if results.shows(bufnr, folder, suspect.path) then
         for _, line in ipairs(suspect.suspectLines) do
           best[line] = math.min(best[line] or suspect.rank, suspect.rank)
+        end
+        for _, inline in ipairs(suspect.inline or {}) do
+          values[inline.line] = values[inline.line] or inline.text
         end
       end
     end
@@ -55,6 +60,12 @@ function M.draw(bufnr, client)
     if line <= vim.api.nvim_buf_line_count(bufnr) then
       local group = rank == 1 and "AgentFLFirstLine" or "AgentFLOtherLine"
       vim.api.nvim_buf_set_extmark(bufnr, namespace, line - 1, 0, { line_hl_group = group })
+    end
+  end
+  for line, text in pairs(values) do
+    if line <= vim.api.nvim_buf_line_count(bufnr) then
+      local options = { virt_text = { { text, "AgentFLValues" } }, hl_mode = "combine" }
+      vim.api.nvim_buf_set_extmark(bufnr, namespace, line - 1, 0, options)
     end
   end
 end

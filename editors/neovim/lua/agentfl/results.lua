@@ -12,6 +12,7 @@
 ---@field changed boolean
 ---@field kind? "method"|"field"|"class"|"resource"|"build"
 ---@field editLines? string[] the first changed lines of its recent edit
+---@field inline? { line: integer, text: string }[] the values to show beside its lines
 
 ---@class agentfl.FailedTest
 ---@field name string

@@ -3,7 +3,6 @@ package java.agentfl;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** How one scope used one method. Its size is bounded, however many calls there are. */
 final class Usage {
@@ -13,12 +12,20 @@ final class Usage {
   /** Past this many calls a method is only counted, so that hot code keeps most of its speed. */
   private static final int HOT = 50_000;
 
+  /** A long suite would pay that price in each test. So late on the clock, a method is hot much sooner. */
+  private static final int HOT_LATER = 100;
+
+  private static final long LATE = 4_000_000;
+
   /** A hot method takes the slow way once in this many calls, where Heat looks at it again. */
   private static final int LAP = 1 << 18;
 
-  private static final AtomicLong CLOCK = new AtomicLong();
   private static final int[] NO_CALLERS = {};
 
+  /** Counts the starts and ends of calls that are not hot. Threads that race here may share a time. */
+  private static long clock;
+
+  private final int hot = clock < LATE ? HOT : HOT_LATER;
   long count;
   private long first;
   private long last;
@@ -35,11 +42,11 @@ final class Usage {
 
   /** One whose detail is not wanted is hot from the start. */
   Usage(boolean unwanted) {
-    count = unwanted ? HOT : 0;
+    count = unwanted ? hot : 0;
   }
 
   boolean isHot() {
-    return count >= HOT;
+    return count >= hot;
   }
 
   /** Counts a call of a hot method, unless a lap is over. Threads that race here may lose a few. */
@@ -48,7 +55,7 @@ final class Usage {
       return false;
     }
     count++;
-    last = CLOCK.get();
+    last = clock;
     return true;
   }
 
@@ -57,18 +64,16 @@ final class Usage {
     if (caller != lastCaller) {
       calledBy(caller);
     }
-    if (count >= HOT) {
+    if (count >= hot) {
       count++;
-      last = CLOCK.get();
+      last = clock;
       return false;
     }
-    synchronized (this) {
-      last = CLOCK.incrementAndGet();
-      if (count++ == 0) {
-        first = last;
-      }
-      return true;
+    last = ++clock;
+    if (count++ == 0) {
+      first = last;
     }
+    return true;
   }
 
   private void calledBy(int caller) {
@@ -97,7 +102,7 @@ final class Usage {
     int slot = ends % KEPT_CALLS;
     Values spare = ring[slot] == null ? new Values() : ring[slot];
     call.values.threw = threw;
-    call.values.end = CLOCK.incrementAndGet();
+    call.values.end = ++clock;
     ring[slot] = call.values;
     stack = call.stack;
     call.values = spare;
@@ -115,17 +120,17 @@ final class Usage {
       Log.number(caller);
     }
     List<Values> calls = new ArrayList<>();
-    for (int i = Math.max(0, ends - KEPT_CALLS); i < ends && count <= HOT; i++) {
+    for (int i = Math.max(0, ends - KEPT_CALLS); i < ends && count <= hot; i++) {
       calls.add(ring[i % KEPT_CALLS]);
     }
     Call call = latest;
-    Values unfinished = call != null && call.usage == this && count <= HOT ? call.values : null;
+    Values unfinished = call != null && call.usage == this && count <= hot ? call.values : null;
     Log.number(calls.size() + (unfinished == null ? 0 : 1));
     for (Values values : calls) {
       values.log(values.end, true);
     }
     if (unfinished != null) {
-      unfinished.log(CLOCK.get() + 1, false);
+      unfinished.log(clock + 1, false);
     }
     // The thread of an unfinished call may have gone on to another meanwhile.
     Frame inProgress = unfinished == null ? null : call.stack;
