@@ -134,7 +134,7 @@ func (e *engine) widen(ctx context.Context, s *Snapshot) {
 		measure(element)
 	}
 	for _, f := range known.Failures {
-		for _, element := range f.Shown.Elements() {
+		for _, element := range f.Leads() {
 			measure(element)
 		}
 	}

@@ -67,7 +67,7 @@ func (s *Snapshot) evidenceUsed() []string {
 	}
 	add("trace", s.traced())
 	add("changes", len(s.evidence.Edits) > 0)
-	add("trials", slices.ContainsFunc(s.evidence.Failures, func(f *evidence.Failure) bool { return f.Innocent || f.Undo != nil || len(f.Shown.Elements()) > 0 }))
+	add("trials", slices.ContainsFunc(s.evidence.Failures, func(f *evidence.Failure) bool { return f.Innocent || f.Undo != nil || len(f.Leads()) > 0 }))
 	add("experiments", s.evidence.Experimented)
 	add("agents", s.review.model != "")
 	return used

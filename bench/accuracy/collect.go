@@ -118,7 +118,7 @@ func (c *collector) test(ctx context.Context, b corpus.Bug) error {
 			return err
 		}
 	}
-	result, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--budget", budget, "--format", "json")
+	result, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--values", "off", "--budget", budget, "--format", "json")
 	// With no traces of passing classes the scores would fall, and nothing would show why.
 	if bytes.Contains(result, []byte("Maven ran no test")) {
 		return errors.New("the re-run of the passing classes ran no test")
@@ -139,7 +139,7 @@ func (c *collector) experiment(ctx context.Context, bugs []corpus.Bug) error {
 		return err
 	}
 	return c.each(ctx, bugs, func(ctx context.Context, b corpus.Bug) error {
-		if _, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--budget", budget, "--experiments", "on"); err != nil {
+		if _, err := c.product(ctx, b, corpus.Traced, nil, "locate", "--changes", "off", "--values", "off", "--budget", budget, "--experiments", "on"); err != nil {
 			return err
 		}
 		// That may have traced more passing tests, which must not pass for a gain of the experiments.

@@ -22,8 +22,8 @@ type Shown struct {
 	Values  []Values
 }
 
-// Elements returns what the trials lead to.
-func (s *Shown) Elements() (elements []*code.Element) {
+// Leads returns what the trials lead to.
+func (s *Shown) Leads() (elements []*code.Element) {
 	frames := s.NearFixes
 	for _, proof := range []*Proof{s.Undo, s.Fix} {
 		if proof != nil {

@@ -61,7 +61,7 @@ func (v *varier) adopt(n *node) {
 
 // vary sees each node after its children.
 func (v *varier) vary(n *node, typ value) {
-	if v.at.method.Element.Key() != v.element.Key() {
+	if v.at.method.Key() != v.element.Key() {
 		return // It is in a class of its own.
 	}
 	v.types[n] = typ

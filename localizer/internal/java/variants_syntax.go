@@ -86,7 +86,7 @@ func (v *varier) otherOperators(n *node) {
 	case operand == nil:
 	case n.is("assignment_expression") && n.get("left") != nil:
 		operator, at := v.between(n.get("left").end, operand.start)
-		v.confuse(n, operator, at, func(other string) bool { return operator != "=" || v.types[n].numeric() })
+		v.confuse(n, operator, at, func(string) bool { return operator != "=" || v.types[n].numeric() })
 	case n.is("unary_expression"):
 		v.replace(n, n.span, v.of(operand), 2.5)
 	case operand.start == n.start:

@@ -31,7 +31,7 @@ func (s *Search) Undo(ctx context.Context, faults []Fault, undos []changes.Undo,
 		return nil
 	}
 	if first := newUndoer(s, undos[0], edits); len(first.Hunks) > 0 {
-		s.Prepare(ctx, first.change(first.units(faultOf[tried[0]])[0]), tried[0])
+		s.Prepare(ctx, first.change(first.withNeeds(first.units(faultOf[tried[0]])[0])), tried[0])
 	}
 	control, err := s.Control(ctx, trial.Trial{Tests: tried, Watch: gather.Targets(watched)})
 	if err != nil {
@@ -41,11 +41,12 @@ func (s *Search) Undo(ctx context.Context, faults []Fault, undos []changes.Undo,
 	open := control.With(trial.Failed, tried)
 	innocent := slices.Clone(open)
 	for _, undo := range undos {
-		u := newUndoer(s, undo, edits)
-		if open, err = u.search(ctx, open, faultOf); err != nil {
+		var here []*gather.Test
+		if open, here, err = newUndoer(s, undo, edits).settle(ctx, open, faultOf); err != nil {
 			return err
 		}
-		innocent = slices.DeleteFunc(innocent, func(t *gather.Test) bool { return !slices.Contains(u.innocent, t) })
+		// A state with nothing to undo is the present one.
+		innocent = slices.DeleteFunc(innocent, func(t *gather.Test) bool { return !slices.Contains(here, t) && (len(undo.Hunks) > 0 || !undo.Whole) })
 	}
 	for _, t := range innocent {
 		s.Found.Note(t, func(f *store.Finding) { f.Innocent = true })
@@ -82,8 +83,7 @@ type undoer struct {
 	owners []*code.Element
 	cures  map[string]bool
 	// all is the outcome of undoing everything, once that has been tried.
-	all      *trial.Outcome
-	innocent []*gather.Test
+	all *trial.Outcome
 }
 
 func newUndoer(s *Search, undo changes.Undo, edits evidence.Edits) *undoer {
@@ -169,6 +169,9 @@ func (u *undoer) find(ctx context.Context, tests []*gather.Test, units [][]int) 
 		return nil, nil
 	}
 	first := units[:min(len(units), firstTries)]
+	if len(units) == 1 {
+		first = nil // To undo it is to undo all, which tells of all the tests at once.
+	}
 	if u.all != nil && u.all.Ends[probe] == trial.Failed {
 		return nil, nil
 	}
@@ -176,7 +179,7 @@ func (u *undoer) find(ctx context.Context, tests []*gather.Test, units [][]int) 
 	if set == nil && err == nil && !u.OutOfTime() {
 		if err = u.undoAll(ctx, tests); err == nil && u.all.Ends[probe] == trial.Passed {
 			set = slices.Concat(units...)
-		} else if err == nil && u.all.Ends[probe] == trial.NotRun {
+		} else if err == nil && u.all.Ends[probe] == trial.NotRun && len(units) > 1 {
 			set, err = alone(units[len(first):])
 		}
 	}
@@ -186,24 +189,48 @@ func (u *undoer) find(ctx context.Context, tests []*gather.Test, units [][]int) 
 	return u.shrink(ctx, set, probe)
 }
 
-// undoAll lets the build have the last word on tests that fail all the same.
 func (u *undoer) undoAll(ctx context.Context, tests []*gather.Test) error {
 	if u.all != nil {
 		return nil
 	}
-	t := trial.Trial{Change: u.Hunks, Tests: tests, Venue: trial.Fresh}
-	all, err := u.Try(ctx, t)
-	if stubborn := all.With(trial.Failed, tests); err == nil && len(stubborn) > 0 && all.Venue != trial.Build {
-		t.Venue = trial.Build
-		if all, err = u.Try(ctx, t); len(all.With(trial.Passed, stubborn)) > 0 {
-			u.Distrust()
-			clear(u.cures)
-		}
-	}
-	if u.all = &all; u.Whole {
-		u.innocent = u.Suite.FailAlike(all.With(trial.Failed, tests), all.Results)
+	all, err := u.Try(ctx, trial.Trial{Change: u.Hunks, Tests: tests, Venue: trial.Fresh})
+	u.all = &all
+	for _, t := range all.With(trial.Passed, tests) {
+		u.cures[keyOf(u.everyHunk(), t)] = true
 	}
 	return err
+}
+
+func (u *undoer) everyHunk() []int {
+	set := make([]int, len(u.Hunks))
+	for i := range set {
+		set[i] = i
+	}
+	return set
+}
+
+// settle searches, and then lets the build have the last word on the tests that fail with all undone.
+// It returns the tests with no cure, and those of them for which the edits are innocent.
+func (u *undoer) settle(ctx context.Context, open []*gather.Test, faultOf map[*gather.Test]*Fault) (left, innocent []*gather.Test, err error) {
+	if left, err = u.search(ctx, open, faultOf); err != nil || u.all == nil {
+		return left, nil, err
+	}
+	all, stubborn := *u.all, u.all.With(trial.Failed, left)
+	if len(stubborn) > 0 && all.Venue != trial.Build {
+		if all, err = u.Try(ctx, trial.Trial{Change: u.Hunks, Tests: stubborn, Venue: trial.Build}); err != nil {
+			return nil, nil, err
+		}
+		if missed := all.With(trial.Passed, stubborn); len(missed) > 0 {
+			u.Distrust()
+			u.all, u.cures = &all, map[string]bool{}
+			missed, err = u.search(ctx, missed, faultOf)
+			left = append(without(left, all.With(trial.Passed, stubborn)), missed...)
+		}
+	}
+	if u.Whole {
+		innocent = u.Suite.FailAlike(all.With(trial.Failed, stubborn), all.Results)
+	}
+	return left, innocent, err
 }
 
 // shrink drops ever smaller runs of hunks from a set that cures, the least suspicious first.
@@ -242,8 +269,12 @@ func (u *undoer) withNeeds(set []int) []int {
 	return set
 }
 
+func keyOf(set []int, t *gather.Test) string {
+	return fmt.Sprint(slices.Sorted(slices.Values(set)), t.ID)
+}
+
 func (u *undoer) curesWith(ctx context.Context, set []int, probe *gather.Test) (bool, error) {
-	key := fmt.Sprint(slices.Sorted(slices.Values(set)), probe.ID)
+	key := keyOf(set, probe)
 	if cures, known := u.cures[key]; known {
 		return cures, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,12 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/patch"
 )
 
-func isJava(path string) bool { return strings.HasSuffix(path, ".java") }
+var inResources = regexp.MustCompile(`(?:^|/)src/[^/]+/resources[^/]*/`)
+
+// isJava reports whether a file is compiled. Tools keep Java among their test data.
+func isJava(path string) bool {
+	return strings.HasSuffix(path, ".java") && !inResources.MatchString(path)
+}
 
 // make returns what a change does to the clones, or else why it does not compile.
 func (s *stage) make(ctx context.Context, change code.Change) (outputs files, broken string, err error) {

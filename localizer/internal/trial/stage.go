@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,7 +73,7 @@ func (l *Lab) stage(launch *trace.Launch) (*stage, error) {
 
 // cloneTo makes a folder of a folder, or of another module's jar.
 func cloneTo(clone, origin string) error {
-	var content fs.FS = os.DirFS(origin)
+	content := os.DirFS(origin)
 	if jar, err := zip.OpenReader(origin); err == nil {
 		defer jar.Close()
 		content = jar
