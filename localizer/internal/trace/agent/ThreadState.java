@@ -25,7 +25,7 @@ final class ThreadState {
       };
 
   /** States that were busy lately. Until the JIT is done, a ThreadLocal costs a native call. */
-  private static final ThreadState[] RECENT = new ThreadState[16];
+  private static final ThreadState[] RECENT = new ThreadState[128];
 
   private Thread thread;
 
@@ -61,22 +61,20 @@ final class ThreadState {
 
   /** The same, for the path that every traced call takes. A lost race costs only a look-up. */
   static ThreadState of(Thread current) {
-    for (int i = 0; i < RECENT.length; i++) {
-      ThreadState state = RECENT[i];
-      if (state == null) {
-        state = STATES.get();
-        state.thread = current;
-        RECENT[i] = state;
-        return state;
-      }
-      if (state.thread == current) {
-        return state;
-      }
-    }
-    return STATES.get();
+    int slot = System.identityHashCode(current) & RECENT.length - 1;
+    ThreadState state = RECENT[slot];
+    return state != null && state.thread == current ? state : find(current, slot);
   }
 
-  /** Makes room for new threads, and lets ended ones be collected. */
+  @DontInline
+  private static ThreadState find(Thread current, int slot) {
+    ThreadState state = STATES.get();
+    state.thread = current;
+    RECENT[slot] = state;
+    return state;
+  }
+
+  /** Lets ended threads be collected. */
   static void forgetRecent() {
     Arrays.fill(RECENT, null);
   }
