@@ -121,7 +121,7 @@ func (c *collector) slipsOf(ctx context.Context, library string, wanted int) (al
 
 // listSlips has PIT list its mutations, with no test to run. They come in the order of a hash, one for a line.
 func listSlips(ctx context.Context, dir string) (slips []slip, err error) {
-	if err := proving.Run(ctx, dir, "", "mvn", "--batch-mode", "--quiet", pit, "-DtargetClasses=org.*,com.*", "-DtargetTests=none.*", "-Dpit.dryRun=true",
+	if err := proving.Run(ctx, dir, "", "mvn", "--batch-mode", "--quiet", pit, "-DtargetClasses=org.apache.*,org.jsoup.*,com.google.*", "-DtargetTests=none.*", "-Dpit.dryRun=true",
 		"-DoutputFormats=XML", "-Dmutators=CONDITIONALS_BOUNDARY,NEGATE_CONDITIONALS,MATH,INCREMENTS,INLINE_CONSTS"); err != nil {
 		return nil, err
 	}

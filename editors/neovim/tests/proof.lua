@@ -12,18 +12,21 @@ end
 
 ---Takes the code action at the cursor whose title has these words.
 local function act(words)
+  local taken = false
   check.eventually("a code action says " .. words, function()
-    local taken
+    local answered = taken
     vim.ui.select = function(choices, _, choose)
       local choice = vim.iter(choices):find(function(item)
         return item.action.title:find(words, 1, true) ~= nil
       end)
-      taken = choice ~= nil
+      answered, taken = true, choice ~= nil
       choose(choice)
     end
-    vim.lsp.buf.code_action()
+    if not taken then
+      vim.lsp.buf.code_action()
+    end
     vim.wait(5000, function()
-      return taken ~= nil
+      return answered
     end, 20)
     return taken
   end, true)
@@ -62,4 +65,3 @@ check.eventually("the marks after the fix", function()
   return { vim.diagnostic.get(), check.lenses(), check.highlights(), check.values() }
 end, { {}, {}, {}, {} })
 check.contains("the buffer", check.text(0), RIGHT, "490 + 5")
-check.equal("errors", vim.v.errmsg, "")

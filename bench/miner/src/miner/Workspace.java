@@ -73,6 +73,9 @@ final class Workspace {
             Disk.run(dir, "git", "-c", "user.name=bench", "-c", "user.email=", "-c", "commit.gpgSign=false", "-c", "gc.auto=0",
                 "commit", "--quiet", "--message", library.artifact());
         }
+        if (plan.edits().isEmpty()) {
+            return;
+        }
         Map<String, Source> edited = new TreeMap<>();
         for (Edit edit : plan.edits()) {
             String path = path(edit);
