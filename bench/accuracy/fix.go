@@ -44,7 +44,7 @@ func printMended(out io.Writer, all []mended) {
 
 func (c *collector) fix(ctx context.Context, out io.Writer, bugs []corpus.Bug) error {
 	var all []mended
-	err := errors.Join(c.useOwnCache(), corpus.Each(ctx, bugs, func(b corpus.Bug) string { return b.ID }, 1, bugTimeout, func(ctx context.Context, b corpus.Bug) error {
+	err := errors.Join(c.useOwnCache("fix"), corpus.Each(ctx, bugs, func(b corpus.Bug) string { return b.ID }, 1, bugTimeout, func(ctx context.Context, b corpus.Bug) error {
 		kept, err := proving.Kept(c.path("fixes", b.ID+".json"), func() (mended, error) {
 			dir, err := c.project(ctx, plan{ID: b.ID + "-fix", Library: b.Library, TestClasses: b.TestClasses, Edits: []edit{editOf(b)}, Commit: true}, "maven")
 			if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
 	"github.com/agentfl/agentfl-lsp/bench/proving"
+	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
@@ -28,7 +29,7 @@ type provedBug struct {
 
 func (c *collector) prove(ctx context.Context, out io.Writer, bugs []corpus.Bug, sample int) error {
 	manifest, err := corpus.Read(corpus.ManifestPath)
-	if err = errors.Join(err, c.buildProduct(ctx), c.useOwnCache()); err != nil {
+	if err = errors.Join(err, c.buildProduct(ctx), c.useOwnCache("prove")); err != nil {
 		return err
 	}
 	bugs = draw(slices.DeleteFunc(bugs, func(b corpus.Bug) bool { return b.MethodsRun <= leastRun }), sample)
@@ -45,21 +46,25 @@ func (c *collector) prove(ctx context.Context, out io.Writer, bugs []corpus.Bug,
 	return err
 }
 
-// useOwnCache serves the measures that call the product in this process.
-func (c *collector) useOwnCache() error {
-	return os.Setenv("AGENTFL_CACHE_DIR", c.path("cache", "trials"))
+// useOwnCache serves a measure that calls the product in this process.
+func (c *collector) useOwnCache(measure string) error {
+	return os.Setenv("AGENTFL_CACHE_DIR", c.path("cache", measure))
 }
 
 // forget empties that cache of all but the tracer.
-func (c *collector) forget() error {
-	return errors.Join(os.RemoveAll(c.path("cache", "trials", "workspaces")), os.RemoveAll(c.path("cache", "trials", "builds-v1")))
+func forget() error {
+	dir, err := cache.Dir()
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(filepath.Join(dir, "workspaces")), os.RemoveAll(filepath.Join(dir, "builds-v1")))
 }
 
 // project makes a Maven project of a plan, and returns its folder.
 func (c *collector) project(ctx context.Context, p plan, mode string) (string, error) {
 	maker, path := *c, c.path("plans", p.ID+".json")
 	maker.mode = mode
-	if err := errors.Join(save(path, p), c.forget()); err != nil {
+	if err := errors.Join(save(path, p), forget()); err != nil {
 		return "", err
 	}
 	return c.path("workspaces", p.ID), maker.makeWorkspaces(ctx, []corpus.Bug{{ID: p.ID}}, func(corpus.Bug) string { return path })

@@ -85,7 +85,7 @@ func (s slip) name() string { return fmt.Sprint(path.Base(s.file), "-", s.line) 
 // slips draws as many from each library as its tests notice.
 func (c *collector) slips(ctx context.Context, out io.Writer, each int) error {
 	var all []mended
-	err := c.useOwnCache()
+	err := c.useOwnCache("slips")
 	for _, library := range slipLibraries {
 		if err != nil {
 			break
@@ -110,7 +110,7 @@ func (c *collector) slipsOf(ctx context.Context, library string, wanted int) (al
 			break
 		}
 		var kept mended
-		kept, err = proving.Kept(c.path("slips", library, s.name()+".json"), func() (mended, error) { return c.trySlip(ctx, dir, suite, s) })
+		kept, err = proving.Kept(c.path("slips", library, s.name()+".json"), func() (mended, error) { return trySlip(ctx, dir, suite, s) })
 		if kept.Took > 0 {
 			all = append(all, kept)
 			fmt.Fprintf(os.Stderr, "%s %d/%d %s: %s: patched %t in %.0f s\n", library, len(all), wanted, s.name(), strings.TrimSpace(s.text), kept.Diff != "", kept.Took.Seconds())
@@ -147,8 +147,8 @@ func listSlips(ctx context.Context, dir string) (slips []slip, err error) {
 	return slips, nil
 }
 
-func (c *collector) trySlip(ctx context.Context, dir string, suite []string, s slip) (mended, error) {
-	if err := errors.Join(proving.Run(ctx, dir, "", "git", "checkout", "--", "src/main"), c.forget()); err != nil {
+func trySlip(ctx context.Context, dir string, suite []string, s slip) (mended, error) {
+	if err := errors.Join(proving.Run(ctx, dir, "", "git", "checkout", "--", "src/main"), forget()); err != nil {
 		return mended{}, err
 	}
 	data, err := os.ReadFile(filepath.Join(dir, s.file))

@@ -35,8 +35,9 @@ type stage struct {
 	warming sync.WaitGroup
 	// asIs holds what came of compiling sets of files with no change, by their paths.
 	asIs map[string]compiled
-	// startTime is the longest that a JVM has taken, beside its tests.
-	startTime time.Duration
+	// startTime is the longest that a JVM has taken, beside its tests. warmTime is what a warm one
+	// took to run a test again.
+	startTime, warmTime time.Duration
 }
 
 func (l *Lab) stage(launch *trace.Launch) (*stage, error) {
