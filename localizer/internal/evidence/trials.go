@@ -3,6 +3,7 @@ package evidence
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
@@ -79,18 +80,31 @@ func (edits Edits) Under(change code.Change) map[*code.Element][]int {
 			if h.Path != e.Path {
 				continue
 			}
-			lines := edit.Lines
-			if len(lines) == 0 {
-				lines = []int{e.Line}
-			}
-			for _, line := range lines {
-				// Lines that come back between two members belong to neither, but to what stood there.
-				inside := len(h.Old) > 0 || h.Whole || edit.Removed || edit.Before != ""
-				if inside && h.Touches(line) && !slices.Contains(places[e], line) {
-					places[e] = append(places[e], line)
-				}
+			if lines := edit.under(h, e); len(lines) > 0 {
+				places[e] = slices.Compact(slices.Sorted(slices.Values(append(places[e], lines...))))
 			}
 		}
 	}
 	return places
+}
+
+func (edit Edit) under(h code.Hunk, e *code.Element) (lines []int) {
+	switch {
+	case h.Whole:
+		return []int{e.Line}
+	case edit.Removed:
+		// It is marked beside where it stood, and only lines that come back can be its own.
+		return slices.DeleteFunc(slices.Clone(edit.Lines), func(line int) bool { return len(h.New) <= len(h.Old) || !h.Touches(line) })
+	case len(h.Old) > 0:
+		for line := max(h.At+1, e.StartLine); line <= min(h.At+len(h.Old), e.EndLine); line++ {
+			lines = append(lines, line)
+		}
+		return lines
+	case e.Holds(h.At) && e.Holds(h.At+1):
+		return []int{h.At + 1}
+	}
+	// An annotation comes back above its element, and a setting's line below.
+	return slices.DeleteFunc(slices.Clone(edit.Lines), func(line int) bool {
+		return !h.Touches(line) || !slices.ContainsFunc(h.New, func(back string) bool { return strings.TrimSpace(back) != "" && strings.Contains(edit.Before, back) })
+	})
 }

@@ -26,8 +26,9 @@ func settled(f rank.Fault) bool {
 
 func watched(faults []rank.Fault) (elements []*code.Element) {
 	for _, f := range faults[:min(len(faults), WatchedFaults)] {
-		for _, s := range f.Suspects[:min(len(f.Suspects), watchedSuspects)] {
-			if s.Element.HasBody() && !slices.Contains(elements, s.Element) {
+		for i, s := range f.Suspects[:min(len(f.Suspects), patchedSuspects)] {
+			// A proof may yet put any edit first.
+			if (i < watchedSuspects || s.Why.Has(evidence.Edited) && s.Why.Has(evidence.Ran)) && s.Element.HasBody() && !slices.Contains(elements, s.Element) {
 				elements = append(elements, s.Element)
 			}
 		}

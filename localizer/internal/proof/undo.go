@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/changes"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -82,6 +83,8 @@ type undoer struct {
 	// owners gives each hunk's element, or nil.
 	owners []*code.Element
 	cures  map[string]bool
+	// venue is where leads are sought: a warm JVM, until that is seen to mislead.
+	venue trial.Venue
 	// all is the outcome of undoing everything, once that has been tried.
 	all *trial.Outcome
 }
@@ -112,6 +115,10 @@ func (u *undoer) search(ctx context.Context, open []*gather.Test, faultOf map[*g
 		}
 		if err != nil {
 			return nil, err
+		}
+		if len(cured) == 0 && u.venue == trial.Warm && (set != nil || u.all != nil && u.all.Ends[probe] == trial.Passed) {
+			u.venue, u.cures = trial.Fresh, map[string]bool{}
+			continue
 		}
 		proof := &store.Proof{Change: u.change(set), Cured: len(cured)}
 		for _, t := range cured {
@@ -179,6 +186,12 @@ func (u *undoer) find(ctx context.Context, tests []*gather.Test, units [][]int) 
 	if set == nil && err == nil && !u.OutOfTime() {
 		if err = u.undoAll(ctx, tests); err == nil && u.all.Ends[probe] == trial.Passed {
 			set = slices.Concat(units...)
+			// A warm JVM that misses this cure would miss any part of it too.
+			if len(set) > 1 && u.venue == trial.Warm {
+				if cures, err := u.curesWith(ctx, set, probe); !cures {
+					return nil, err
+				}
+			}
 		} else if err == nil && u.all.Ends[probe] == trial.NotRun && len(units) > 1 {
 			set, err = alone(units[len(first):])
 		}
@@ -186,7 +199,17 @@ func (u *undoer) find(ctx context.Context, tests []*gather.Test, units [][]int) 
 	if set == nil || err != nil {
 		return nil, err
 	}
-	return u.shrink(ctx, set, probe)
+	// The lines of one edit seldom compile apart, so whole edits go first.
+	var parts [][]int
+	for _, unit := range units {
+		if len(without(unit, set)) < len(unit) {
+			parts = append(parts, unit)
+		}
+	}
+	if set, err = u.shrink(ctx, set, parts, probe); err != nil {
+		return nil, err
+	}
+	return u.shrink(ctx, set, u.moves(set), probe)
 }
 
 func (u *undoer) undoAll(ctx context.Context, tests []*gather.Test) error {
@@ -195,18 +218,7 @@ func (u *undoer) undoAll(ctx context.Context, tests []*gather.Test) error {
 	}
 	all, err := u.Try(ctx, trial.Trial{Change: u.Hunks, Tests: tests, Venue: trial.Fresh})
 	u.all = &all
-	for _, t := range all.With(trial.Passed, tests) {
-		u.cures[keyOf(u.everyHunk(), t)] = true
-	}
 	return err
-}
-
-func (u *undoer) everyHunk() []int {
-	set := make([]int, len(u.Hunks))
-	for i := range set {
-		set[i] = i
-	}
-	return set
 }
 
 // settle searches, and then lets the build have the last word on the tests that fail with all undone.
@@ -233,28 +245,46 @@ func (u *undoer) settle(ctx context.Context, open []*gather.Test, faultOf map[*g
 	return left, innocent, err
 }
 
-// shrink drops ever smaller runs of hunks from a set that cures, the least suspicious first.
-func (u *undoer) shrink(ctx context.Context, set []int, probe *gather.Test) ([]int, error) {
-	for size := len(set) / 2; size > 0; size = min(size, len(set)) / 2 {
-		for end := len(set); end > 0 && !u.OutOfTime(); end -= size {
-			end = min(end, len(set))
-			rest := without(set, set[max(end-size, 0):end])
+// shrink drops ever smaller runs of parts from a set that cures, the last first.
+func (u *undoer) shrink(ctx context.Context, set []int, parts [][]int, probe *gather.Test) ([]int, error) {
+	for size := len(parts) / 2; size > 0; size = min(size, len(parts)) / 2 {
+		for end := len(parts); end > 0 && !u.OutOfTime(); end = min(end-size, len(parts)) {
+			rest := without(set, slices.Concat(parts[max(end-size, 0):end]...))
 			// Needs go by names, and so may be false. At the end the compiler decides.
 			if size > 1 {
-				needed := u.withNeeds(rest)
-				rest = slices.DeleteFunc(slices.Clone(set), func(i int) bool { return !slices.Contains(needed, i) })
+				rest = without(set, without(set, u.withNeeds(rest)))
 			}
 			if len(rest) == 0 || len(rest) == len(set) {
 				continue
 			}
-			if cures, err := u.curesWith(ctx, rest, probe); err != nil {
+			cures, err := u.curesWith(ctx, rest, probe)
+			if err != nil {
 				return nil, err
 			} else if cures {
 				set = rest
+				parts = slices.DeleteFunc(parts, func(part []int) bool { return len(without(part, set)) == len(part) })
 			}
 		}
 	}
 	return set, nil
+}
+
+// moves gives each hunk a part of its own, but for the two ends of a move. Half of that is no undo.
+func (u *undoer) moves(set []int) (parts [][]int) {
+	same := func(a, b []string) bool {
+		return len(a) > 0 && slices.Equal(strings.Fields(strings.Join(a, "")), strings.Fields(strings.Join(b, "")))
+	}
+	for _, i := range set {
+		at := slices.IndexFunc(parts, func(part []int) bool {
+			a, b := u.Hunks[i], u.Hunks[part[0]]
+			return a.Path == b.Path && (same(a.Old, b.New) || same(a.New, b.Old))
+		})
+		if at < 0 {
+			at, parts = len(parts), append(parts, nil)
+		}
+		parts[at] = append(parts[at], i)
+	}
+	return parts
 }
 
 func (u *undoer) withNeeds(set []int) []int {
@@ -269,16 +299,12 @@ func (u *undoer) withNeeds(set []int) []int {
 	return set
 }
 
-func keyOf(set []int, t *gather.Test) string {
-	return fmt.Sprint(slices.Sorted(slices.Values(set)), t.ID)
-}
-
 func (u *undoer) curesWith(ctx context.Context, set []int, probe *gather.Test) (bool, error) {
-	key := keyOf(set, probe)
+	key := fmt.Sprint(slices.Sorted(slices.Values(set)), probe.ID)
 	if cures, known := u.cures[key]; known {
 		return cures, nil
 	}
-	o, err := u.Try(ctx, trial.Trial{Change: u.change(set), Tests: []*gather.Test{probe}, Venue: trial.Fresh})
+	o, err := u.Try(ctx, trial.Trial{Change: u.change(set), Tests: []*gather.Test{probe}, Venue: u.venue})
 	u.cures[key] = o.Ends[probe] == trial.Passed
 	return u.cures[key], err
 }

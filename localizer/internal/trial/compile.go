@@ -166,7 +166,7 @@ func optionsOf(classFile string) []string {
 
 func (s *stage) askCompiler(ctx context.Context, request []string) (answer []string, err error) {
 	if s.compiler == nil {
-		if s.compiler, err = s.start(slices.Concat(quickStart, []string{"-XX:+UseSerialGC", "-cp", s.tracer, trace.CompilerClass})); err != nil {
+		if s.compiler, err = s.start(slices.Concat(quickStart, []string{quickCollector, "-cp", s.tracer, trace.CompilerClass})); err != nil {
 			return nil, errors.Join(ErrNeedsBuild, err)
 		}
 	}

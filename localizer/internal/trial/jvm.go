@@ -17,7 +17,11 @@ import (
 )
 
 // quickStart suits a JVM that lives for seconds. The build's own flags come later, and win.
-var quickStart = []string{"-XX:+IgnoreUnrecognizedVMOptions", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xmx2g"}
+var quickStart = []string{
+	"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xmx2g",
+}
+
+const quickCollector = "-XX:+UseSerialGC"
 
 // notRepeated starts the arguments and variables that belong to the build's own run.
 var notRepeated = []string{
@@ -36,6 +40,10 @@ func (s *stage) startRunner(tracerOption, out string, warm bool) (*jvm, error) {
 	args := slices.Clone(quickStart)
 	if slices.ContainsFunc(s.launch.Args, func(arg string) bool { return strings.HasPrefix(arg, "-Dsurefire.") }) {
 		args = append(args, "-ea") // Surefire turns assertions on in code.
+	}
+	// A JVM refuses two collectors.
+	if !slices.ContainsFunc(s.launch.Args, func(arg string) bool { return strings.HasPrefix(arg, "-XX:+Use") && strings.HasSuffix(arg, "GC") }) {
+		args = append(args, quickCollector)
 	}
 	for _, arg := range repeated(s.launch.Args) {
 		if strings.HasPrefix(arg, "--") {

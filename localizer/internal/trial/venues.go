@@ -125,7 +125,8 @@ func (l *Lab) runOn(ctx context.Context, s *stage, t Trial, outputs files, o *Ou
 }
 
 func (l *Lab) runJVM(ctx context.Context, s *stage, t Trial, o *Outcome) error {
-	warm := t.Venue == Warm && !s.modular && !t.Lines && t.Watch == nil
+	// Libraries keep what they read of resources.
+	warm := t.Venue == Warm && !slices.ContainsFunc(t.Change, func(h code.Hunk) bool { return !isJava(h.Path) }) && !s.modular && !t.Lines && t.Watch == nil
 	jvm := s.warm
 	if !warm || jvm == nil {
 		option, out, err := l.tracer(t, false)
