@@ -73,19 +73,20 @@ func localizeOnce(ctx context.Context, dir string, opts Options, progress func(U
 		return nil, Update{}, err
 	}
 	e := w.newEngine(opts, progress)
-	reports, err := w.readReports(ctx, opts.Reports)
-	if err != nil {
-		return nil, Update{}, err
-	}
-	var before prelude
-	var runErr error
-	if len(opts.Reports) == 0 && reports.empty() && opts.Rerun && (opts.Confirm == nil || opts.Confirm(ctx)) {
-		if before, runErr = e.runTests(ctx); runErr != nil && before.broken == nil {
-			return nil, Update{}, runErr
-		}
+	before, runErr := e.runTestsIfNoReports(ctx)
+	if runErr != nil && before.broken == nil {
+		return nil, Update{}, runErr
 	}
 	done, err := e.localize(ctx, before)
 	return e, done, cmp.Or(err, runErr)
+}
+
+func (e *engine) runTestsIfNoReports(ctx context.Context) (prelude, error) {
+	reports, err := e.readReports(ctx, e.opts.Reports)
+	if err != nil || len(e.opts.Reports) > 0 || !reports.empty() || !e.opts.Rerun || e.opts.Confirm != nil && !e.opts.Confirm(ctx) {
+		return prelude{}, err
+	}
+	return e.runTests(ctx)
 }
 
 // workspace holds what one localization leaves for the next. One engine uses it at a time.

@@ -86,13 +86,11 @@ func (s *Snapshot) addTrials(out *Fault, f rank.Fault, shown []rank.Suspect) {
 	}
 }
 
-// changeOf joins the patches of all faults. It reports false if one has none, or two touch one line.
+// changeOf joins the patches that were found. It reports false if there is none, or two touch one line.
 func (s *Snapshot) changeOf() (all code.Change, ok bool) {
 	var fixes []*evidence.Proof
 	for _, f := range s.evidence.Failures {
-		if f.Fix == nil {
-			return nil, false
-		} else if slices.Contains(fixes, f.Fix) {
+		if f.Fix == nil || slices.Contains(fixes, f.Fix) {
 			continue
 		}
 		for _, h := range f.Fix.Change {

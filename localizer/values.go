@@ -123,7 +123,11 @@ func Values(ctx context.Context, dir string, at Place, test string, opts Options
 		return nil, err
 	}
 	e := w.newEngine(opts, progress)
-	s, err := e.observe(ctx, prelude{})
+	before, err := e.runTestsIfNoReports(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s, err := e.observe(ctx, before)
 	if err != nil {
 		return nil, err
 	}

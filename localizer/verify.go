@@ -1,7 +1,6 @@
 package localizer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -64,7 +63,20 @@ func Verify(ctx context.Context, dir string, diff *Diff, opts Options, progress 
 			return nil, errorOf(ErrNoInput, "cannot apply %s: %w", diff.Name, err)
 		}
 	}
-	return w.newEngine(opts, progress).verify(ctx, change)
+	e := w.newEngine(opts, progress)
+	if before, err := e.runTestsIfNoReports(ctx); before.broken != nil && diff == nil {
+		return buildFailed(before.broken.Errors, e.index), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return e.verify(ctx, change)
+}
+
+func buildFailed(errors []store.BuildError, index code.Index) *Verification {
+	return &Verification{
+		Version: ResultVersion, Verdict: OutcomeBuildFailed, BuildErrors: convertBuildErrors(errors, index),
+		Fixed: checked(nil), Failing: checked(nil), Broken: checked(nil), Warnings: []string{},
+	}
 }
 
 func (e *engine) verify(ctx context.Context, change code.Change) (*Verification, error) {
@@ -99,9 +111,7 @@ func (e *engine) verify(ctx context.Context, change code.Change) (*Verification,
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case outcome.Failure != nil:
-		v.Verdict, v.BuildErrors = OutcomeBuildFailed, convertBuildErrors(buildErrorsOf(e.root, outcome.Failure), suite.Index)
-		v.Fixed, v.Failing, v.Broken = checked(nil), checked(nil), checked(nil)
-		return v, nil
+		return buildFailed(buildErrorsOf(e.root, outcome.Failure), suite.Index), nil
 	case errors.Is(err, context.DeadlineExceeded):
 		v.Warnings = append(v.Warnings, "The tests were stopped, since they seemed to hang.")
 	case outcome.Crash != nil:
@@ -153,45 +163,4 @@ func checked(tests []gather.Checked) []CheckedTest {
 		out[i] = CheckedTest{t.Class, t.Name, secret.Mask(t.Problem)}
 	}
 	return out
-}
-
-// Mend is the outcome of a search for a patch.
-type Mend struct {
-	// Result holds each fault's own patch, where one was found.
-	Result *Result
-	// Diff cures all the faults, in the form that git apply takes. It is empty if there is none.
-	Diff string
-	// Passed counts the tests that passed with it.
-	Passed int
-
-	root   string
-	change code.Change
-}
-
-// Apply writes the patch to the user's files.
-func (m *Mend) Apply() error { return patch.Write(m.root, m.change) }
-
-// Fix localizes as [Localize] does, and then looks for a patch that passes [Verify]. It runs altered
-// code in the project's copy.
-func Fix(ctx context.Context, dir string, opts Options, progress func(Update)) (*Mend, error) {
-	opts.Rerun, opts.Fix = true, true
-	e, done, err := localizeOnce(ctx, dir, opts, progress)
-	if done.Result == nil || err != nil {
-		return &Mend{Result: done.Result}, err
-	}
-	m := &Mend{Result: done.Result, root: e.root}
-	change, ok := done.Snapshot.changeOf()
-	if !ok || done.Result.Status == StatusBuildFailed {
-		return m, nil
-	}
-	if first := done.Result.Faults[0].Patch; len(done.Result.Faults) == 1 && first != nil {
-		m.Passed = first.Passed
-	} else if v, err := e.verify(ctx, change); err != nil || v.Verdict != OutcomeFixed {
-		return m, err
-	} else {
-		m.Passed = v.Passed
-	}
-	m.change = change
-	m.Diff, err = patch.Exact(e.root, change)
-	return m, cmp.Or(ctx.Err(), err)
 }
