@@ -81,13 +81,14 @@ func (x *fixer) try(ctx context.Context, change code.Change) (fixed bool, err er
 			return false, err
 		}
 	}
-	affected := slices.DeleteFunc(x.Suite.Affected(change, x.records), func(t *gather.Test) bool { return !x.CanRun(t) })
+	affected := slices.DeleteFunc(x.Suite.Affected(change, x.records), func(t *gather.Test) bool { return !x.CanRun(t) || t.Run.Integration() })
 	for _, tests := range [][]*gather.Test{x.guards, x.screen(affected, change)} {
 		if breaks, err := x.breaks(ctx, change, tests); breaks || err != nil {
 			return false, err
 		}
 	}
-	asked := slices.Concat(x.fault.Tests, affected)
+	// One slip often shows as several faults, and the patch then counts for them all.
+	asked := slices.Concat(x.fault.Tests, x.otherFailures(), affected)
 	o, err := x.Try(ctx, trial.Trial{Change: change, Tests: asked, Venue: trial.Build, Whole: true})
 	if err != nil || o.Broken != "" || o.TimedOut {
 		return false, err
@@ -110,6 +111,14 @@ func (x *fixer) try(ctx context.Context, change code.Change) (fixed bool, err er
 		x.Found.Note(c.Test, func(f *store.Finding) { f.Fix = proof })
 	}
 	return true, nil
+}
+
+func (x *fixer) otherFailures() []*gather.Test {
+	own := map[*gather.Test]bool{}
+	for _, t := range x.fault.Tests {
+		own[t] = true
+	}
+	return slices.DeleteFunc(x.Suite.Failed(), func(t *gather.Test) bool { return own[t] || !x.CanRun(t) || t.Run.Integration() })
 }
 
 // screen returns the quickest of the passing tests that are known to run the changed code.
