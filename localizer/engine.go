@@ -87,6 +87,7 @@ func (e *engine) situation(s *Snapshot) plan.Situation {
 	known := s.situation()
 	known.Unisolated = !s.byFormula && e.awaits(s, plan.Isolate)
 	known.Unproved = len(s.evidence.Edits)+len(s.evidence.LostEdits) > 0 && e.awaits(s, plan.Prove)
+	known.Launched = len(e.launches) > 0
 	return known
 }
 

@@ -27,6 +27,8 @@ type Situation struct {
 	// Unisolated is set if a failure did not come again, and nobody has looked for a test that spoils it.
 	// Unproved is set if there are edits, and nobody has undone them for some failure.
 	Unisolated, Unproved bool
+	// Launched is set if tests have just been run, so that running one more needs no build.
+	Launched bool
 	// Text returns the text of a source file.
 	Text func(path string) string
 }
@@ -118,7 +120,7 @@ func Next(s Situation, p Policy, taken []Kind) (Step, bool) {
 	if p.Rerun && p.Fix && open(Fix) && slices.ContainsFunc(s.Faults, func(f rank.Fault) bool { return f.Failures[0].Fix == nil }) {
 		return Step{Kind: Fix, TrialBudget: p.Budget}, true
 	}
-	if p.Rerun && p.Values && open(Watch) && slices.ContainsFunc(s.Faults[:min(len(s.Faults), WatchedFaults)], lacksValues) {
+	if p.Rerun && p.Values && s.Launched && open(Watch) && slices.ContainsFunc(s.Faults[:min(len(s.Faults), WatchedFaults)], lacksValues) {
 		return Step{Kind: Watch, Targets: watched(s.Faults), TrialBudget: p.Budget}, true
 	}
 	return Step{Kind: Review}, p.Review && open(Review)
