@@ -29,7 +29,7 @@ vim.cmd("AgentFL fly | AgentFL next")
 check.contains(
   "notices",
   table.concat(check.notices),
-  "fly is not one of all, ask, cancel",
+  "fly is not one of all, apply, ask",
   "Open a Java file"
 )
 

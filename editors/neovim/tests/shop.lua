@@ -157,14 +157,18 @@ end
 replace(FIXED, BUGGY)
 vim.cmd("silent write | AgentFL test")
 check.eventually("status", agentfl.status, "AgentFL #1 Pricing.discounted")
-check.eventually("the lens", lens_on(NAME_LINE), HEADING)
+check.eventually("the lens", lens_on(NAME_LINE), (HEADING:gsub(" for", " (proved) for")))
 vim.cmd("AgentFL explain")
 check.contains("the explanation", explanation(), "appliesCoupon")
 
 -- A broken build keeps the marks, and labels them.
 break_build("AgentFL build failed · #1 Pricing.discounted (from before)")
 check.contains("the list", check.list(), "from before the build broke.\n#1 Pricing.discounted")
-check.eventually("the lens", lens_on(NAME_LINE), (HEADING:gsub(" for", " (from before the build broke) for")))
+check.eventually(
+  "the lens",
+  lens_on(NAME_LINE),
+  (HEADING:gsub(" for", " (proved; from before the build broke) for"))
+)
 vim.cmd("AgentFL clear")
 check.eventually("marks", marks, { {}, {}, {}, "" })
 

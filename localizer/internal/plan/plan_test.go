@@ -17,7 +17,7 @@ func shop() (Situation, map[string]*Class) {
 	texts := map[string]string{"Calls": "new Price().net();", "Names": "new Price();", "Slow": "new Price().net();"}
 	net := &code.Element{Class: &code.Class{Name: "Price", Simple: "Price"}, Name: "net"}
 	s := Situation{
-		Faults: []rank.Fault{{Suspects: []rank.Suspect{{Candidate: evidence.Candidate{Element: net}, Confidence: 1}}}},
+		Faults: []rank.Fault{{Failures: []*evidence.Failure{{}}, Suspects: []rank.Suspect{{Candidate: evidence.Candidate{Element: net}, Confidence: 1}}}},
 		Text:   func(path string) string { return texts[path] },
 	}
 	byName := map[string]*Class{}
@@ -39,7 +39,7 @@ func shop() (Situation, map[string]*Class) {
 func follow(s Situation, p Policy) (steps []string) {
 	var taken []Kind
 	for step, ok := Next(s, p, taken); ok; step, ok = Next(s, p, taken) {
-		words := []string{[...]string{"failing", "passing", "experiment", "review"}[step.Kind]}
+		words := []string{map[Kind]string{TraceFailing: "failing", Prove: "prove", TracePassing: "passing", Experiment: "experiment", Review: "review"}[step.Kind]}
 		for _, c := range step.Classes {
 			words = append(words, c.Source.Name)
 			c.Untraced, c.Untried, s.Traced = false, c.Failed && step.Kind != Experiment, true
@@ -91,5 +91,18 @@ func TestSteps(t *testing.T) {
 	s.Classes[0].Unconfirmed = true
 	if steps := follow(s, Policy{Rerun: true, Review: true, Budget: budget}); !slices.Equal(steps, []string{"failing far.Distant"}) {
 		t.Errorf("with a class that may fail, got %q", steps)
+	}
+}
+
+func TestAProofSparesThePassingTests(t *testing.T) {
+	s, _ := shop()
+	s.Unproved = true
+	policy := Policy{Rerun: true, Prove: true, Budget: 30 * time.Second}
+	if step, _ := Next(s, policy, []Kind{TraceFailing}); step.Kind != Prove {
+		t.Errorf("after the failed tests comes %+v", step)
+	}
+	s.Traced, s.Faults[0].Failures[0].Undo = true, &evidence.Proof{Places: map[*code.Element][]int{s.Faults[0].Suspects[0].Element: {1}}}
+	if step, more := Next(s, policy, []Kind{TraceFailing, Prove}); more {
+		t.Errorf("after the proof comes %+v", step)
 	}
 }
