@@ -59,6 +59,8 @@ vim.ui.select = function(choices, options, choose)
   end))
 end
 
+-- Whether an edit is known here depends on how soon it follows the green run. proof.lua tests proofs.
+vim.lsp.config("agentfl", { settings = { agentfl = { prove = false } } })
 vim.lsp.enable("agentfl")
 vim.cmd.edit("src/main/java/shop/Pricing.java")
 check.eventually("clients", function()
@@ -157,18 +159,14 @@ end
 replace(FIXED, BUGGY)
 vim.cmd("silent write | AgentFL test")
 check.eventually("status", agentfl.status, "AgentFL #1 Pricing.discounted")
-check.eventually("the lens", lens_on(NAME_LINE), (HEADING:gsub(" for", " (proved) for")))
+check.eventually("the lens", lens_on(NAME_LINE), HEADING)
 vim.cmd("AgentFL explain")
 check.contains("the explanation", explanation(), "appliesCoupon")
 
 -- A broken build keeps the marks, and labels them.
 break_build("AgentFL build failed · #1 Pricing.discounted (from before)")
 check.contains("the list", check.list(), "from before the build broke.\n#1 Pricing.discounted")
-check.eventually(
-  "the lens",
-  lens_on(NAME_LINE),
-  (HEADING:gsub(" for", " (proved; from before the build broke) for"))
-)
+check.eventually("the lens", lens_on(NAME_LINE), (HEADING:gsub(" for", " (from before the build broke) for")))
 vim.cmd("AgentFL clear")
 check.eventually("marks", marks, { {}, {}, {}, "" })
 
