@@ -85,6 +85,9 @@ func (o Options) policy() plan.Policy {
 
 func (e *engine) situation(s *Snapshot) plan.Situation {
 	known := s.situation()
+	if !e.opts.Rerun {
+		return known
+	}
 	known.Unisolated = !s.byFormula && e.awaits(s, plan.Isolate)
 	known.Unproved = len(s.evidence.Edits)+len(s.evidence.LostEdits) > 0 && e.awaits(s, plan.Prove)
 	known.Launched = len(e.launches) > 0

@@ -51,9 +51,7 @@ func (s *Snapshot) proof(p *evidence.Proof, kind ProofKind) *Proof {
 		if languages.Reads(path) {
 			mask = secret.MaskTokens
 		}
-		for line := range strings.Lines(patch.Diff(p.Change.In(path), s.index.Text)) {
-			diff.WriteString(line[:1] + mask(strings.TrimSuffix(line[1:], "\n")) + "\n")
-		}
+		diff.WriteString(secret.MaskDiff(patch.Diff(p.Change.In(path), s.index.Text), mask))
 	}
 	return &Proof{kind, diff.String()}
 }

@@ -99,11 +99,7 @@ func (e *engine) traceClasses(ctx context.Context, s *Snapshot, project *build.P
 	}
 	defer t.close()
 	run := gather.OwnRun{Began: time.Now(), Args: s.suite.Args, Tool: project.Tool}
-	outcome, runErr := project.RerunReports(ctx, t.option, classes, limit, func(reports []string) {
-		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
-			run.Results = append(run.Results, set.Tests...)
-		}
-	})
+	outcome, runErr := project.RerunReports(ctx, t.option, classes, limit, junit.Into(ctx, &run.Results))
 	l, err := e.newLesson(ctx, s.suite, s.records, t, run)
 	if err != nil || ctx.Err() != nil {
 		return s, ctx.Err()

@@ -52,9 +52,7 @@ func (e *engine) try(ctx context.Context, s *Snapshot, project *build.Project, s
 	search := proof.NewSearch(lab, step.TrialBudget, learnt.findings)
 	warnings, err := e.search(ctx, &learnt, search, step, faults, undos)
 	lab.Close(ctx)
-	for _, made := range lab.Made {
-		learnt.trials = append(slices.Clip(learnt.trials), made.Took)
-	}
+	learnt.trials = slices.Concat(learnt.trials, lab.Times)
 	if ctx.Err() != nil {
 		return s
 	} else if err != nil {
@@ -72,10 +70,7 @@ func (e *engine) try(ctx context.Context, s *Snapshot, project *build.Project, s
 
 // search makes a step's trials, and adds to s what they show. faults line up with those of s.
 func (e *engine) search(ctx context.Context, s *Snapshot, search *proof.Search, step plan.Step, faults []proof.Fault, undos []changes.Undo) (warnings []string, err error) {
-	var tests []*gather.Test
-	for _, f := range faults {
-		tests = append(tests, f.Tests...)
-	}
+	tests := testsOf(faults)
 	hasTests := slices.DeleteFunc(slices.Clone(faults), func(f proof.Fault) bool { return len(f.Tests) == 0 })
 	switch step.Kind {
 	case plan.Isolate:
@@ -84,8 +79,9 @@ func (e *engine) search(ctx context.Context, s *Snapshot, search *proof.Search, 
 			s.findings.Note(t, func(f *store.Finding) { f.Isolated = err == nil && !search.OutOfTime() })
 		}
 	case plan.Prove:
-		err = search.Undo(ctx, hasTests, undos, s.evidence.Edits, step.Targets)
-		for _, t := range tests {
+		taken := hasTests[:min(len(hasTests), proof.MostFaults)]
+		err = search.Undo(ctx, taken, undos, s.evidence.Edits, step.Targets)
+		for _, t := range testsOf(taken) {
 			s.findings.Note(t, func(f *store.Finding) {
 				if f.Undone = f.Undo != nil || f.Innocent || err == nil && !search.OutOfTime(); !f.Undone && err == nil {
 					warnings = []string{"The search for the edit that brings a failure ran out of time. A larger budget lets it go on."}
@@ -112,6 +108,13 @@ func (e *engine) search(ctx context.Context, s *Snapshot, search *proof.Search, 
 		err = search.Watch(ctx, hasTests[:min(len(hasTests), plan.WatchedFaults)], step.Targets)
 	}
 	return warnings, err
+}
+
+func testsOf(faults []proof.Fault) (tests []*gather.Test) {
+	for _, f := range faults {
+		tests = append(tests, f.Tests...)
+	}
+	return tests
 }
 
 // triable returns the faults, each with those of its tests that a kind of step can use.
@@ -162,5 +165,5 @@ func (e *engine) openLab(ctx context.Context, s *Snapshot, project *build.Projec
 	if err := errors.Join(err, dirErr); err != nil {
 		return nil, err
 	}
-	return trial.Open(ctx, trial.Setup{Project: project, Suite: s.suite, Index: s.index, Tracer: jar, Dir: dir, Launches: e.launches}, test)
+	return trial.Open(ctx, trial.Setup{Project: project, Suite: s.suite, Index: s.index, Tracer: jar, Dir: dir, Launches: e.launches, Integration: e.opts.IntegrationTests}, test)
 }

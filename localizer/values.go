@@ -11,7 +11,6 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/proof"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trial"
 )
 
@@ -152,7 +151,7 @@ func Values(ctx context.Context, dir string, at Place, test string, opts Options
 	tests = slices.DeleteFunc(tests, func(t *gather.Test) bool { return !lab.CanRun(t) })
 	line := *element
 	line.StartLine, line.EndLine = at.Line, at.Line
-	o, err := proof.NewSearch(lab, 0, nil).Reproduce(ctx, trial.Trial{Tests: tests, Watch: gather.Targets([]*code.Element{&line})})
+	o, err := lab.Reproduce(ctx, trial.Trial{Tests: tests, Watch: gather.Targets([]*code.Element{&line})})
 	if err != nil {
 		return nil, err
 	}

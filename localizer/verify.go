@@ -101,11 +101,7 @@ func (e *engine) verify(ctx context.Context, change code.Change) (*Verification,
 	var outcome build.Outcome
 	if len(tests) > 0 {
 		e.announce(ctx, StateTesting, "Running "+count(len(tests), "test")+" with "+project.Tool.String(), nil)
-		outcome, err = project.RerunReports(ctx, "", suite.ToRun(tests, true), suite.HangsAfter(tests), func(reports []string) {
-			if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
-				results = append(results, set.Tests...)
-			}
-		})
+		outcome, err = project.RerunReports(ctx, "", suite.ToRun(tests, true), suite.HangsAfter(tests), junit.Into(ctx, &results))
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -78,3 +78,12 @@ func apply(rules []rule, text string) string {
 	}
 	return text
 }
+
+// MaskDiff masks each line of a unified diff, and keeps the sign that begins it.
+func MaskDiff(diff string, mask func(line string) string) string {
+	var masked strings.Builder
+	for line := range strings.Lines(diff) {
+		masked.WriteString(line[:1] + mask(strings.TrimSuffix(line[1:], "\n")) + "\n")
+	}
+	return masked.String()
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
@@ -79,11 +80,7 @@ func (d *diff) describe(hunks []hunk, now, earlier *code.Element, since evidence
 	// The replacements are in order and apart, so there is no error.
 	unified, _ := udiff.ToUnified("a/"+d.path, "b/"+d.path, d.text, replacements, contextLines)
 	// Results reach CI logs and coding agents.
-	var masked strings.Builder
-	for line := range strings.Lines(unified) {
-		masked.WriteString(line[:1] + d.mask(strings.TrimSuffix(line[1:], "\n")) + "\n")
-	}
-	edit.Diff = masked.String()
+	edit.Diff = secret.MaskDiff(unified, d.mask)
 	return edit
 }
 

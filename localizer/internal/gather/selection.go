@@ -112,18 +112,28 @@ func (s *Suite) Narrowed(named []Class, spare time.Duration) (classes []build.Cl
 		}
 		chosen := failed(tests)
 		passing := slices.DeleteFunc(tests, func(t *Test) bool { return !t.Passed() })
-		slices.SortStableFunc(passing, func(a, b *Test) int { return cmp.Compare(a.Duration, b.Duration) })
-		var spent time.Duration
-		for _, t := range passing {
-			if spent += t.Duration; spent <= spare && len(chosen) < mostMethods {
-				chosen = append(chosen, t)
-			}
-		}
-		if own := s.selections(chosen, false); spent > spare && len(own) == 1 && !own[0].whole {
+		quick := Quickest(passing, spare)
+		chosen = append(chosen, quick[:min(len(quick), max(mostMethods-len(chosen), 0))]...)
+		if own := s.selections(chosen, false); len(quick) < len(passing) && len(own) == 1 && !own[0].whole {
 			classes[i].Methods, narrowed = own[0].methods, append(narrowed, c)
 		}
 	}
 	return classes, narrowed
+}
+
+// ByDuration orders tests, the quickest first.
+func ByDuration(a, b *Test) int { return cmp.Compare(a.Duration, b.Duration) }
+
+// Quickest returns as many of the tests as fit in a time, the quickest first.
+func Quickest(tests []*Test, limit time.Duration) []*Test {
+	tests = slices.SortedStableFunc(slices.Values(tests), ByDuration)
+	for i, t := range tests {
+		// Reports round a quick test's time to nothing.
+		if limit -= max(t.Duration, time.Millisecond); limit < 0 {
+			return tests[:i]
+		}
+	}
+	return tests
 }
 
 // Unreproduced returns those of the classes that have a failed test with no trace of its failure.

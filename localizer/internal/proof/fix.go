@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -75,13 +74,16 @@ type fixer struct {
 func (x *fixer) try(ctx context.Context, change code.Change) (fixed bool, err error) {
 	for _, tests := range slices.CompactFunc([][]*gather.Test{x.failed[:1], x.failed}, slices.Equal) {
 		o, err := x.Try(ctx, trial.Trial{Change: change, Tests: tests, Venue: x.venue})
-		if still := without(tests, o.With(trial.Passed, tests)); err != nil || len(still) > 0 {
-			// The test that is hardest to cure goes first from now on.
-			x.failed = append(still[:1:1], without(x.failed, still[:1])...)
+		if err != nil {
 			return false, err
 		}
+		if still := without(tests, o.With(trial.Passed, tests)); len(still) > 0 {
+			// The test that is hardest to cure goes first from now on.
+			x.failed = append(still[:1:1], without(x.failed, still[:1])...)
+			return false, nil
+		}
 	}
-	affected := slices.DeleteFunc(x.Suite.Affected(change, x.records), func(t *gather.Test) bool { return !x.CanRun(t) || t.Run.Integration() })
+	affected := slices.DeleteFunc(x.Suite.Affected(change, x.records), func(t *gather.Test) bool { return !x.CanRun(t) })
 	for _, tests := range [][]*gather.Test{x.guards, x.screen(affected, change)} {
 		if breaks, err := x.breaks(ctx, change, tests); breaks || err != nil {
 			return false, err
@@ -118,20 +120,12 @@ func (x *fixer) otherFailures() []*gather.Test {
 	for _, t := range x.fault.Tests {
 		own[t] = true
 	}
-	return slices.DeleteFunc(x.Suite.Failed(), func(t *gather.Test) bool { return own[t] || !x.CanRun(t) || t.Run.Integration() })
+	return slices.DeleteFunc(x.Suite.Failed(), func(t *gather.Test) bool { return own[t] || !x.CanRun(t) })
 }
 
 // screen returns the quickest of the passing tests that are known to run the changed code.
 func (x *fixer) screen(affected []*gather.Test, change code.Change) []*gather.Test {
-	tests := slices.DeleteFunc(slices.Clone(affected), func(t *gather.Test) bool { return !t.Runs(change, x.records) })
-	slices.SortStableFunc(tests, func(a, b *gather.Test) int { return cmp.Compare(a.Duration, b.Duration) })
-	var spent time.Duration
-	for i, t := range tests {
-		if spent += t.Duration + time.Millisecond; spent > screenTime {
-			return tests[:i]
-		}
-	}
-	return tests
+	return gather.Quickest(slices.DeleteFunc(slices.Clone(affected), func(t *gather.Test) bool { return !t.Runs(change, x.records) }), screenTime)
 }
 
 // breaks reports whether a change fails passing tests that pass without it.

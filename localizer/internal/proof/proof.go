@@ -3,7 +3,6 @@
 package proof
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -14,7 +13,8 @@ import (
 )
 
 const (
-	mostFaults = 10
+	// MostFaults is how many faults one search for guilty edits takes on.
+	MostFaults = 10
 	// mostTried is how many failed tests of a fault stand for them all.
 	mostTried = 30
 )
@@ -47,14 +47,10 @@ func (s *Search) OutOfTime() bool { return time.Since(s.start) > s.Budget }
 // sample returns the tests of a fault to try: the quickest, and as many more as cost little.
 func (s *Search) sample(f Fault) []*gather.Test {
 	tests := slices.DeleteFunc(slices.Clone(f.Tests), func(t *gather.Test) bool { return !s.CanRun(t) })
-	slices.SortStableFunc(tests, func(a, b *gather.Test) int { return cmp.Compare(a.Duration, b.Duration) })
-	var spent time.Duration
-	for i, t := range tests {
-		if spent += t.Duration; i == mostTried || i > 0 && spent > s.Budget/10 {
-			return tests[:i]
-		}
+	if quick := gather.Quickest(tests, s.Budget/10); len(quick) > 0 || len(tests) == 0 {
+		return quick[:min(len(quick), mostTried)]
 	}
-	return tests
+	return []*gather.Test{slices.MinFunc(tests, gather.ByDuration)}
 }
 
 // confirm runs tests again with a change that made the first of them pass, and returns those that it cures.

@@ -20,7 +20,6 @@ const firstTries = 4
 // Undo looks for the smallest sets of hunks whose undoing cures the faults. Its control also takes
 // the values in the watched elements.
 func (s *Search) Undo(ctx context.Context, faults []Fault, undos []changes.Undo, edits evidence.Edits, watched []*code.Element) error {
-	faults = faults[:min(len(faults), mostFaults)]
 	faultOf := map[*gather.Test]*Fault{}
 	var tried []*gather.Test
 	for i, f := range faults {

@@ -24,19 +24,6 @@ func (s *Search) Watch(ctx context.Context, faults []Fault, watched []*code.Elem
 	return err
 }
 
-// Reproduce runs failed tests with no change, and through the build if they fail only there.
-func (s *Search) Reproduce(ctx context.Context, t trial.Trial) (trial.Outcome, error) {
-	if len(t.Tests) == 0 {
-		return trial.Outcome{}, nil
-	}
-	t.Venue = trial.Fresh
-	o, err := s.Try(ctx, t)
-	if t.Venue = trial.Build; err == nil && o.Venue != trial.Build && !o.All(trial.Failed, t.Tests) {
-		return s.Try(ctx, t)
-	}
-	return o, err
-}
-
 func (s *Search) keepValues(faults []Fault, o trial.Outcome, watched []*code.Element) {
 	for _, f := range faults {
 		sample := s.sample(f)

@@ -28,7 +28,6 @@ type stage struct {
 	origins, clones []string
 	// modulePath is set for tests that run in a named module.
 	modulePath []string
-	modular    bool
 
 	compiler, warm *jvm
 	// warming is the compiler's first work, which goes on beside a trial that needs no compiler.
@@ -54,7 +53,7 @@ func (l *Lab) stage(launch *trace.Launch) (*stage, error) {
 	s := &stage{index: l.Index, root: l.Project.Root, dir: dir, tracer: l.Tracer, launch: launch, asIs: map[string]compiled{}}
 	for _, arg := range launch.Args {
 		if path, ok := strings.CutPrefix(arg, "--module-path="); ok {
-			s.modulePath, s.modular = filepath.SplitList(path), true
+			s.modulePath = filepath.SplitList(path)
 		}
 	}
 	for _, entry := range slices.Concat(launch.ClassPath, s.modulePath) {

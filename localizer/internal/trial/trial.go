@@ -67,7 +67,6 @@ type Outcome struct {
 	Traces   map[*gather.Test]*trace.Trace
 	// Results are those of a build's reports.
 	Results []testrun.Test
-	Took    time.Duration
 }
 
 // With returns those of the tests that had an end.
@@ -92,13 +91,15 @@ type Setup struct {
 	// Tracer is the tracer's jar. Dir is an empty folder, which the lab removes.
 	Tracer, Dir string
 	Launches    Launches
+	// Integration allows Failsafe's tests to run.
+	Integration bool
 }
 
 // Lab makes trials on one build, whose copy it holds until it is closed. It is for one goroutine.
 type Lab struct {
 	Setup
-	// Made lists the venue and time of each trial of a change.
-	Made []Outcome
+	// Times holds what each trial of a change took.
+	Times []time.Duration
 
 	copy   *build.Copy
 	stages map[*trace.Launch]*stage
@@ -131,7 +132,9 @@ func (l *Lab) Close(ctx context.Context) {
 }
 
 // CanRun reports whether the lab can ask for a test.
-func (l *Lab) CanRun(t *gather.Test) bool { return t.Runner() != "" && l.copy.Serves(t.Run) }
+func (l *Lab) CanRun(t *gather.Test) bool {
+	return t.Runner() != "" && (l.Integration || !t.Run.Integration()) && l.copy.Serves(t.Run)
+}
 
 // Distrust sends all further trials to the build tool.
 func (l *Lab) Distrust() { l.byBuild = true }
@@ -148,8 +151,8 @@ func (l *Lab) Try(ctx context.Context, t Trial) (o Outcome, err error) {
 	if errors.Is(err, ErrNeedsBuild) && t.Inversion == nil {
 		o, err = l.viaBuild(ctx, t)
 	}
-	if o.Took = time.Since(start); len(t.Change) > 0 && err == nil {
-		l.Made = append(l.Made, Outcome{Venue: o.Venue, Broken: o.Broken, Took: o.Took})
+	if len(t.Change) > 0 && err == nil {
+		l.Times = append(l.Times, time.Since(start))
 	}
 	if ctx.Err() != nil {
 		return Outcome{}, ctx.Err()
@@ -176,6 +179,19 @@ func (l *Lab) Control(ctx context.Context, t Trial) (Outcome, error) {
 	}
 	l.byBuild = own.Venue == Build || !own.All(Failed, built.With(Failed, t.Tests))
 	return built, err
+}
+
+// Reproduce runs failed tests with no change, and through the build if they fail only there.
+func (l *Lab) Reproduce(ctx context.Context, t Trial) (Outcome, error) {
+	if len(t.Tests) == 0 {
+		return Outcome{}, nil
+	}
+	t.Venue = Fresh
+	o, err := l.Try(ctx, t)
+	if t.Venue = Build; err == nil && o.Venue != Build && !o.All(Failed, t.Tests) {
+		return l.Try(ctx, t)
+	}
+	return o, err
 }
 
 // Faithful reports whether it is the change that makes tests pass, and not our way of compiling it:

@@ -51,11 +51,7 @@ func (l *Lab) viaBuild(ctx context.Context, t Trial) (Outcome, error) {
 	if t.Whole {
 		limit = l.Suite.HangsAfter(t.Tests)
 	}
-	outcome, err := l.copy.Test(ctx, option, l.Suite.ToRun(t.Tests, t.Whole), files, limit, func(reports []string) {
-		if set, err := new(junit.Loader).Load(ctx, reports); err == nil {
-			o.Results = append(o.Results, set.Tests...)
-		}
-	})
+	outcome, err := l.copy.Test(ctx, option, l.Suite.ToRun(t.Tests, t.Whole), files, limit, junit.Into(ctx, &o.Results))
 	switch {
 	case outcome.Failure != nil && len(files) > 0:
 		o.Broken = outcome.Failure.Cause
@@ -126,7 +122,7 @@ func (l *Lab) runOn(ctx context.Context, s *stage, t Trial, outputs files, o *Ou
 
 func (l *Lab) runJVM(ctx context.Context, s *stage, t Trial, o *Outcome) error {
 	// Libraries keep what they read of resources.
-	warm := t.Venue == Warm && !slices.ContainsFunc(t.Change, func(h code.Hunk) bool { return !isJava(h.Path) }) && !s.modular && !t.Lines && t.Watch == nil
+	warm := t.Venue == Warm && !slices.ContainsFunc(t.Change, func(h code.Hunk) bool { return !isJava(h.Path) }) && s.modulePath == nil && !t.Lines && t.Watch == nil
 	jvm := s.warm
 	if !warm || jvm == nil {
 		option, out, err := l.tracer(t, false)
