@@ -62,6 +62,8 @@ type Model struct {
 	Name    string
 	BaseURL string
 	APIKey  string `json:"-"`
+	// Complete, if set, answers in place of the server at BaseURL. Answers are kept under Name.
+	Complete Completer `json:"-"`
 	// Pipeline is "full", the default, or "paper".
 	Pipeline string
 	// ContextTokens is the size of the model's context, and TokenBudget the most that one

@@ -34,6 +34,6 @@ func (e *engine) review(ctx context.Context, s *Snapshot) *Snapshot {
 func (m Model) client() (*llm.Client, error) {
 	return llm.New(llm.Config{
 		Model: m.Name, BaseURL: m.BaseURL, APIKey: m.APIKey, Settings: llm.Settings(m.Settings),
-		ContextTokens: m.ContextTokens, TokenBudget: m.TokenBudget, Transcript: m.Transcript,
+		ContextTokens: m.ContextTokens, TokenBudget: m.TokenBudget, Transcript: m.Transcript, Supply: supplyOf(m.Complete),
 	})
 }

@@ -34,8 +34,8 @@ var ErrBudget = errors.New("the token budget is spent")
 type Config struct {
 	Model, BaseURL, APIKey string
 	Settings               Settings
-	// Completer, if set, answers in place of the OpenAI-compatible server that those three name.
-	Completer                  Completer
+	// Supply, if set, answers in place of the OpenAI-compatible server at BaseURL.
+	Supply                     Supply
 	ContextTokens, TokenBudget int
 	// Transcript, if set, receives each request and response as a line of JSON.
 	Transcript io.Writer
@@ -80,13 +80,14 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("the token budget is %d: give a positive number, or 0 for the default", config.TokenBudget)
 	}
 	c := &Client{
-		completer:     config.Completer,
 		budget:        cmp.Or(config.TokenBudget, DefaultTokenBudget),
 		contextTokens: cmp.Or(config.ContextTokens, DefaultContextTokens),
 		transcript:    &transcript{out: config.Transcript},
 		inFlight:      semaphore.NewWeighted(maxInFlight),
 	}
-	if c.completer == nil {
+	if config.Supply != nil {
+		c.completer = supplied{config.Model, config.Supply, c.transcript}
+	} else {
 		server, err := newOpenAI(config, c.transcript)
 		if err != nil {
 			return nil, err
