@@ -126,9 +126,11 @@ func (s *Suspect) add(account rank.Account) {
 	}
 	s.CallPathInSource = account.PathInSource
 	for _, frame := range account.Path {
-		s.CallPath = append(s.CallPath, Step{frame.Element.String(), frame.Element.Path, lineIn(frame.Element, frame.Line)})
+		s.CallPath = append(s.CallPath, stepOf(frame.Element, frame.Line))
 	}
 }
+
+func stepOf(e *code.Element, line int) Step { return Step{e.String(), e.Path, lineIn(e, line)} }
 
 // lineIn returns line, or the element's own where it is unknown or from an older version of the file.
 func lineIn(e *code.Element, line int) int {

@@ -73,12 +73,18 @@ func localizeOnce(ctx context.Context, dir string, opts Options, progress func(U
 		return nil, Update{}, err
 	}
 	e := w.newEngine(opts, progress)
-	before, runErr := e.runTestsIfNoReports(ctx)
+	done, err := e.localizeAfter(ctx, e.runTestsIfNoReports)
+	return e, done, err
+}
+
+// localizeAfter gives an update beside the error of a run whose build failed.
+func (e *engine) localizeAfter(ctx context.Context, run func(context.Context) (prelude, error)) (Update, error) {
+	before, runErr := run(ctx)
 	if runErr != nil && before.broken == nil {
-		return nil, Update{}, runErr
+		return Update{}, runErr
 	}
 	done, err := e.localize(ctx, before)
-	return e, done, cmp.Or(err, runErr)
+	return done, cmp.Or(err, runErr)
 }
 
 func (e *engine) runTestsIfNoReports(ctx context.Context) (prelude, error) {

@@ -3,7 +3,6 @@ package localizer
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -121,7 +120,10 @@ func Values(ctx context.Context, dir string, at Place, test string, opts Options
 	if err != nil {
 		return nil, err
 	}
-	e := w.newEngine(opts, progress)
+	return w.newEngine(opts, progress).values(ctx, at, test)
+}
+
+func (e *engine) values(ctx context.Context, at Place, test string) (*ValuesAt, error) {
 	before, err := e.runTestsIfNoReports(ctx)
 	if err != nil {
 		return nil, err
@@ -130,7 +132,7 @@ func Values(ctx context.Context, dir string, at Place, test string, opts Options
 	if err != nil {
 		return nil, err
 	}
-	element, err := e.elementAt(s, at)
+	element, err := s.runningAt(at)
 	if err != nil {
 		return nil, err
 	}
@@ -179,37 +181,22 @@ func variables(all []evidence.Variable) []Variable {
 	return out
 }
 
-// elementAt takes a path as results give it, an absolute one, or the end of one.
-func (e *engine) elementAt(s *Snapshot, at Place) (*code.Element, error) {
-	path := filepath.ToSlash(relative(e.root, filepath.Clean(at.Path)))
-	var found []string
-	for _, f := range s.index.Files() {
-		if f.Path == path {
-			found = []string{path}
-			break
-		} else if strings.HasSuffix(f.Path, "/"+path) {
-			found = append(found, f.Path)
-		}
+func (s *Snapshot) runningAt(at Place) (*code.Element, error) {
+	path, err := s.sourceCalled(at.Path)
+	if err != nil {
+		return nil, err
 	}
-	if len(found) == 0 {
-		return nil, errorOf(ErrNoInput, "%s is no %s source of the project", at.Path, languages)
-	} else if len(found) > 1 {
-		return nil, errorOf(ErrOptions, "%s may be %s or %s: give more of its path", at.Path, found[0], found[1])
-	}
-	if element := s.suite.Holder(found[0], at.Line); element != nil && element.HasBody() {
+	if element := s.suite.Holder(path, at.Line); element != nil && element.HasBody() {
 		return element, nil
 	}
-	return nil, errorOf(ErrOptions, "%s has no code that runs on line %d", found[0], at.Line)
+	return nil, errorOf(ErrOptions, "%s has no code that runs on line %d", path, at.Line)
 }
 
 // reaching returns the failed tests of a name, first those that are known to lead to an element.
 func (s *Snapshot) reaching(element *code.Element, name string) ([]*gather.Test, error) {
 	var leading, others []*gather.Test
 	for i, t := range s.suite.Failed() {
-		full := "." + t.Class + "." + t.Name
-		method, _, _ := strings.Cut(strings.ReplaceAll(full, "[", "("), "(")
-		wanted := "." + strings.ReplaceAll(name, "#", ".")
-		if t.Runner() == "" || name != "" && !slices.ContainsFunc([]string{full, method, "." + t.Class}, func(s string) bool { return strings.HasSuffix(s, wanted) }) {
+		if t.Runner() == "" || name != "" && !isTestCalled(t, name) {
 			continue
 		}
 		leads := false

@@ -57,13 +57,16 @@ func Verify(ctx context.Context, dir string, diff *Diff, opts Options, progress 
 	if err != nil {
 		return nil, err
 	}
+	return w.newEngine(opts, progress).verifyDiff(ctx, diff)
+}
+
+func (e *engine) verifyDiff(ctx context.Context, diff *Diff) (_ *Verification, err error) {
 	var change code.Change
 	if diff != nil {
-		if change, err = patch.Parse(w.root, diff.Text); err != nil {
+		if change, err = patch.Parse(e.root, diff.Text); err != nil {
 			return nil, errorOf(ErrNoInput, "cannot apply %s: %w", diff.Name, err)
 		}
 	}
-	e := w.newEngine(opts, progress)
 	if before, err := e.runTestsIfNoReports(ctx); before.broken != nil && diff == nil {
 		return buildFailed(before.broken.Errors, e.index), nil
 	} else if err != nil {

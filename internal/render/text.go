@@ -17,27 +17,7 @@ func Text(r *localizer.Result, faults int, styled bool) string {
 	t.status(r)
 	shown := ShownFaults(r.Faults, faults)
 	for _, i := range shown {
-		fault := r.Faults[i]
-		t.line("")
-		if len(r.Faults) > 1 {
-			t.line(t.style(bold, fmt.Sprintf("Fault %d of %d", i+1, len(r.Faults))))
-		}
-		if cause := RootCause(&fault, errorLimit); cause != "" {
-			t.line(t.style(bold, "Root cause:") + " " + cause)
-		}
-		t.failedTests(fault.FailedTests)
-		if note := caveat(&fault, strings.TrimSpace); note != "" {
-			t.line("\n" + note)
-		}
-		for _, suspect := range fault.Suspects {
-			t.suspect(r, fault, suspect)
-		}
-		if fault.Patch != nil {
-			t.line("\n" + PatchNote(fault.Patch))
-			for line := range strings.Lines(safe.Text(fault.Patch.Diff)) {
-				t.line("    " + t.style(cmp.Or(diffColors[line[0]], dim), strings.TrimSuffix(line, "\n")))
-			}
-		}
+		t.fault(r, i)
 	}
 	if len(shown) < len(r.Faults) {
 		t.line("\n" + t.style(bold, "Not shown: "+otherFaults(r.Faults, shown)+".") + " --faults 0 shows all.")
@@ -99,6 +79,30 @@ func (t *terminal) style(code, text string) string {
 		return text
 	}
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+func (t *terminal) fault(r *localizer.Result, i int) {
+	fault := r.Faults[i]
+	t.line("")
+	if len(r.Faults) > 1 {
+		t.line(t.style(bold, fmt.Sprintf("Fault %d of %d", i+1, len(r.Faults))))
+	}
+	if cause := RootCause(&fault, errorLimit); cause != "" {
+		t.line(t.style(bold, "Root cause:") + " " + cause)
+	}
+	t.failedTests(fault.FailedTests)
+	if note := caveat(&fault, strings.TrimSpace); note != "" {
+		t.line("\n" + note)
+	}
+	for _, suspect := range fault.Suspects {
+		t.suspect(r, fault, suspect)
+	}
+	if fault.Patch != nil {
+		t.line("\n" + PatchNote(fault.Patch))
+		for line := range strings.Lines(safe.Text(fault.Patch.Diff)) {
+			t.line("    " + t.style(cmp.Or(diffColors[line[0]], dim), strings.TrimSuffix(line, "\n")))
+		}
+	}
 }
 
 func (t *terminal) failedTests(tests []localizer.FailedTest) {

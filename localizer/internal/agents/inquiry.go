@@ -55,7 +55,7 @@ func (r *run) inquire(style style, failures []*evidence.Failure, names map[*code
 		failures:   failures,
 		footprints: footprints,
 		names:      names,
-		secrets:    secretValues(r.Source, footprints),
+		secrets:    SecretValues(r.Source, footprints),
 		docs:       map[*code.Element]string{},
 	}
 }

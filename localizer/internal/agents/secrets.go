@@ -13,9 +13,9 @@ import (
 // shortestBareSecret keeps a value such as "a" from being masked inside every word.
 const shortestBareSecret = 6
 
-// secretValues masks, wherever they turn up, the strings that went into or came out of a method
+// SecretValues masks, wherever they turn up, the strings that went into or came out of a method
 // whose declaration speaks of a password or a key. A recorded value has no name to know it by.
-func secretValues(source code.Source, failures []*evidence.Footprint) *strings.Replacer {
+func SecretValues(source code.Source, failures []*evidence.Footprint) *strings.Replacer {
 	var secrets []string
 	for _, f := range failures {
 		if f.Trace == nil {

@@ -26,10 +26,7 @@ func (t *Test) Runner() string {
 
 // methodOf returns the name of a test's method, or "" if its runner cannot be asked for that alone.
 func (s *Suite) methodOf(t *Test) string {
-	method := t.Method
-	if method == nil && t.Source != nil && t.Name != "" {
-		_, method = s.Index.Test(t.Class, t.Name, near(t.Run))
-	}
+	method := s.SourceOf(t)
 	if method == nil || t.Source == nil || s.Index.SetsUp(t.Source, method) {
 		return ""
 	}
