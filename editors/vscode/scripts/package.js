@@ -1,14 +1,24 @@
 // Builds dist/agentfl-PLATFORM.vsix at the top of the repository, with the server inside.
-// It needs Node.js, Go with a C compiler, a JDK and Maven.
+// It needs Node.js, Go with a C compiler, a JDK and Maven. scripts/release gives it the options.
 import { execFileSync, execSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 
 const extension = fileURLToPath(new URL("..", import.meta.url));
 const repository = path.join(extension, "..", "..");
 const dist = path.join(extension, "dist");
-const target = `${process.platform}-${process.arch}`;
+const { values: options } = parseArgs({
+  options: {
+    target: { type: "string", default: `${process.platform}-${process.arch}` },
+    // A folder that holds the target's server, already built, and its licences.
+    server: { type: "string" },
+    version: { type: "string" },
+    out: { type: "string" },
+  },
+});
+const { target } = options;
 const server = "./cmd/agentfl-lsp";
 
 /** @param {string[]} args */
@@ -22,7 +32,13 @@ function go(...args) {
 
 /** Builds the server, and returns the folders of the modules in it. */
 function buildServer() {
-  const name = process.platform === "win32" ? "agentfl-lsp.exe" : "agentfl-lsp";
+  const name = target.startsWith("win32-") ? "agentfl-lsp.exe" : "agentfl-lsp";
+  if (options.server) {
+    for (const part of [name, "licences"]) {
+      fs.cpSync(path.join(options.server, part), path.join(dist, part), { recursive: true });
+    }
+    return [];
+  }
   // What scripts/package-agent does, without needing bash.
   go("run", "./localizer/internal/trace/pack", "localizer/internal/trace/agent.jar");
   go("build", "-tags=packaged", "-ldflags=-s -w", "-o", path.join(dist, name), server);
@@ -71,13 +87,14 @@ if (!fs.existsSync(path.join(extension, "node_modules"))) {
 fs.rmSync(dist, { recursive: true, force: true });
 writeNotices([...buildServer(), ...(await bundle())]);
 
-const packagePath = path.join(repository, "dist", `agentfl-${target}.vsix`);
+const packagePath = options.out ?? path.join(repository, "dist", `agentfl-${target}.vsix`);
 fs.mkdirSync(path.dirname(packagePath), { recursive: true });
 const { createVSIX } = await import("@vscode/vsce");
 await createVSIX({
   cwd: extension,
   packagePath,
   target,
+  ...(options.version && { version: options.version, updatePackageJson: false }),
   dependencies: false,
   skipLicense: true,
   allowMissingRepository: true,
