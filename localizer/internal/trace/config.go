@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -68,13 +69,20 @@ func (c Config) Option() (string, error) {
 			return "", fmt.Errorf("preparing the tracer: %w", err)
 		}
 	}
-	return "-javaagent:" + filepath.Join(out, "agent.jar") + "=" + out, nil
+	return "-javaagent:" + filepath.Join(out, "agent.jar") + "=" + percentEncoded(out), nil
+}
+
+// percentEncoded spells a path for an agent's argument, which the JVM decodes wrongly outside ASCII.
+func percentEncoded(path string) string {
+	return strings.NewReplacer("%2F", "/", "%3A", ":").Replace(url.QueryEscape(filepath.ToSlash(path)))
 }
 
 // IsOption reports whether a JVM's argument is one that [Config.Option] gave.
 func IsOption(arg string) bool {
-	jar, out, _ := strings.Cut(arg, "=")
-	return jar == "-javaagent:"+filepath.Join(out, "agent.jar")
+	jar, escaped, _ := strings.Cut(arg, "=")
+	out, err := url.QueryUnescape(escaped)
+	// The JVM may have garbled what is not ASCII in the first path.
+	return err == nil && strings.HasPrefix(jar, "-javaagent:") && strings.HasSuffix(jar, filepath.Join(filepath.Base(out), "agent.jar"))
 }
 
 // encode writes the lines that Agent.java reads.

@@ -5,7 +5,9 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UnsupportedEncodingException;
 import java.lang.instrument.Instrumentation;
+import java.net.URLDecoder;
 import java.util.Properties;
 
 /**
@@ -25,11 +27,11 @@ public final class Agent {
 
   private Agent() {}
 
-  public static void premain(String out, Instrumentation instrumentation) {
+  public static void premain(String out, Instrumentation instrumentation) throws UnsupportedEncodingException {
     if (folder != null || out == null) {
       return; // A build can hand the option to one JVM by two routes.
     }
-    folder = new File(out);
+    folder = new File(URLDecoder.decode(out, "UTF-8"));
     try (BufferedReader config =
         new BufferedReader(
             new InputStreamReader(new FileInputStream(new File(folder, "config")), "UTF-8"))) {
