@@ -49,6 +49,7 @@ func (t Team) Review(ctx context.Context, faults []rank.Fault) (reviews []Review
 	teller.Go(func() { t.Client.TellWaits(reviewing, r.say) })
 	defer teller.Wait()
 	defer end()
+	t.Client.LearnContext(ctx)
 
 	// A small budget should finish the largest faults, not start them all.
 	order := largestFirst(faults)

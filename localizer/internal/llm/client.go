@@ -27,9 +27,6 @@ const (
 	checkPatience = 25 * time.Second
 )
 
-// ErrBudget means that a question was not sent, because its cost would pass the token budget.
-var ErrBudget = errors.New("the token budget is spent")
-
 // Config says which model to ask, and within what limits. A limit of 0 gives the default.
 type Config struct {
 	Model, BaseURL, APIKey string
@@ -49,16 +46,11 @@ func (s Settings) orVariables() Settings {
 	return Settings{cmp.Or(s.Name, "AGENTFL_MODEL"), cmp.Or(s.BaseURL, "AGENTFL_BASE_URL"), cmp.Or(s.APIKey, "AGENTFL_API_KEY")}
 }
 
-// Usage counts the completions received from the server. Answers from the cache count for nothing.
-type Usage struct {
-	Requests, PromptTokens, CompletionTokens int
-}
-
 // Client serves one localization: its budget, and a failure of its server, last as long as it does.
 // It is safe for concurrent use.
 type Client struct {
 	completer  Completer
-	budget     int
+	account    *account
 	answers    *answerCache
 	transcript *transcript
 	inFlight   *semaphore.Weighted
@@ -66,9 +58,9 @@ type Client struct {
 
 	mu            sync.Mutex // guards the rest
 	contextTokens int
-	usage         Usage
-	reserved      int
-	down          error
+	// contextKnown is set unless contextTokens is only the default.
+	contextKnown bool
+	down         error
 }
 
 // New checks the configuration. It sends nothing.
@@ -80,7 +72,8 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("the token budget is %d: give a positive number, or 0 for the default", config.TokenBudget)
 	}
 	c := &Client{
-		budget:        cmp.Or(config.TokenBudget, DefaultTokenBudget),
+		account:       newAccount(cmp.Or(config.TokenBudget, DefaultTokenBudget)),
+		contextKnown:  config.ContextTokens > 0,
 		contextTokens: cmp.Or(config.ContextTokens, DefaultContextTokens),
 		transcript:    &transcript{out: config.Transcript},
 		inFlight:      semaphore.NewWeighted(maxInFlight),
@@ -99,14 +92,10 @@ func New(config Config) (*Client, error) {
 }
 
 // Usage returns what has been used so far.
-func (c *Client) Usage() Usage {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.usage
-}
+func (c *Client) Usage() Usage { return c.account.used() }
 
 // Budget returns the most tokens that the client may use in all.
-func (c *Client) Budget() int { return c.budget }
+func (c *Client) Budget() int { return c.account.limit }
 
 // ContextTokens returns the size of the model's context. It shrinks if the server reports an overflow.
 func (c *Client) ContextTokens() int {
@@ -143,24 +132,17 @@ func (c *Client) Check(ctx context.Context) error {
 }
 
 // reserve is the client's [Budget].
-func (c *Client) reserve(tokens int) (settle func(Usage), err error) {
+func (c *Client) reserve(ctx context.Context, least, most int) (int, func(Usage), error) {
+	granted, settle, err := c.account.reserve(ctx, least, most)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.down != nil {
-		return nil, c.down
+	if c.down == nil {
+		return granted, settle, err
 	}
-	if c.usage.PromptTokens+c.usage.CompletionTokens+c.reserved+tokens > c.budget {
-		return nil, ErrBudget
+	if err == nil {
+		settle(Usage{})
 	}
-	c.reserved += tokens
-	return func(used Usage) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.reserved -= tokens
-		c.usage.Requests += used.Requests
-		c.usage.PromptTokens += used.PromptTokens
-		c.usage.CompletionTokens += used.CompletionTokens
-	}, nil
+	return 0, nil, c.down
 }
 
 // shrink lowers the context after a request of this size overflowed it. stated may be 0.
@@ -172,7 +154,7 @@ func (c *Client) shrink(size, stated int) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.contextTokens = min(c.contextTokens, max(fits, minContextTokens/2))
+	c.contextTokens, c.contextKnown = min(c.contextTokens, max(fits, minContextTokens/2)), true
 }
 
 // giveUp stops all further requests, and returns the first reason for that.

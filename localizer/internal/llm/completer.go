@@ -18,10 +18,6 @@ type Completer interface {
 	Redact(text string) string
 }
 
-// Budget is asked before each attempt at a request, with the most tokens that it can cost. It
-// refuses with an error to pass on, or gives a function to call with what the attempt used.
-type Budget func(tokens int) (settle func(Usage), err error)
-
 // Request is a question as it is sent. User describes the answer's shape in words, so a completer
 // can do without Shape.
 type Request struct {
@@ -31,7 +27,7 @@ type Request struct {
 	// Sample, if above 0, asks for a randomly drawn answer.
 	Sample int
 	// PromptTokens is an estimate, and AnswerTokens the most that the answer may take.
-	// ContextTokens leaves room for both.
+	// ContextTokens leaves room for both, and is 0 if it is not known.
 	PromptTokens, AnswerTokens, ContextTokens int
 }
 
@@ -62,7 +58,11 @@ func (c *Client) send(ctx context.Context, request Request) (Reply, error) {
 		return Reply{}, err
 	}
 	defer c.inFlight.Release(1)
-	request.ContextTokens = c.ContextTokens()
+	c.mu.Lock()
+	if c.contextKnown {
+		request.ContextTokens = c.contextTokens
+	}
+	c.mu.Unlock()
 	c.silence.begin()
 	reply, err := c.completer.Complete(ctx, request, c.reserve)
 	c.silence.end(err == nil)

@@ -34,7 +34,13 @@ func parseEndpoint(address, key string, settings Settings) (endpoint, error) {
 	e := endpoint{user: u.User, query: u.Query()}
 	e.azure = strings.HasSuffix(strings.ToLower(u.Hostname()), ".azure.com") || e.query.Has("api-version")
 	path := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
+	// A server with the Responses API has chat completions beside it.
+	path, responses := strings.CutSuffix(path, "/responses")
 	switch {
+	case responses && e.azure && strings.HasSuffix(path, "/openai"):
+		// Its version is one of the older API, which wants a deployment in the path.
+		path += "/v1"
+		e.query.Del("api-version")
 	case path == "" && e.azure:
 		path = "/openai/v1"
 	case u.Path == "" || u.Path == "/":

@@ -31,6 +31,11 @@ const (
 	shorten
 	askAsReasoningModel
 	askPlainer
+	giveRoomToThink
+	giveLessRoom
+	dropSeed
+	// takeTurns is for a context that concurrent requests have filled.
+	takeTurns
 )
 
 type failure struct {
@@ -50,10 +55,18 @@ var (
 	formatWords    = regexp.MustCompile(`(?i)response_format|json_schema|json_object|grammar`)
 	noCreditWords  = regexp.MustCompile(`insufficient_quota`)
 	filterWords    = regexp.MustCompile(`content_filter|invalid_prompt`)
+	flaggedWords   = regexp.MustCompile(`(?i)moderation|flagged|content_policy`)
+	badKeyWords    = regexp.MustCompile(`(?i)API_KEY_INVALID|API key (not valid|expired)|pass a valid API key`)
+	sharedWords    = regexp.MustCompile(`(?i)context size has been exceeded`)
+	noRoomWords    = regexp.MustCompile(`(?i)could not finish the message because max_tokens`)
+	tooRoomyWords  = regexp.MustCompile(`(?i)max_(completion_)?tokens.{0,60}(too large|valid range|less than or equal|maximum allowed)`)
+	seedWords      = regexp.MustCompile(`\bseed\b`)
+	dailyWords     = regexp.MustCompile(`"quotaId":\s*"\w*PerDay`)
+	retryDelay     = regexp.MustCompile(`"retryDelay":\s*"([\d.]+)s"`)
 	noModelWords   = regexp.MustCompile(`(?i)model_not_found|invalid model|unknown model`)
 )
 
-func (c *openAI) diagnose(err error) failure {
+func (c *openAI) diagnose(err error, d dialect) failure {
 	var (
 		status      *statusError
 		network     *net.OpError
@@ -62,6 +75,8 @@ func (c *openAI) diagnose(err error) failure {
 	)
 	f := failure{wait: -1}
 	switch {
+	case errors.Is(err, errThinking):
+		f.remedy = giveRoomToThink
 	case errors.As(err, &status):
 		return c.diagnoseStatus(status)
 	case errors.As(err, &network) && (network.Op == "dial" || network.Op == "proxyconnect"):
@@ -70,7 +85,7 @@ func (c *openAI) diagnose(err error) failure {
 		f.problem = fmt.Sprintf("has no trusted TLS (%v): check its certificate, and the scheme in %s", errors.Unwrap(err), c.settings.BaseURL)
 	case errors.Is(err, context.DeadlineExceeded):
 		f.remedy = retryIfAlive
-		f.problem = fmt.Sprintf("gave no answer in %s: try again later, or use a faster model", inWords(c.timeout))
+		f.problem = fmt.Sprintf("gave no answer in %s: try again later, or use a faster model", inWords(c.patience(d)))
 	case errors.As(err, &request), network != nil, errors.Is(err, io.ErrUnexpectedEOF):
 		if request != nil {
 			err = request.Err // Its own text holds the URL's query.
@@ -85,9 +100,11 @@ func (c *openAI) diagnose(err error) failure {
 
 func (c *openAI) diagnoseStatus(e *statusError) failure {
 	said := fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(safe.Line(c.Redact(secret.MaskTokens(complaint(e.body))), 200), e.Error()))
-	f := failure{wait: retryAfter(e.header), problem: "refused the request (" + said + "): check " + c.settings.Name + " and the server's log"}
+	f := failure{wait: retryAfter(e), problem: "refused the request (" + said + "): check " + c.settings.Name + " and the server's log"}
 	switch {
-	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden:
+	case e.status == http.StatusForbidden && flaggedWords.MatchString(e.body):
+		f.remedy = skipQuestion
+	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden || badKeyWords.MatchString(e.body):
 		// The body is left out, since servers quote part of the key in it.
 		f.problem = fmt.Sprintf("refused the key (HTTP %d): set %s to one that may use %s", e.status, c.settings.APIKey, c.model)
 	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed || noModelWords.MatchString(e.body):
@@ -96,13 +113,23 @@ func (c *openAI) diagnoseStatus(e *statusError) failure {
 		f.problem = fmt.Sprintf("answers with a redirect or no completion (HTTP %d): set %s to the API's final address", e.status, c.settings.BaseURL)
 	case e.status == http.StatusPaymentRequired || noCreditWords.MatchString(e.body):
 		f.problem = "reports no credit (" + said + "): check the account's billing"
+	case e.status == http.StatusTooManyRequests && dailyWords.MatchString(e.body):
+		f.problem = "allows no more requests today (" + said + "): try again tomorrow, or check the account's plan"
 	case e.status == http.StatusTooManyRequests:
 		f.remedy, f.problem = retry, "limits the rate of requests ("+said+"): try again later"
+	case sharedWords.MatchString(e.body):
+		f.remedy = takeTurns
+	case noRoomWords.MatchString(e.body):
+		f.remedy = giveRoomToThink
 	case e.status == http.StatusRequestEntityTooLarge || overflowWords.MatchString(e.body):
 		f.remedy = shorten
 		if size := overflowSize.FindStringSubmatch(e.body); size != nil {
 			f.contextTokens, _ = strconv.Atoi(size[1])
 		}
+	case tooRoomyWords.MatchString(e.body):
+		f.remedy = giveLessRoom
+	case e.status < http.StatusInternalServerError && seedWords.MatchString(e.body):
+		f.remedy = dropSeed
 	case formatWords.MatchString(e.body):
 		f.remedy = askPlainer
 	case e.status == http.StatusRequestTimeout || e.status >= http.StatusInternalServerError:
@@ -132,8 +159,11 @@ func complaint(body string) string {
 	return body
 }
 
-func retryAfter(header http.Header) time.Duration {
-	value := header.Get("Retry-After")
+func retryAfter(e *statusError) time.Duration {
+	value := e.header.Get("Retry-After")
+	if inBody := retryDelay.FindStringSubmatch(e.body); value == "" && inBody != nil {
+		value = inBody[1]
+	}
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
 		return time.Duration(min(seconds, 1e6) * float64(time.Second))
 	}

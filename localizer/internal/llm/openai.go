@@ -3,7 +3,6 @@ package llm
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/agentfl/agentfl-lsp/internal/secret"
 )
@@ -21,36 +21,17 @@ const (
 	maxRetries   = 4
 	firstBackOff = 500 * time.Millisecond
 	longestWait  = time.Minute
-	// thinkingTokens is the room that a reasoning model gets before its answer.
-	thinkingTokens = 4000
 
-	remoteTimeout = 2 * time.Minute
+	remoteTimeout   = 2 * time.Minute
+	thinkingTimeout = 5 * time.Minute
 	// A server on this machine may work on a CPU, one request at a time.
 	localTimeout = 15 * time.Minute
 )
 
-var errFiltered = errors.New("the server's content filter blocked it")
-
-// format is how the shape of the answer is asked for, from the strictest to the plainest.
-type format uint8
-
-const (
-	boundedSchema format = iota
-	// Some servers refuse a schema that limits lengths.
-	unboundedSchema
-	anyJSON
-	// plainText also does without the system role.
-	plainText
+var (
+	errFiltered = errors.New("the server's content filter blocked it")
+	errThinking = errors.New("the model ran out of tokens while it thought")
 )
-
-// dialect is what has been learnt about the server.
-type dialect struct {
-	format format
-	// reasoning models take max_completion_tokens, and no temperature.
-	reasoning bool
-	// thinks is set for any model that spends tokens before it answers.
-	thinks bool
-}
 
 // openAI is the [Completer] for an OpenAI-compatible server.
 type openAI struct {
@@ -63,6 +44,8 @@ type openAI struct {
 
 	// replies counts the requests that the server has completed.
 	replies atomic.Int64
+	// turns has a share for each request under way. One that must be alone takes them all.
+	turns *semaphore.Weighted
 
 	mu      sync.Mutex // guards dialect
 	dialect dialect
@@ -85,6 +68,7 @@ func newOpenAI(config Config, log *transcript) (*openAI, error) {
 	options.BaseURL = endpoint.String()
 	options.HTTPClient = transport{endpoint, key, log}
 	c := &openAI{model: model, key: key, settings: settings, endpoint: endpoint, api: openai.NewClientWithConfig(options), timeout: remoteTimeout, sleep: sleep}
+	c.turns = semaphore.NewWeighted(maxInFlight)
 	if endpoint.local() {
 		c.timeout = localTimeout
 	}
@@ -97,19 +81,13 @@ func (c *openAI) Model() string  { return c.model }
 // Complete gets one reply, through retries and changes of dialect.
 func (c *openAI) Complete(ctx context.Context, m Request, budget Budget) (Reply, error) {
 	d := c.learn(dialect{})
+	if openai.NewReasoningValidator().Validate(d.request(c.model, m, m.AnswerTokens)) != nil {
+		d = d.adapt(askAsReasoningModel)
+	}
 	for retries := 0; ; {
-		limit := answerLimit(m, d)
-		request := c.request(m, d, limit)
-		if !d.reasoning && openai.NewReasoningValidator().Validate(request) != nil {
-			d.reasoning, d.thinks = true, true
-			continue
-		}
-		settle, err := budget(m.PromptTokens + limit)
-		if err != nil {
-			return Reply{}, cmp.Or(ctx.Err(), err)
-		}
 		repliesBefore := c.replies.Load()
-		r, err := c.attempt(ctx, request, m.PromptTokens, settle)
+		r, err := c.attempt(ctx, m, d, budget)
+		_, down := errors.AsType[*ServerError](err)
 		switch {
 		case ctx.Err() != nil && err != nil:
 			return Reply{}, ctx.Err()
@@ -117,19 +95,24 @@ func (c *openAI) Complete(ctx context.Context, m Request, budget Budget) (Reply,
 			c.replies.Add(1)
 			c.learn(d)
 			return r, nil
-		case errors.Is(err, errFiltered):
+		case down || errors.Is(err, errFiltered) || errors.Is(err, ErrBudget):
 			return Reply{}, err
 		}
 
-		switch f := c.diagnose(err); {
+		switch f := c.diagnose(err, d); {
+		case d.adapt(f.remedy) != d:
+			if d = d.adapt(f.remedy); f.remedy == takeTurns {
+				c.learn(dialect{serial: true})
+			}
+		case f.remedy == giveRoomToThink:
+			return Reply{CutOff: true}, nil
 		case f.remedy == skipQuestion:
 			return Reply{}, errFiltered
-		case f.remedy == shorten:
+		case f.remedy == shorten && m.ContextTokens == 0 && d.adapt(giveLessRoom) != d:
+			// With no known context, it may be the room to think that does not fit.
+			d = d.adapt(giveLessRoom)
+		case f.remedy == shorten || f.remedy == takeTurns:
 			return Reply{}, &OverflowError{f.contextTokens}
-		case f.remedy == askAsReasoningModel && !d.reasoning:
-			d.reasoning, d.thinks = true, true
-		case f.remedy == askPlainer && d.format < plainText:
-			d.format++
 		case f.remedy == retryIfAlive && retries == 0 && c.replies.Load() > repliesBefore:
 			retries++
 		case f.remedy == retry && retries < maxRetries && f.wait <= longestWait:
@@ -147,88 +130,76 @@ func (c *openAI) Complete(ctx context.Context, m Request, budget Budget) (Reply,
 	}
 }
 
-func (c *openAI) attempt(ctx context.Context, request openai.ChatCompletionRequest, promptTokens int, settle func(Usage)) (Reply, error) {
+// attempt sends one request, when the server and the budget have room for it.
+func (c *openAI) attempt(ctx context.Context, m Request, d dialect, budget Budget) (Reply, error) {
+	shares := int64(1)
+	if d.serial {
+		shares = maxInFlight
+	}
+	if err := c.turns.Acquire(ctx, shares); err != nil {
+		return Reply{}, err
+	}
+	defer c.turns.Release(shares)
+	granted, settle, err := budget(ctx, m.PromptTokens+m.AnswerTokens, m.PromptTokens+d.answerLimit(m))
+	if err != nil {
+		return Reply{}, err
+	}
 	var used Usage
 	defer func() { settle(used) }()
 
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.patience(d))
 	defer cancel()
-	response, err := c.api.CreateChatCompletion(ctx, request)
+	limit := granted - m.PromptTokens
+	response, err := c.api.CreateChatCompletion(ctx, d.request(c.model, m, limit))
 	if err != nil {
+		if c.diagnose(err, d).remedy == giveRoomToThink {
+			// The thoughts may be charged for, though nothing counts them.
+			used = Usage{Requests: 1, PromptTokens: m.PromptTokens, CompletionTokens: limit}
+		}
 		return Reply{}, err
 	}
 	if len(response.Choices) == 0 {
 		return Reply{}, errors.New("its response has no choices")
 	}
-	choice := response.Choices[0]
-	text := choice.Message.Content
+	choice, counted := response.Choices[0], response.Usage
+	text, cutOff := choice.Message.Content, choice.FinishReason == openai.FinishReasonLength
 	for _, part := range choice.Message.MultiContent {
 		text += part.Text
 	}
+	if strings.TrimSpace(text) == "" && !cutOff {
+		// LM Studio takes the JSON of some models for their thoughts.
+		text = choice.Message.ReasoningContent
+	}
 	used = Usage{
-		Requests:         1,
-		PromptTokens:     cmp.Or(max(response.Usage.PromptTokens, 0), promptTokens),
-		CompletionTokens: cmp.Or(max(response.Usage.CompletionTokens, 0), Tokens(text)),
+		Requests:     1,
+		PromptTokens: cmp.Or(max(counted.PromptTokens, 0), m.PromptTokens),
+		// Gemini counts thoughts in the total alone.
+		CompletionTokens: cmp.Or(max(counted.CompletionTokens, counted.TotalTokens-counted.PromptTokens, 0), Tokens(text)),
 	}
-	if choice.FinishReason == openai.FinishReasonContentFilter {
+	switch {
+	case choice.FinishReason == openai.FinishReasonContentFilter:
 		return Reply{}, errFiltered
-	}
-	cutOff := choice.FinishReason == openai.FinishReasonLength
-	if cutOff && !strings.HasPrefix(strings.TrimSpace(text), "{") {
+	case cutOff && (!strings.HasPrefix(strings.TrimSpace(text), "{") || Tokens(text) < limit/2):
+		return Reply{}, errThinking
+	case used.CompletionTokens > 2*Tokens(text)+m.AnswerTokens/2:
+		// Its thoughts fitted this time.
 		c.learn(dialect{thinks: true})
 	}
 	return Reply{c.Redact(text), choice.Message.Refusal != "", cutOff}, nil
 }
 
-func answerLimit(m Request, d dialect) int {
-	if !d.thinks {
-		return m.AnswerTokens
+func (c *openAI) patience(d dialect) time.Duration {
+	if d.thinks {
+		return max(c.timeout, thinkingTimeout)
 	}
-	return max(m.AnswerTokens, min(m.AnswerTokens+thinkingTokens, m.ContextTokens-m.PromptTokens))
-}
-
-func (c *openAI) request(m Request, d dialect, limit int) openai.ChatCompletionRequest {
-	request := openai.ChatCompletionRequest{
-		Model: c.model,
-		Messages: []openai.ChatCompletionMessage{
-			{Role: openai.ChatMessageRoleSystem, Content: m.System},
-			{Role: openai.ChatMessageRoleUser, Content: m.User},
-		},
-	}
-	if d.reasoning {
-		request.MaxCompletionTokens = limit
-	} else {
-		request.MaxTokens = limit //nolint:staticcheck // Ollama and older servers read only this field.
-		// go-openai leaves out a temperature of 0.
-		request.Temperature = 0.01
-		if m.Sample > 0 {
-			request.Temperature = 0.7
-		}
-	}
-	if m.Sample > 0 && d.format < plainText {
-		request.Seed = &m.Sample
-	}
-	switch d.format {
-	case boundedSchema, unboundedSchema:
-		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
-			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
-				Name: m.Task, Strict: true, Schema: json.RawMessage(m.Shape.schema(d.format == boundedSchema)),
-			},
-		}
-	case anyJSON:
-		request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
-	case plainText:
-		request.Messages = []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: m.System + "\n\n" + m.User}}
-	}
-	return request
+	return c.timeout
 }
 
 // learn adds d to what is known of the server, and returns the sum.
 func (c *openAI) learn(d dialect) dialect {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.dialect = dialect{max(d.format, c.dialect.format), d.reasoning || c.dialect.reasoning, d.thinks || c.dialect.thinks}
+	c.dialect = c.dialect.with(d)
 	return c.dialect
 }
 

@@ -24,7 +24,8 @@ func (s supplied) Model() string           { return s.model }
 func (supplied) Redact(text string) string { return text }
 
 func (s supplied) Complete(ctx context.Context, request Request, budget Budget) (Reply, error) {
-	settle, err := budget(request.PromptTokens + request.AnswerTokens)
+	cost := request.PromptTokens + request.AnswerTokens
+	_, settle, err := budget(ctx, cost, cost)
 	if err != nil {
 		return Reply{}, err
 	}

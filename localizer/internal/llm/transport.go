@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -54,40 +55,64 @@ func (t transport) Do(request *http.Request) (*http.Response, error) {
 	request.Body = io.NopCloser(bytes.NewReader(sent))
 	id := t.transcript.request(request.URL.String(), sent)
 
-	request.URL.RawQuery = t.endpoint.query.Encode()
-	request.URL.User = t.endpoint.user
 	if t.endpoint.azure {
 		request.Header.Set("api-key", t.key)
 	}
-	response, err := httpClient.Do(request)
+	status, header, body, err := t.endpoint.send(request)
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1))
-	if err != nil {
-		return nil, err
+	t.transcript.response(id, status, body)
+	if status, problem := errorIn(status, body); status != http.StatusOK {
+		return nil, &statusError{status, header, string(problem)}
 	}
-	if len(body) > maxResponseBytes {
-		return nil, errHugeResponse
-	}
-	t.transcript.response(id, response.StatusCode, body)
-	if status := trueStatus(response.StatusCode, body); status != http.StatusOK {
-		return nil, &statusError{status, response.Header, string(body)}
-	}
-	response.Body = io.NopCloser(bytes.NewReader(body))
-	return response, nil
+	return &http.Response{StatusCode: status, Header: header, Body: io.NopCloser(bytes.NewReader(body))}, nil
 }
 
-// trueStatus sees through gateways that send an error under status 200.
-func trueStatus(status int, body []byte) int {
-	var reply struct{ Error, Choices any }
-	if status != http.StatusOK || json.Unmarshal(body, &reply) != nil || reply.Error == nil || reply.Choices != nil {
-		return status
+// send adds the credentials that the user's address held, and reads the whole response.
+func (e endpoint) send(request *http.Request) (status int, header http.Header, body []byte, err error) {
+	request.URL.RawQuery, request.URL.User = e.query.Encode(), e.user
+	response, err := httpClient.Do(request)
+	if err != nil {
+		return 0, nil, nil, err
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1)); len(body) > maxResponseBytes {
+		err = errHugeResponse
+	}
+	return response.StatusCode, response.Header, body, err
+}
+
+// errorIn returns a response's true status, and the object that holds its error. Gemini puts that in
+// an array. Gateways send it under status 200, and OpenRouter also inside a choice.
+func errorIn(status int, body []byte) (int, []byte) {
+	var array []json.RawMessage
+	if json.Unmarshal(body, &array) == nil && len(array) > 0 {
+		body = array[0]
+	}
+	var reply struct {
+		Error   any
+		Choices []struct {
+			Error  any
+			Finish string `json:"finish_reason"`
+		}
+	}
+	if status != http.StatusOK || json.Unmarshal(body, &reply) != nil {
+		return status, body
+	}
+	switch {
+	case len(reply.Choices) > 0 && reply.Choices[0].Finish == "error":
+		// The model's own text is left out, since its words would be read as the server's.
+		status, reply.Error = http.StatusBadGateway, cmp.Or[any](reply.Choices[0].Error, reply.Error, "the model stopped with an error")
+		body = []byte(encode(map[string]any{"error": reply.Error}))
+	case reply.Error != nil && reply.Choices == nil:
+		status = http.StatusBadRequest
+	default:
+		return status, body
 	}
 	details, _ := reply.Error.(map[string]any)
 	if code, _ := details["code"].(float64); code >= 400 && code < 600 {
-		return int(code)
+		status = int(code)
 	}
-	return http.StatusBadRequest
+	return status, body
 }
