@@ -2,7 +2,11 @@ module github.com/agentfl/agentfl-lsp
 
 go 1.26.0
 
+// Windows' junctions then count as links. Otherwise filepath.EvalSymlinks fails on a path through one.
+godebug winsymlink=0
+
 require (
+	github.com/Microsoft/go-winio v0.6.4
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bluekeyes/go-gitdiff v0.9.0
 	github.com/bmatcuk/doublestar/v4 v4.10.7
@@ -24,6 +28,7 @@ require (
 	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
+	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.54.0
 	gonum.org/v1/gonum v0.18.0

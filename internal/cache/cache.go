@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Dir returns the user's cache folder for this product, which may not exist yet.
@@ -82,5 +84,6 @@ func WriteFile(path string, data []byte) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	// Windows refuses for as long as a reader or a virus scanner has either file open.
+	return robustio.Rename(file.Name(), path)
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -60,8 +61,11 @@ func arguments(p *process.Process) []string {
 
 func programName(path string) string {
 	name := filepath.Base(strings.Trim(path, `"`))
-	if ext := strings.ToLower(filepath.Ext(name)); ext == ".exe" || ext == ".cmd" || ext == ".bat" {
-		return strings.TrimSuffix(name, filepath.Ext(name))
+	if runtime.GOOS == "windows" {
+		name = strings.ToLower(name)
+	}
+	if ext := filepath.Ext(name); ext == ".exe" || ext == ".cmd" || ext == ".bat" {
+		return strings.TrimSuffix(name, ext)
 	}
 	return name
 }

@@ -66,7 +66,7 @@ func (c Command) Run(ctx context.Context, jvmOption string) (exitCode int, outco
 	defer runtime.UnlockOSThread()
 	dieWithParent(cmd)
 	tap := newTap(cmd)
-	if err = cmd.Start(); err != nil {
+	if err = start(cmd); err != nil {
 		tap.close()
 	}
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {

@@ -4,12 +4,15 @@ package build
 
 import (
 	"os"
+	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
 var passedOn = []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP}
+
+func start(cmd *exec.Cmd) error { return cmd.Start() }
 
 // passOn sends the signal to the command, unless the terminal has sent it to both of us.
 func passOn(p *os.Process, signal os.Signal) {

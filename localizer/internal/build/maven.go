@@ -167,7 +167,7 @@ func withoutModules(args []string) []string {
 func batches(classes []Class) [][]Class {
 	limit := 100_000
 	if runtime.GOOS == "windows" {
-		limit = 5_000
+		limit = 4_000 // of the 8,191 characters that mvn.cmd can pass to java
 	}
 	type place struct {
 		name string

@@ -188,6 +188,11 @@ func (m *mirror) update(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	c.top.walk(func(n *node) {
+		if n.link != "" && !isLink(m.at(n.path)) && n.info.IsDir() {
+			m.leftOut = append(m.leftOut, n.path)
+		}
+	})
 	for _, dir := range c.top.repositories() {
 		if err := copyGit(ctx, dir, m.at(dir)); err != nil {
 			return err

@@ -2,11 +2,13 @@ package build
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +27,9 @@ func cancelled(ctx context.Context) bool {
 	return ctx.Err() != nil && !errors.Is(context.Cause(ctx), context.DeadlineExceeded)
 }
 
+// newMark returns a variable that tells the processes of one run.
+func newMark() string { return "AGENTFL_RUN=" + rand.Text() }
+
 // runLogged runs cmd and, however that ends, leaves none of the processes that it started. Output
 // goes to a file, since a pipe would stay open in a daemon.
 func runLogged(ctx context.Context, cmd *exec.Cmd, logPath string, log *output) error {
@@ -37,6 +42,9 @@ func runLogged(ctx context.Context, cmd *exec.Cmd, logPath string, log *output) 
 	}
 	defer file.Close()
 	cmd.Stdout, cmd.Stderr, cmd.Env = file, file, environ(cmd)
+	if runtime.GOOS == "windows" {
+		cmd.Env = printingUTF8(cmd.Env)
+	}
 	family, err := startFamily(cmd)
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", cmd.Args[0], err)
@@ -60,9 +68,27 @@ func runLogged(ctx context.Context, cmd *exec.Cmd, logPath string, log *output) 
 	return err
 }
 
+// printingUTF8 adds to an environment what makes Maven and Gradle print paths as we read them, and not
+// in Windows' code page. Unlike file.encoding, it does not change how sources are read.
+func printingUTF8(env []string) []string {
+	const options = "-Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -Dsun.stderr.encoding=UTF-8"
+	for _, name := range []string{"MAVEN_OPTS=", "GRADLE_OPTS="} {
+		last := name
+		for _, variable := range env {
+			if strings.HasPrefix(strings.ToUpper(variable), name) {
+				last = variable + " "
+			}
+		}
+		env = append(env, last+options)
+	}
+	return env
+}
+
 // environ returns cmd's environment less the model's key, which tests and reports could print.
 func environ(cmd *exec.Cmd) []string {
-	return slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "AGENTFL_API_KEY=") })
+	return slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
+		return strings.HasPrefix(strings.ToUpper(variable), "AGENTFL_API_KEY=") // Windows ignores the case.
+	})
 }
 
 // waitFor reports whether the condition came true within the grace period.

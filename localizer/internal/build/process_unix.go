@@ -4,7 +4,6 @@ package build
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"os/exec"
@@ -43,7 +42,7 @@ signal KILL
 `
 
 func startFamily(cmd *exec.Cmd) (*family, error) {
-	f := &family{mark: "AGENTFL_RUN=" + rand.Text()}
+	f := &family{mark: newMark()}
 	f.watchdog = exec.Command("/bin/sh", "-c", watchdogScript, "agentfl-watchdog", f.mark, fmt.Sprint(grace.Seconds()))
 	f.watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	f.watchdog.Env = []string{"PATH=/usr/bin:/bin:/run/current-system/sw/bin"}

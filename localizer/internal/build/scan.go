@@ -177,11 +177,13 @@ func isCode(name string) bool {
 	return name == "pom.xml" || slices.Contains([]string{".java", ".kt", ".kts", ".groovy", ".gradle", ".scala"}, filepath.Ext(name))
 }
 
+func (n *node) isCopied() bool { return n.extra == none || n.taken }
+
 // walk visits what the copy holds.
 func (n *node) walk(visit func(*node)) {
 	visit(n)
 	for _, child := range n.children {
-		if child.extra == none || child.taken {
+		if child.isCopied() {
 			child.walk(visit)
 		}
 	}

@@ -21,11 +21,11 @@ import (
 // sync makes the copy equal to what scan found. Times are kept, so that the build tool compiles in
 // the copy just what it would compile in the project.
 func (m *mirror) sync(ctx context.Context, top *node) error {
-	var dirs []*node
+	dirs := map[*node]map[string]fs.DirEntry{}
 	var err error
 	top.walk(func(n *node) {
 		if err == nil && n.link == "" && n.info.IsDir() {
-			dirs, err = append(dirs, n), makeDir(ctx, m.at(n.path))
+			dirs[n], err = m.prepareDir(ctx, n)
 		}
 	})
 	if err != nil {
@@ -33,8 +33,8 @@ func (m *mirror) sync(ctx context.Context, top *node) error {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.NumCPU(), 8))
-	for _, dir := range dirs {
-		group.Go(func() error { return m.syncDir(ctx, dir) })
+	for dir, old := range dirs {
+		group.Go(func() error { return m.syncDir(ctx, dir, old) })
 	}
 	return group.Wait()
 }
@@ -86,34 +86,41 @@ func makeDir(ctx context.Context, path string) error {
 	return os.MkdirAll(path, 0o755)
 }
 
-func (m *mirror) syncDir(ctx context.Context, dir *node) error {
-	if err := ctx.Err(); err != nil {
-		return err
+// prepareDir makes a folder of the copy, removes what the user's no longer has, and returns the rest.
+// That comes first: where names ignore case, Cart.java cannot be made while cart.java is there.
+func (m *mirror) prepareDir(ctx context.Context, dir *node) (old map[string]fs.DirEntry, err error) {
+	if err := makeDir(ctx, m.at(dir.path)); err != nil {
+		return nil, err
 	}
 	entries, err := os.ReadDir(m.at(dir.path))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	old := map[string]fs.DirEntry{}
+	old = map[string]fs.DirEntry{}
+	for _, n := range dir.children {
+		if n.isCopied() {
+			old[filepath.Base(n.path)] = nil
+		}
+	}
 	for _, entry := range entries {
-		old[entry.Name()] = entry
+		if _, wanted := old[entry.Name()]; wanted {
+			old[entry.Name()] = entry
+		} else if !slices.Contains(private, entry.Name()) {
+			if err := removeAll(ctx, filepath.Join(m.at(dir.path), entry.Name())); err != nil {
+				return nil, err
+			}
+		}
 	}
+	return old, nil
+}
+
+func (m *mirror) syncDir(ctx context.Context, dir *node, old map[string]fs.DirEntry) error {
 	for _, n := range dir.children {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if n.extra != none && !n.taken {
-			continue
-		}
-		name := filepath.Base(n.path)
-		if err := m.syncEntry(ctx, n, old[name]); err != nil {
-			return err
-		}
-		delete(old, name)
-	}
-	for name := range old {
-		if !slices.Contains(private, name) {
-			if err := removeAll(ctx, filepath.Join(m.at(dir.path), name)); err != nil {
+		if n.isCopied() {
+			if err := m.syncEntry(ctx, n, old[filepath.Base(n.path)]); err != nil {
 				return err
 			}
 		}
@@ -139,8 +146,8 @@ func (m *mirror) syncEntry(ctx context.Context, n *node, old fs.DirEntry) error 
 			return err
 		}
 	}
-	// Windows allows links only in developer mode. Without it, files are copied and folders left out.
-	if n.link != "" && (os.Symlink(n.link, path) == nil || n.info.IsDir()) {
+	// Where no link can be made, a file is copied and a folder is left out.
+	if n.link != "" && (link(n.link, path, n.info.IsDir()) == nil && isLink(path) || n.info.IsDir()) {
 		return nil
 	}
 	source, err := os.Open(n.path)
@@ -163,6 +170,11 @@ func (m *mirror) syncEntry(ctx context.Context, n *node, old fs.DirEntry) error 
 		content = strings.NewReader(list.String())
 	}
 	return writeLike(ctx, path, content, n.info)
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // writeLike creates a file with the permissions and time of another. One that is cut short keeps

@@ -4,8 +4,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"sync"
 	"time"
+
+	"golang.org/x/term"
 )
 
 // tap reads a command's output on its way to the user. A terminal is left to the command.
@@ -31,23 +34,19 @@ func newTap(cmd *exec.Cmd) *tap {
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	null, _ := os.Stat(os.DevNull)
-	return err == nil && info.Mode()&os.ModeCharDevice != 0 && !os.SameFile(info, null)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func sameStream(a, b io.Writer) bool {
 	first, isFile := a.(*os.File)
 	second, isFileToo := b.(*os.File)
-	if !isFile || !isFileToo {
+	if !isFile || !isFileToo || a == b {
 		return a == b
 	}
 	one, err := first.Stat()
 	other, otherErr := second.Stat()
-	return err == nil && otherErr == nil && os.SameFile(one, other)
+	// On Windows, SameFile takes any two pipes or consoles for one.
+	return err == nil && otherErr == nil && os.SameFile(one, other) && (runtime.GOOS != "windows" || one.Mode().IsRegular())
 }
 
 func (t *tap) attach(out io.Writer) io.Writer {

@@ -82,7 +82,7 @@ func (w *walk) list(path, resolved string, depth int) Folder {
 	f := Folder{Path: path, Resolved: resolved, Depth: depth, Err: err, walk: w}
 	for _, entry := range entries {
 		name, mode := entry.Name(), entry.Type()
-		// Windows calls a junction irregular.
+		// On Windows, a file in a synchronized folder may be irregular.
 		if mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
 			info, err := os.Stat(filepath.Join(resolved, name))
 			if err != nil {

@@ -18,7 +18,8 @@ const (
 	// gatherTime is how long events are collected before they are acted on.
 	gatherTime = 25 * time.Millisecond
 	pollTime   = time.Second
-	// maxWatches leaves most of the user's inotify watches to their other programs.
+	// maxWatches leaves most of the user's inotify watches to their other programs, and most of our
+	// descriptors to the rest of this one.
 	maxWatches = 4096
 )
 
@@ -27,7 +28,8 @@ const (
 // meanwhile misses nothing. Calls come from the calling goroutine, and changes close in time share
 // one. Reports blocks until ctx ends, and fails only if root is not a folder.
 func Reports(ctx context.Context, root string, patterns []string, changed func()) error {
-	w := &watcher{root: root, patterns: patterns, open: fsnotify.NewWatcher, maxWatches: maxWatches, pollTime: pollTime}
+	w := &watcher{root: root, patterns: patterns, maxWatches: maxWatches, pollTime: pollTime}
+	defer w.useSystem()()
 	return w.run(ctx, changed)
 }
 
@@ -37,6 +39,10 @@ type watcher struct {
 	open       func() (*fsnotify.Watcher, error)
 	maxWatches int
 	pollTime   time.Duration
+	// perFile is set where a folder's watch also takes one for each entry, as with kqueue.
+	perFile bool
+	// stirs tells that something under root has changed, but not what. It may be nil.
+	stirs <-chan struct{}
 
 	// notify is nil while the system has no instance to give.
 	notify  *fsnotify.Watcher
@@ -79,6 +85,12 @@ func (w *watcher) run(ctx context.Context, changed func()) error {
 				mustSurvey = true
 			default:
 				continue
+			}
+		case <-w.stirs:
+			if mustSurvey = true; !gathering {
+				// Each class file of a build stirs, so the surveys are kept to a tenth of a core.
+				gathering = true
+				timer.Reset(min(max(4*gatherTime, 10*cost), 2*pollTime))
 			}
 		case <-failures:
 			// Events were lost.
@@ -143,7 +155,7 @@ func (w *watcher) survey(ctx context.Context) (added bool) {
 		w.notify = notify
 	}
 	folders := w.layout.Folders
-	if w.polling = len(folders) > w.maxWatches; w.polling {
+	if w.polling = w.watchesFor(folders) > w.maxWatches; w.polling {
 		folders = nil
 	}
 	wanted := map[string]os.FileInfo{}
@@ -177,6 +189,15 @@ func (w *watcher) survey(ctx context.Context) (added bool) {
 	}
 	w.watched = wanted
 	return added
+}
+
+func (w *watcher) watchesFor(folders []string) int {
+	n := len(folders)
+	for i := 0; w.perFile && i < len(folders) && n <= w.maxWatches; i++ {
+		entries, _ := os.ReadDir(folders[i])
+		n += len(entries)
+	}
+	return n
 }
 
 // restamp returns whether a report came, went or changed since the last call.

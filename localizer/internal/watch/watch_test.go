@@ -38,7 +38,9 @@ type fixture struct {
 func start(t *testing.T, w *watcher) *fixture {
 	t.Helper()
 	f := &fixture{T: t, root: t.TempDir(), seen: make(chan string)}
-	w.root = f.root
+	if w.root = f.root; w.open == nil {
+		t.Cleanup(w.useSystem())
+	}
 	f.write("pom.xml", "<project/>")
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan struct{})
@@ -88,7 +90,7 @@ func (f *fixture) await(want string) {
 
 // byEvents never gets to poll, so that only events can pass a test.
 func byEvents(patterns ...string) *watcher {
-	return &watcher{patterns: patterns, open: fsnotify.NewWatcher, maxWatches: maxWatches, pollTime: time.Hour}
+	return &watcher{patterns: patterns, maxWatches: maxWatches, pollTime: time.Hour}
 }
 
 func noInstance() (*fsnotify.Watcher, error) { return nil, errors.New("too many open files") }
@@ -98,7 +100,7 @@ func TestLifeOfReports(t *testing.T) {
 	for name, w := range map[string]*watcher{
 		"events":           byEvents(patterns...),
 		"no instance":      {patterns: patterns, open: noInstance, pollTime: time.Millisecond},
-		"too many folders": {patterns: patterns, open: fsnotify.NewWatcher, maxWatches: 1, pollTime: time.Millisecond},
+		"too many folders": {patterns: patterns, maxWatches: 1, pollTime: time.Millisecond},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -155,7 +157,11 @@ func TestPollsWhenAWatchIsRefused(t *testing.T) {
 
 func TestPatternOutsideTheWorkspace(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "not", "yet")
-	f := start(t, byEvents(outside))
+	w := byEvents(outside)
+	if runtime.GOOS == "windows" {
+		w.pollTime = time.Millisecond
+	}
+	f := start(t, w)
 	must(t, os.MkdirAll(outside, 0o755))
 	must(t, os.WriteFile(filepath.Join(outside, "a.xml"), []byte("outside"), 0o644))
 	f.await("outside")
@@ -175,6 +181,9 @@ func TestOtherFilesCauseNoCall(t *testing.T) {
 
 // In a bubble, time passes only while the watcher waits, so an idle hour takes no time.
 func TestIdleWatcherDoesNothing(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows polls as well")
+	}
 	notify, err := fsnotify.NewWatcher()
 	must(t, err)
 	root := t.TempDir()
@@ -230,6 +239,23 @@ func TestNoWatchLeaks(t *testing.T) {
 	f.stop()
 	if n := kernelWatches(t); n != 0 {
 		t.Errorf("%d watches after the end", n)
+	}
+}
+
+// With kqueue, each watched file would cost a descriptor.
+func TestManyFilesArePolledWhereEachTakesAWatch(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("counts inotify watches")
+	}
+	f := start(t, &watcher{open: fsnotify.NewWatcher, maxWatches: 10, perFile: true, pollTime: time.Millisecond})
+	want := ""
+	for i := range 8 {
+		f.write(fmt.Sprintf("target/surefire-reports/%d.xml", i), "x")
+		want = strings.TrimSpace(want + " x")
+		f.await(want)
+		if n := kernelWatches(t); i == 0 && n != 3 || i == 7 && n != 0 {
+			t.Errorf("%d watches with %d reports", n, i+1)
+		}
 	}
 }
 
