@@ -186,7 +186,7 @@ func (a *accountant) addCode(e *code.Element) {
 		}
 	}
 	run := cmp.Or(runOf(a.trace, e), &evidence.Run{})
-	for i, text := range strings.Split(a.index.Code(e), "\n") {
+	for i, text := range strings.Split(secret.MaskKeys(a.index.Code(e)), "\n") {
 		line := e.StartLine + i
 		a.Code = append(a.Code, CodeLine{line, mask(text), slices.Contains(run.Lines, int32(line)), values[line]})
 	}

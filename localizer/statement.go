@@ -23,6 +23,13 @@ type Place struct {
 	Line int
 }
 
+// ParsePlace reads "PATH:LINE".
+func ParsePlace(text string) (Place, bool) {
+	colon := strings.LastIndexByte(text, ':')
+	line, err := strconv.Atoi(text[colon+1:])
+	return Place{text[:max(colon, 0)], line}, colon > 0 && err == nil && line > 0
+}
+
 // statementOf returns false for a fact that names no line.
 func statementOf(f fact.Fact, place int) (Statement, bool) {
 	const gap = "\x00"

@@ -14,10 +14,7 @@ import (
 // mostChoices is how many meanings of a name an error lists.
 const mostChoices = 8
 
-var (
-	rankName  = regexp.MustCompile(`^#?(?:(\d+)\.)?(\d+)$`)
-	placeName = regexp.MustCompile(`^(.+):(\d+)$`)
-)
+var rankName = regexp.MustCompile(`^#?(?:(\d+)\.)?(\d+)$`)
 
 // subject finds what a name stands for. One of the results may be nil, but not both.
 func (s *Snapshot) subject(name string) (*code.Element, *gather.Test, error) {
@@ -31,9 +28,8 @@ func (s *Snapshot) subject(name string) (*code.Element, *gather.Test, error) {
 	if t := testCalled(s.suite.Failed(), name); t != nil {
 		return t.Method, t, nil
 	}
-	if m := placeName.FindStringSubmatch(name); m != nil {
-		line, _ := strconv.Atoi(m[2])
-		e, err := s.holder(Place{m[1], line})
+	if at, ok := ParsePlace(name); ok {
+		e, err := s.holder(at)
 		return e, nil, err
 	}
 	// Of several with the name, the reader most likely means the one that a result showed.

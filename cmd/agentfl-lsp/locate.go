@@ -42,14 +42,19 @@ type locateFlags struct {
 
 func addLocateFlags(cmd *cobra.Command) *locateFlags {
 	f := &locateFlags{addRankingFlags(cmd), "always", "on", "on", "off"}
-	choiceFlag(cmd, &f.rerun, "rerun", "whether it may run tests", "always", "never")
-	choiceFlag(cmd, &f.prove, "prove", "whether it may undo recent edits in its copy, to find the guilty one", "on", "off")
+	addTrialFlags(cmd, &f.opts, &f.rerun, &f.prove)
 	choiceFlag(cmd, &f.values, "values", "whether it reads the values on the suspects' lines", "on", "off")
 	choiceFlag(cmd, &f.experiments, "experiments", "whether it may re-run failed tests with altered conditions", "on", "off")
-	cmd.Flags().DurationVar(&f.opts.Budget, "budget", localizer.DefaultBudget, "time for tracing passing tests, and for each search by trials")
-	cmd.Flags().BoolVar(&f.opts.IntegrationTests, "integration-tests", false, "re-run Failsafe's integration tests too")
-	addBuildFlags(cmd, &f.opts)
 	return f
+}
+
+// addTrialFlags adds the flags that say what may be run, and how.
+func addTrialFlags(cmd *cobra.Command, opts *localizer.Options, rerun, prove *string) {
+	choiceFlag(cmd, rerun, "rerun", "whether it may run tests", "always", "never")
+	choiceFlag(cmd, prove, "prove", "whether it may undo recent edits in its copy, to find the guilty one", "on", "off")
+	cmd.Flags().DurationVar(&opts.Budget, "budget", localizer.DefaultBudget, "time for tracing passing tests, and for each search by trials")
+	cmd.Flags().BoolVar(&opts.IntegrationTests, "integration-tests", false, "re-run Failsafe's integration tests too")
+	addBuildFlags(cmd, opts)
 }
 
 func (f *locateFlags) options(dir string) (opts localizer.Options, done func(), err error) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/agentfl/agentfl-lsp/localizer"
@@ -19,6 +21,7 @@ func runCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 	}
 	f := addRankingFlags(cmd)
+	quiet := cmd.Flags().BoolP("quiet", "q", false, "print the result without the command's output")
 	cmd.Flags().SetInterspersed(false)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -32,7 +35,14 @@ func runCommand() *cobra.Command {
 			// stdout must hold nothing but the result, for a program to read.
 			command.Stdout = cmd.ErrOrStderr()
 		}
+		var output tail
+		if *quiet {
+			command.Stdout, command.Stderr = &output, &output
+		}
 		code, result, err := localizer.Run(cmd.Context(), ".", command, opts, progressPrinter(cmd))
+		if end := output.String(); code != 0 && end != "" && !explains(result) {
+			printLine(cmd, "The end of the command's output:\n  "+indented(end, "  "))
+		}
 		if err == nil {
 			printLine(cmd, "")
 			err = printResult(cmd, ".", result, f)
@@ -46,4 +56,12 @@ func runCommand() *cobra.Command {
 		return exitStatus(code)
 	}
 	return cmd
+}
+
+// explains reports whether a result, which may be nil, tells why a command failed.
+func explains(r *localizer.Result) bool {
+	if r == nil || r.Status == localizer.StatusPassing {
+		return false
+	}
+	return r.Status != localizer.StatusBuildFailed || slices.ContainsFunc(r.BuildErrors, func(e localizer.BuildError) bool { return e.Line > 0 })
 }

@@ -3,8 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
-	"strconv"
-	"strings"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -23,15 +22,15 @@ func valuesCommand() *cobra.Command {
 	test := cmd.Flags().String("test", "", "the failed test, as `CLASS.METHOD` or either alone")
 	f := addRunFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		colon := strings.LastIndexByte(*at, ':')
-		line, err := strconv.Atoi((*at)[colon+1:])
-		if colon <= 0 || err != nil || line < 1 {
+		place, ok := localizer.ParsePlace(*at)
+		if !ok {
 			return fmt.Errorf("%w: --at takes PATH:LINE, such as Pricing.java:15", localizer.ErrOptions)
 		}
 		dir := dirArgument(args)
-		place := localizer.Place{Path: fromHere(dir, (*at)[:colon]), Line: line}
-		if _, err := os.Stat(place.Path); err != nil {
-			place.Path = (*at)[:colon]
+		if here := fromHere(dir, place.Path); filepath.IsAbs(here) {
+			if _, err := os.Stat(here); err == nil {
+				place.Path = here
+			}
 		}
 		values, err := localizer.Values(cmd.Context(), dir, place, *test, f.options(dir), progressPrinter(cmd))
 		if err != nil {

@@ -22,9 +22,11 @@ var (
 	secretNameClues = []string{"pass", "pwd", "secret", "credential", "key", "token"}
 	secretNameWords = regexp.MustCompile(`(?i)` + secretName)
 
+	privateKey = regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----(?:.*?-----END [A-Z ]*PRIVATE KEY-----|(?:\s*[A-Za-z0-9+/=]{16,})*)`)
+
 	// tokenRules know a secret by its own form, so they are safe in any text, source included.
 	tokenRules = []rule{
-		{[]string{"private key"}, regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----(?:.*?-----END [A-Z ]*PRIVATE KEY-----|(?:\s*[A-Za-z0-9+/=]{16,})*)`)},
+		{[]string{"private key"}, privateKey},
 		{[]string{"sk-", "k_live_", "k_test_"}, regexp.MustCompile(`()\b(?:sk-|[sr]k_(?:live|test)_)[\w-]{16,}`)},
 		{[]string{"ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "xox", "hf_", "npm_", "aiza"},
 			regexp.MustCompile(`()\b(?:gh[posur]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|AIza)[\w-]{20,}`)},
