@@ -55,6 +55,8 @@ type Options struct {
 	// Formula, if set, ranks by that one of [Formulas] alone, as one fault.
 	Formula string
 	Model   Model
+	// Reviewed, if set, is the place of a suspect. The model reviews it, and no fault but its own.
+	Reviewed Place
 }
 
 // Model says which model reviews the suspects. With no Name there is no review.

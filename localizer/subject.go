@@ -143,7 +143,8 @@ func isTestCalled(t *gather.Test, name string) bool {
 	full := "." + t.Class + "." + t.Name
 	method, _, _ := strings.Cut(strings.ReplaceAll(full, "[", "("), "(")
 	wanted := "." + strings.ReplaceAll(name, "#", ".")
-	return slices.ContainsFunc([]string{full, method, "." + t.Class}, func(own string) bool { return strings.HasSuffix(own, wanted) })
+	outer, _, _ := strings.Cut(t.Class, "$")
+	return slices.ContainsFunc([]string{full, method, "." + t.Class, "." + outer}, func(own string) bool { return strings.HasSuffix(own, wanted) })
 }
 
 func testCalled(tests []*gather.Test, name string) *gather.Test {

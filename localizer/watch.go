@@ -31,6 +31,8 @@ type Watcher struct {
 	pending request
 	// clearing is the last request that clears the result or brings it back. A later one does not replace it.
 	clearing request
+	// lent is the model of the last [Watcher.Review].
+	lent loan
 	// interrupt cancels the request under way.
 	interrupt context.CancelFunc
 	unwatch   context.CancelFunc
@@ -44,6 +46,13 @@ type Watcher struct {
 	cleared   cleared
 }
 
+// loan is a model that the user has let see the failures of the reports with a stamp.
+type loan struct {
+	model   Model
+	suspect Place
+	stamp   uint64
+}
+
 type request uint8
 
 const (
@@ -55,6 +64,7 @@ const (
 	traceOnce
 	experiment
 	findFix
+	reviewOnce
 	cancelWork
 	clearResult
 )
@@ -101,6 +111,15 @@ func (w *Watcher) Experiment() { w.ask(experiment) }
 
 // Fix localizes once with re-runs, and looks for patches, whatever the options allow.
 func (w *Watcher) Fix() { w.ask(findFix) }
+
+// Review has a model review the suspect at a place, with the others of its fault, whatever the options
+// say. Until the reports change, [Watcher.Fix] asks that model too.
+func (w *Watcher) Review(model Model, suspect Place) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.lent = loan{model, suspect, w.stamp}
+	w.request(reviewOnce)
+}
 
 // Cancel stops the work under way, and keeps the result so far.
 func (w *Watcher) Cancel() { w.ask(cancelWork) }
@@ -217,6 +236,12 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 		opts.Rerun, opts.Confirm, opts.Experiments = true, nil, true
 	case findFix:
 		opts.Rerun, opts.Confirm, opts.Fix = true, nil, true
+		opts = w.withLoan(ctx, opts)
+	case reviewOnce:
+		// The review is of what the user sees, and runs tests only where it has interrupted them.
+		opts.Rerun, opts.Confirm = w.last.State == StateTracing, nil
+		opts.Experiments = opts.Experiments || !opts.Rerun && w.last.Snapshot != nil && w.last.Snapshot.evidence.Experimented
+		opts = w.withLoan(ctx, opts)
 	case runTests:
 		opts.Confirm = nil
 	}
@@ -250,6 +275,16 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 	default:
 		w.show(done)
 	}
+}
+
+func (w *Watcher) withLoan(ctx context.Context, opts Options) Options {
+	w.mu.Lock()
+	lent := w.lent
+	w.mu.Unlock()
+	if lent.model.Name != "" && lent.stamp == reportStamp(ctx, w.workspace.root, opts.Reports) {
+		opts.Model, opts.Reviewed = lent.model, lent.suspect
+	}
+	return opts
 }
 
 // startFrom takes the present reports as seen: from now on, any change to them cancels the work.

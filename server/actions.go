@@ -38,6 +38,9 @@ func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
 		if i := slices.IndexFunc(marks, v.mayTrace); i >= 0 {
 			add("Trace the failed tests for a better ranking", commandTrace, marks[i])
 		}
+		if i := slices.IndexFunc(marks, v.mayReview); i >= 0 {
+			add("Ask a model about "+marks[i].Label, commandReview, marks[i])
+		}
 		if v.mayExperiment() {
 			add("Try inverting the suspects' conditions", commandExperiment, marks[0])
 		}

@@ -21,6 +21,7 @@ type arguments struct {
 	Position *protocol.Position `json:"position,omitzero"`
 	Fault    *int               `json:"fault,omitzero"`
 	Label    string             `json:"label,omitzero"`
+	Model    *editorModel       `json:"model,omitzero"`
 }
 
 var commands = map[string]func(*server, arguments) (any, error){
@@ -34,6 +35,7 @@ var commands = map[string]func(*server, arguments) (any, error){
 	commandTrace:       onFolders(running(watcher.Trace)),
 	commandExperiment:  onFolders(running(watcher.Experiment)),
 	commandFix:         onFolders((*server).findFix),
+	commandReview:      (*server).review,
 	commandShowFix:     (*server).showFix,
 	commandApplyFix:    (*server).applyFix,
 	"agentfl.cancel": onFolders(func(_ *server, f *folder) error {

@@ -67,9 +67,9 @@ func (s *server) pullSettings(f *folder) (settings []byte, ok bool) {
 func (s *server) apply(f *folder, next settings) {
 	s.mu.Lock()
 	// top and faults only change the query, and need no new localization.
-	changed := f.settings.rerun != next.rerun || !reflect.DeepEqual(f.settings.options, next.options)
+	changed := f.settings.rerun != next.rerun || f.settings.editorModel != next.editorModel || !reflect.DeepEqual(f.settings.options, next.options)
 	f.allFaults = f.allFaults && f.settings.faults == next.faults
-	f.settings = next
+	f.settings, f.view = next, nil
 	s.mu.Unlock()
 
 	opts := next.options
@@ -78,6 +78,9 @@ func (s *server) apply(f *folder, next settings) {
 		opts.Confirm = func(ctx context.Context) bool { return s.confirm(ctx, f) }
 	}
 	opts.Model.Settings = s.client.modelSettings(next.modelInSettings)
+	if opts.Model.Name == "" && next.editorModel.ID != "" {
+		opts.Model = s.borrow(next.editorModel, opts.Model)
+	}
 	opts.Top = 1 // The least: the suspects to show come from the snapshot.
 	if f.watcher != nil {
 		if changed {

@@ -72,7 +72,7 @@ type editor struct {
 	output  *os.File // the editor's end of the server's
 	stop    context.CancelFunc
 	served  chan error
-	answers chan any // to window/showMessageRequest
+	answers chan any // to window/showMessageRequest and agentfl/complete
 
 	mu       sync.Mutex
 	changed  chan struct{}
@@ -160,7 +160,7 @@ func (e *editor) handle(ctx context.Context, req *jsonrpc2.Request) (any, error)
 	method, params := strings.Clone(req.Method()), slices.Clone(req.Params())
 	e.change(func() { e.received[method] = append(e.received[method], json.RawMessage(params)) })
 	switch method {
-	case "window/showMessageRequest":
+	case "window/showMessageRequest", methodComplete:
 		jsonrpc2.Async(ctx)
 		answer := <-e.answers
 		err, _ := answer.(error)

@@ -21,6 +21,7 @@ type watcher interface {
 	Trace()
 	Experiment()
 	Fix()
+	Review(localizer.Model, localizer.Place)
 	Cancel()
 	Clear()
 	Close()

@@ -39,8 +39,8 @@ type folder struct {
 	// asked is set while the user waits for the outcome of a command. failure is the last one shown.
 	asked   bool
 	failure string
-	// seeksFix is set if that command is the search for a patch.
-	seeksFix bool
+	// seeksFix is set if that command is the search for a patch, and seeksReview if it asks a model.
+	seeksFix, seeksReview bool
 }
 
 func (f *folder) close() {
@@ -113,7 +113,7 @@ func (s *server) record(f *folder, update localizer.Update) (notices []notice, p
 	if update.State == localizer.StateDone && value(update.Result).Status == localizer.StatusPassing {
 		f.dismissed, f.allFaults = nil, false
 	}
-	if runsTests(update.State) != runsTests(f.update.State) {
+	if runsTests(update.State) != runsTests(f.update.State) || (update.State == localizer.StateReviewing) != (f.update.State == localizer.StateReviewing) {
 		f.view = nil
 	}
 	f.update = update

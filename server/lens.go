@@ -19,6 +19,9 @@ func (s *server) codeLens(params *protocol.CodeLensParams) ([]protocol.CodeLens,
 		} else if m.Rank == 1 && m.fault.Proof == nil && v.mayExperiment() {
 			add(m, "#1 in doubt? Run experiments", commandExperiment)
 		}
+		if m.Rank == 1 && v.mayReview(m) {
+			add(m, "Ask a model", commandReview)
+		}
 		for _, o := range v.fixOffers(m) {
 			add(m, o.title, o.command)
 		}
@@ -45,7 +48,7 @@ func (v *view) command(title, name string, m mark) protocol.Command {
 	at := v.name(m.Suspect)
 	args := arguments{URI: at.URI, Position: &at.Range.Start}
 	switch name {
-	case commandExplain, commandDismiss, commandShowFix, commandApplyFix:
+	case commandExplain, commandDismiss, commandReview, commandShowFix, commandApplyFix:
 		args.Fault = &m.faultIndex
 	case commandTrace, commandExperiment, commandFix, commandAllFaults:
 		args = arguments{Folder: v.folder.uri}

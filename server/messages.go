@@ -59,13 +59,19 @@ func (f *folder) notices(update localizer.Update) []notice {
 	case update.State == localizer.StateDone && f.seeksFix && len(result.Faults) > 0 &&
 		!slices.ContainsFunc(result.Faults, func(f localizer.Fault) bool { return f.Patch != nil }):
 		notices = append(notices, notice{protocol.MessageTypeInfo, noFixNote, true})
+	case update.State == localizer.StateDone && f.seeksReview && len(result.Faults) > 0 && result.Model == "":
+		// The review was the last step, so a new warning tells why.
+		if len(notices) == 0 {
+			notices = append(notices, notice{protocol.MessageTypeWarning, noReviewNote, false})
+		}
+		notices[0].show = true
 	case update.Message != "":
 		notices = append(notices, notice{protocol.MessageTypeInfo, update.Message, f.asked && !hasMarks && update.State != localizer.StateCancelled})
 	}
 	if update.State == localizer.StateDone {
 		f.failure = ""
 	}
-	f.asked, f.seeksFix = false, false
+	f.asked, f.seeksFix, f.seeksReview = false, false, false
 	return notices
 }
 

@@ -126,7 +126,7 @@ func (s *server) refresh(views []*view) {
 	var lenses []byte
 	for _, v := range views {
 		if len(v.Faults) > 0 {
-			lenses = fmt.Append(append(lenses, v.encodeFaults(true)...), v.Evidence, v.assertions, v.Status, v.runsTests)
+			lenses = fmt.Append(append(lenses, v.encodeFaults(true)...), v.Evidence, v.assertions, v.Status, v.runsTests, v.offersReview)
 		}
 	}
 	if bytes.Equal(lenses, s.publisher.lenses) {

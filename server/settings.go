@@ -25,6 +25,9 @@ type settings struct {
 	top, faults int
 	// modelInSettings is set if a setting, and not the environment, names the model or its server.
 	modelInSettings bool
+	// editorModel reviews each failure, unless options has a model. offerReview lets the user ask for a review.
+	editorModel editorModel
+	offerReview bool
 	// options lacks what follows from rerun.
 	options localizer.Options
 }
@@ -45,6 +48,8 @@ var setters = map[string]func(*settings, any) (wanted string){
 	"experiments":      func(s *settings, v any) string { return setSwitch(&s.options.Experiments, v) },
 	"model":            func(s *settings, v any) string { return setString(&s.options.Model.Name, v) },
 	"baseUrl":          func(s *settings, v any) string { return setString(&s.options.Model.BaseURL, v) },
+	"editorModel":      func(s *settings, v any) string { return setEditorModel(&s.editorModel, v) },
+	"offerReview":      func(s *settings, v any) string { return setSwitch(&s.offerReview, v) },
 	"pipeline":         func(s *settings, v any) string { return setChoice(&s.options.Model.Pipeline, v, "full", "paper") },
 	"contextTokens":    func(s *settings, v any) string { return setCount(&s.options.Model.ContextTokens, v) },
 	"tokenBudget":      func(s *settings, v any) string { return setCount(&s.options.Model.TokenBudget, v) },

@@ -21,6 +21,8 @@ type view struct {
 	outdated bool
 	// runsTests is set while the localizer does.
 	runsTests bool
+	// offersReview is set if the editor has a model to ask, and none is being asked.
+	offersReview bool
 
 	answer *answer
 	folder *folder
@@ -40,6 +42,7 @@ func (s *server) viewOf(f *folder) *view {
 	v := &view{
 		Result: f.answer.result, changed: map[*localizer.Suspect]bool{}, analysedLine: map[*localizer.Suspect]int{},
 		answer: f.answer, folder: f, files: map[string]*file{}, client: s.client, runsTests: runsTests(f.update.State),
+		offersReview: f.settings.offerReview && f.update.State != localizer.StateReviewing,
 	}
 	v.Faults, v.Sources = slices.Clone(v.Faults), map[string]string{}
 	fileAt := func(path string) *file {

@@ -83,6 +83,10 @@ func (w *fakeWatcher) Configure(opts localizer.Options) {
 	w.e.change(func() { w.opts, w.calls = opts, append(w.calls, "Configure") })
 }
 
+func (w *fakeWatcher) Review(model localizer.Model, suspect localizer.Place) {
+	w.e.change(func() { w.opts.Model, w.opts.Reviewed, w.calls = model, suspect, append(w.calls, "Review") })
+}
+
 func (w *fakeWatcher) options() localizer.Options {
 	w.e.mu.Lock()
 	defer w.e.mu.Unlock()

@@ -78,6 +78,10 @@ func command() *cobra.Command {
 	add("slips", "Look for patches of PIT's one-token mutations", func(ctx context.Context, c *collector, _ []corpus.Bug) error {
 		return c.slips(ctx, os.Stdout, slipCount)
 	}).Flags().IntVar(&slipCount, "sample", 25, "slips to draw from each library")
+	var askCount int
+	add("mcp", "Measure the answers of the MCP server on the collected bugs", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+		return c.ask(ctx, os.Stdout, draw(bugs, askCount))
+	}).Flags().IntVar(&askCount, "sample", 20, "bugs to draw; 0 gives all")
 	var trial modelTrial
 	trial.addFlags(add("models", "Score no model and the pipelines, with the model of AGENTFL_MODEL",
 		func(ctx context.Context, c *collector, bugs []corpus.Bug) error {

@@ -134,7 +134,7 @@ func (c *collector) each(ctx context.Context, plans []plan, do func(context.Cont
 func (c *collector) test(ctx context.Context, p plan) error {
 	// The runs share one cache, so that the tracer is compiled once.
 	shared, dir := c.store.Path("cache"), c.store.Workspace(p.id)
-	stale := []string{c.keptCache(p), workspaceCache(shared, dir)}
+	stale := []string{c.keptCache(p), corpus.WorkspaceCache(shared, dir)}
 	for _, setting := range p.settings {
 		stale = append(stale, c.store.ResultPath(p.id, setting, true), c.store.ResultPath(p.id, setting, false))
 	}
@@ -162,15 +162,7 @@ func (c *collector) test(ctx context.Context, p plan) error {
 	if err := os.MkdirAll(filepath.Dir(c.keptCache(p)), 0o755); err != nil {
 		return err
 	}
-	return os.Rename(workspaceCache(shared, dir), c.keptCache(p))
-}
-
-// workspaceCache returns the part of a cache that the product keeps for one project.
-func workspaceCache(cacheDir, project string) string {
-	if resolved, err := filepath.EvalSymlinks(project); err == nil {
-		project = resolved
-	}
-	return filepath.Join(cacheDir, "workspaces", cache.ID(project))
+	return os.Rename(corpus.WorkspaceCache(shared, dir), c.keptCache(p))
 }
 
 // rank keeps a result for each setting, with and without the traces.
@@ -208,7 +200,7 @@ func (c *collector) locate(ctx context.Context, p plan, setting mistakes.Setting
 	defer func() { _ = os.RemoveAll(scratch) }()
 	dir := c.store.Workspace(p.id)
 	if traced {
-		if err := os.CopyFS(workspaceCache(scratch, dir), os.DirFS(c.keptCache(p))); err != nil {
+		if err := os.CopyFS(corpus.WorkspaceCache(scratch, dir), os.DirFS(c.keptCache(p))); err != nil {
 			return nil, err
 		}
 	}

@@ -64,6 +64,7 @@ func command() *cobra.Command {
 	var sample int
 	add("prove", "Prove the mistakes among their harmless edits, and part the pairs", func(ctx context.Context) error { return c.prove(ctx, sample) }).
 		Flags().IntVar(&sample, "sample", 0, "mistakes to draw, with no pairs; 0 gives all")
+	add("mcp", "Measure the answers of the MCP server on the collected mistakes", c.ask)
 	add("harmless", "Check that the tests pass with all harmless edits of a program", c.checkPools)
 	return root
 }

@@ -71,7 +71,7 @@ func (c *collector) proveOne(ctx context.Context, p plan) (out provedPair, err e
 	// Its own name keeps the workspace of collect as it is.
 	p.id += "-proof"
 	dir := c.store.Workspace(p.id)
-	if err := errors.Join(c.prepare(ctx, p.program), os.RemoveAll(workspaceCache(c.store.Path("cache"), dir)), c.makeWorkspace(ctx, p)); err != nil {
+	if err := errors.Join(c.prepare(ctx, p.program), os.RemoveAll(corpus.WorkspaceCache(c.store.Path("cache"), dir)), c.makeWorkspace(ctx, p)); err != nil {
 		return out, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(filepath.Join(c.store.Path("cache"), "builds-v1"))) }()

@@ -19,4 +19,6 @@ export default defineConfig(
       ],
     },
   },
+  // It uses APIs that are newer than the types of the oldest VS Code that we run in.
+  { files: ["test/e2e/chat/*.js"], extends: [ts.configs.disableTypeChecked] },
 );

@@ -29,8 +29,10 @@ func Account(a *localizer.Account) string {
 		}
 	}
 	t.steps("Called from:", a.Callers)
-	if len(a.Callees) > 0 {
-		t.line("\nIt ran, with the last call of each:")
+	if len(a.Callees) > 0 && a.Callees[0].Count > 0 {
+		t.line("\nIt called these. The count and the last call of each are of the whole test:")
+	} else if len(a.Callees) > 0 {
+		t.line("\nIt ran:")
 	}
 	if a.MoreCallees > 0 {
 		t.line("    … " + Count(a.MoreCallees, "other"))

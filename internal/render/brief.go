@@ -71,7 +71,9 @@ func Briefly(full *localizer.Result, number int, mask func(string) string) (Brie
 	t := terminal{sources: sourcesOf(r)}
 	t.status(r)
 	for _, i := range shown {
-		t.fault(r, i)
+		if t.fault(r, i); provesAPart(&r.Faults[i]) {
+			t.diff("This much of the undo is enough:", r.Faults[i].Proof.Diff)
+		}
 		b.Faults = append(b.Faults, briefFault(&r.Faults[i], i+1, t.sources))
 	}
 	if b.MoreFaults > 0 {
@@ -84,6 +86,21 @@ func Briefly(full *localizer.Result, number int, mask func(string) string) (Brie
 		t.line("Warning: " + warning)
 	}
 	return b, t.String()
+}
+
+// provesAPart reports whether a fault's undo is smaller than the edits that its suspects show.
+func provesAPart(f *localizer.Fault) bool {
+	if f.Proof == nil || f.Proof.Kind != localizer.ProofUndo {
+		return false
+	}
+	changes := func(diff string) int { return strings.Count(diff, "\n+") + strings.Count(diff, "\n-") }
+	edited := 0
+	for _, s := range f.Suspects {
+		if s.Proof != nil {
+			edited += changes(s.Edit)
+		}
+	}
+	return changes(f.Proof.Diff) < edited
 }
 
 // shortened returns a copy whose shown faults are masked, and cut to their share of a screen.

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { complete, reviewSettings } from "./lm.ts";
 import { Questions } from "./questions.ts";
 import { serverSettings, type Launch } from "./settings.ts";
 
@@ -7,7 +8,12 @@ import { serverSettings, type Launch } from "./settings.ts";
 export class Client extends lsp.LanguageClient {
   readonly #launch: Launch;
 
-  constructor(server: lsp.Executable, launch: Launch, log: vscode.LogOutputChannel) {
+  constructor(
+    server: lsp.Executable,
+    launch: Launch,
+    log: vscode.LogOutputChannel,
+    access: vscode.LanguageModelAccessInformation,
+  ) {
     super("agentfl", "AgentFL", server, {
       // A suspect can be in any file. package.json decides when the extension starts.
       documentSelector: [{ scheme: "file" }],
@@ -17,17 +23,21 @@ export class Client extends lsp.LanguageClient {
       initializationOptions: () => serverSettings(launch),
       middleware: {
         workspace: {
-          configuration: ({ items }) =>
-            items.map(({ section, scopeUri }) =>
-              section === "agentfl"
-                ? serverSettings(launch, scopeUri ? vscode.Uri.parse(scopeUri) : undefined)
-                : null,
-            ),
+          configuration: async ({ items }) => {
+            const review = await reviewSettings(access);
+            return items.map(({ section, scopeUri }) => {
+              const folder = scopeUri ? vscode.Uri.parse(scopeUri) : undefined;
+              return section === "agentfl"
+                ? { ...serverSettings(launch, folder), ...review }
+                : null;
+            });
+          },
           didChangeConfiguration: () => this.sendSettings(),
         },
       },
     });
     this.#launch = launch;
+    this.onRequest("agentfl/complete", complete);
     const questions = new Questions();
     this.onRequest(
       lsp.ShowMessageRequest.type,

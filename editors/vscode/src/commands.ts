@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { Explanation } from "./explanation.ts";
+import { chooseModel } from "./lm.ts";
 import { openCommand } from "./markdown.ts";
 import { setUpModel } from "./model.ts";
 import { goTo, placeOf, Stepper, type Place } from "./navigation.ts";
@@ -36,6 +37,11 @@ export function registerCommands(
       await server.execute("agentfl.runTests", folderOf(argument));
     },
     "agentfl.explain": async (argument) => explanation.show(await target(argument)),
+    "agentfl.review": async (argument) => {
+      const place = await target(argument);
+      const model = await chooseModel();
+      if (model) await server.execute("agentfl.review", { ...place, model });
+    },
     "agentfl.showFix": async (argument) => patch.show(await target(argument)),
     "agentfl.applyFix": async (argument) => patch.apply(await target(argument)),
     "agentfl.dismiss": async (argument) => {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands.ts";
 import { showHighlights } from "./highlights.ts";
+import { offerTools } from "./mcp.ts";
 import { showValues } from "./values.ts";
 import { Results } from "./results.ts";
 import { Server } from "./server.ts";
@@ -23,6 +24,9 @@ export function activate(context: vscode.ExtensionContext): void {
     showStatus(results),
     showSuspects(results),
     registerCommands(context.secrets, server, results, log),
+    offerTools(server, context.extension),
+    context.languageModelAccessInformation.onDidChange(() => server.refresh()),
+    vscode.lm.onDidChangeChatModels(() => server.refresh()),
     context.secrets.onDidChange(() => server.refresh()),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("agentfl")) void server.refresh();

@@ -77,11 +77,16 @@ export class Server {
     await this.#stop();
     this.#startedWith = startedWith;
 
-    const command = await this.#program(launch.serverPath);
+    const command = await this.program(launch.serverPath);
     const env = key ? { ...process.env, AGENTFL_API_KEY: key } : process.env;
     // Outside the workspace, which then can neither supply a program nor be locked by this one.
     const options = { cwd: os.homedir(), env };
-    const client = new Client({ command, args: ["serve"], options }, launch, this.#log);
+    const client = new Client(
+      { command, args: ["serve"], options },
+      launch,
+      this.#log,
+      this.#context.languageModelAccessInformation,
+    );
     client.onNotification("agentfl/result", (update: Update) => {
       this.#results.set(update);
     });
@@ -106,7 +111,8 @@ export class Server {
     });
   }
 
-  async #program(serverPath: string): Promise<string> {
+  /** The path of the server's program. */
+  async program(serverPath: string): Promise<string> {
     if (serverPath && !path.isAbsolute(serverPath)) {
       throw new Error(`agentfl.serverPath must be an absolute path, and is ${serverPath}.`);
     }

@@ -29,7 +29,7 @@ export interface Launch {
 }
 
 /** Reads a setting that no workspace may set, whatever scope the manifest gives it. */
-function userSetting(name: string): unknown {
+export function userSetting(name: string): unknown {
   const values = vscode.workspace.getConfiguration("agentfl").inspect(name);
   return values?.globalValue ?? values?.defaultValue;
 }

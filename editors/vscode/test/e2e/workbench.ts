@@ -64,7 +64,7 @@ export async function addressOf(server: ChildProcess): Promise<string> {
 export class Workbench {
   page!: Page;
   readonly data: string;
-  readonly #env: NodeJS.ProcessEnv;
+  readonly env: NodeJS.ProcessEnv;
   readonly #extensions: string;
   readonly #folders: string[];
   #server?: ChildProcess;
@@ -75,16 +75,21 @@ export class Workbench {
     this.#extensions = path.join(home, "extensions");
     this.#folders = ["--user-data-dir", this.data, "--extensions-dir", this.#extensions];
     // VSCODE_CLI keeps a login shell from replacing PATH, as when `code` is typed in a terminal.
-    this.#env = { ...env, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
+    this.env = { ...env, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
     for (const kind of ["CONFIG", "DATA", "CACHE", "STATE"]) {
-      this.#env[`XDG_${kind}_HOME`] = path.join(home, kind.toLowerCase());
+      this.env[`XDG_${kind}_HOME`] = path.join(home, kind.toLowerCase());
     }
+  }
+
+  /** Copies an extension from its folder. It counts only if it comes before the first install. */
+  add(helper: string): void {
+    fs.cpSync(helper, path.join(this.#extensions, path.basename(helper)), { recursive: true });
   }
 
   /** Installs a .vsix as a user would, beside an extension that is copied from its folder. */
   async install(vsix: string, helper: string): Promise<void> {
-    fs.cpSync(helper, path.join(this.#extensions, path.basename(helper)), { recursive: true });
-    await run(node, [entry, ...this.#folders, "--install-extension", vsix], { env: this.#env });
+    this.add(helper);
+    await run(node, [entry, ...this.#folders, "--install-extension", vsix], { env: this.env });
   }
 
   /** The log files of an output channel. There is none until its extension has been activated. */
@@ -101,7 +106,7 @@ export class Workbench {
   async open(folder: string): Promise<void> {
     const options = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry"];
     this.#server = spawn(node, [entry, ...this.#folders, ...options, "--disable-update-check"], {
-      env: this.#env,
+      env: this.env,
       detached: true,
     });
     this.#browser = await chromium.launch({
