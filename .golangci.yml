@@ -11,11 +11,18 @@ linters:
           files: ["$all", "!**/server/**"]
           deny: [{ pkg: go.lsp.dev, desc: only server speaks LSP }]
         tree-sitter:
-          files: ["$all", "!**/localizer/internal/java/**"]
-          deny: [{ pkg: github.com/smacker/go-tree-sitter, desc: only java parses source }]
+          files: ["$all", "!**/localizer/internal/{syntax,java,kotlin}/**"]
+          deny: [{ pkg: github.com/smacker/go-tree-sitter, desc: only syntax parses source and only a language names its grammar }]
         languages:
           files: ["$all", "!$test", "!**/localizer/languages.go"]
-          deny: [{ pkg: github.com/agentfl/agentfl-lsp/localizer/internal/java, desc: only the wiring names a language; use code.Index }]
+          deny:
+            - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/java, desc: only the wiring names a language; use code.Index }
+            - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/kotlin, desc: only the wiring names a language; use code.Index }
+        jvm:
+          files: ["$all", "!$test", "!**/localizer/languages.go", "!**/localizer/internal/{syntax,java,kotlin}/**"]
+          deny:
+            - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/jvm, desc: only languages see inside the index; use code.Index }
+            - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/syntax, desc: no syntax node leaves a language }
         core:
           files: ["!$test", "**/localizer/internal/{code,evidence,fact,spectrum,rank,plan}/*.go"]
           list-mode: strict

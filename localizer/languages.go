@@ -1,9 +1,9 @@
 package localizer
 
 import (
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
 )
 
 // languages are those whose source is indexed. No other file names a language's package.
-var languages = code.Languages{java.Language}
+var languages = jvm.Join(java.Language)

@@ -1,18 +1,5 @@
 package code
 
-import "context"
-
-// Language reads the source files of one programming language.
-type Language struct {
-	Name string
-	// Extension ends the names of its files, as ".java" does.
-	Extension string
-	// Load indexes the source under root. Files that have not changed since previous, which is nil
-	// or came from this function, keep their classes and elements. A file that cannot be used gives
-	// a warning, not an error.
-	Load func(ctx context.Context, root string, previous Index) (Index, error)
-}
-
 // Index is a workspace's source at one moment. It is immutable, and safe for concurrent use.
 // Asked about a file, class or element that is not its own, it gives the zero value.
 type Index interface {
@@ -36,8 +23,9 @@ type Index interface {
 	Lookup(key Key) *Element
 	// TopLevelClasses returns the sorted names of the classes that lie in no other, tests included.
 	TopLevelClasses() []string
-	// Resolve returns the element that holds this line of compiled code, or nil. line is 0 if unknown.
-	Resolve(symbol Symbol, line int) *Element
+	// Resolve returns the place in source of this line of compiled code, or nil. line is 0 if unknown.
+	// Code that the compiler inlined has a second place, which is the call.
+	Resolve(symbol Symbol, line int) []Place
 	// Twins returns the same element in the other versions of a class that has one for each release
 	// of its platform, as far as they can have been loaded from origin, which is as in [Symbol].
 	Twins(e *Element, origin string) []*Element
@@ -98,6 +86,15 @@ type Symbol struct {
 	// Origin is the folder, on disk or in an archive, that the code was loaded from. It picks among
 	// the versions of a class, and is empty if it is not known.
 	Origin string
+}
+
+// Place is where compiled code came from.
+type Place struct {
+	Element *Element
+	Line    int
+	// Whole tells the element's own compiled method from a lambda, a moved body or an inlined copy,
+	// whose calls and values are not the element's.
+	Whole bool
 }
 
 // Reach is an element that a test can call, going by the source.

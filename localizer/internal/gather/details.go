@@ -13,16 +13,16 @@ const keptFrames = 32
 
 // addDetails gives runs the detail of their JVM methods. holders has the element that stands for
 // each JVM method as a whole.
-func (r *resolver) addDetails(runs map[*code.Element]*evidence.Run, jvmRuns []trace.Run, holders map[*trace.Method]*code.Element) {
+func (r *resolver) addDetails(runs map[*code.Element]*evidence.Run, jvmRuns []trace.Run, holders map[*trace.Method]code.Place) {
 	// stackOf has the JVM method whose stack an element gets: its own, or else the latest of its parts.
 	stackOf := map[*code.Element]trace.Run{}
 	for _, jvm := range jvmRuns {
-		e := holders[jvm.Method]
+		e := holders[jvm.Method].Element
 		if e == nil || jvm.Detail == nil {
 			continue
 		}
 		addDetail(runs[e], jvm, holders)
-		if other, ok := stackOf[e]; !ok || isWhole(jvm.Method, e) || !isWhole(other.Method, e) && jvm.Detail.Last > other.Detail.Last {
+		if other, ok := stackOf[e]; !ok || holders[jvm.Method].Whole || !holders[other.Method].Whole && jvm.Detail.Last > other.Detail.Last {
 			stackOf[e] = jvm
 		}
 	}
@@ -31,23 +31,17 @@ func (r *resolver) addDetails(runs map[*code.Element]*evidence.Run, jvmRuns []tr
 	}
 }
 
-// isWhole tells an element's own JVM method from a lambda or a moved body, whose calls and values
-// are not the element's.
-func isWhole(m *trace.Method, e *code.Element) bool {
-	return m.Name == e.Name || e.Kind == code.KindConstructor && m.Name == "<init>"
-}
-
-func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]*code.Element) {
+func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]code.Place) {
 	if run.Detail == nil {
 		run.Detail = &evidence.Detail{First: jvm.Detail.First}
 	}
 	d := run.Detail
 	d.First, d.Last = min(d.First, jvm.Detail.First), max(d.Last, jvm.Detail.Last)
-	if isWhole(jvm.Method, run.Element) {
+	if holders[jvm.Method].Whole {
 		d.Count, d.Calls = jvm.Detail.Count, jvm.Detail.Calls
 	}
 	for _, caller := range jvm.Detail.Callers {
-		if m := holders[caller]; m != nil && m != run.Element && !slices.Contains(d.Callers, m) {
+		if m := holders[caller].Element; m != nil && m != run.Element && !slices.Contains(d.Callers, m) {
 			d.Callers = append(d.Callers, m)
 		}
 	}
@@ -55,24 +49,24 @@ func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]*code
 
 // stack leaves out code with no source, as the frames of a failure do. It ends at a frame whose
 // version is not known.
-func (r *resolver) stack(from *trace.Frame, holders map[*trace.Method]*code.Element) (stack []evidence.Frame) {
+func (r *resolver) stack(from *trace.Frame, holders map[*trace.Method]code.Place) (stack []evidence.Frame) {
 	for f := from; f != nil && len(stack) < keptFrames; f = f.Caller {
-		frame := evidence.Frame{Element: holders[f.Method]}
-		found := r.find(f.Method, f.Line)
-		if len(found) > 1 {
+		found, holder := r.find(f.Method, f.Line), holders[f.Method].Element
+		if found.unsure {
 			break
 		}
-		if len(found) == 1 && (found[0].Holds(int(f.Line)) || frame.Element == nil) {
-			frame.Element = found[0]
+		places := found.places
+		if holder != nil && (places == nil || !places[0].Element.Holds(places[0].Line)) {
+			places = []code.Place{{Element: holder, Line: int(f.Line)}}
 		}
-		if frame.Element == nil {
-			continue
-		}
-		if frame.Element.Holds(int(f.Line)) {
-			frame.Line = int(f.Line)
-		}
-		if len(stack) == 0 || stack[len(stack)-1].Element != frame.Element {
-			stack = append(stack, frame)
+		for _, place := range places {
+			frame := evidence.Frame{Element: place.Element}
+			if frame.Element.Holds(place.Line) {
+				frame.Line = place.Line
+			}
+			if len(stack) == 0 || stack[len(stack)-1].Element != frame.Element {
+				stack = append(stack, frame)
+			}
 		}
 	}
 	return stack

@@ -164,11 +164,13 @@ func (s *Suite) chain(failure *testrun.Failure, run *testrun.Run) [][]evidence.F
 	for i, throwable := range failure.Chain {
 		for _, frame := range throwable.Frames {
 			symbol := code.Symbol{Class: frame.Class, Name: frame.Method, SourceFile: frame.File, Near: near(run)}
-			if e := s.Index.Resolve(symbol, frame.Line); e != nil {
-				chain[i] = append(chain[i], evidence.Frame{Element: e, Line: max(frame.Line, 0)})
-			} else if e := s.Index.Resolve(symbol, 0); e != nil {
-				// The file was edited after the run, and the method has moved.
-				chain[i] = append(chain[i], evidence.Frame{Element: e})
+			places := s.Index.Resolve(symbol, max(frame.Line, 0))
+			if places == nil {
+				// The file may have been edited after the run, so that the method has moved.
+				places = s.Index.Resolve(symbol, 0)
+			}
+			for _, place := range places {
+				chain[i] = append(chain[i], evidence.Frame{Element: place.Element, Line: place.Line})
 			}
 		}
 	}

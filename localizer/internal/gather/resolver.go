@@ -15,14 +15,14 @@ import (
 // a lambda is part of its holder, and a constructor holds the field initializers.
 type resolver struct {
 	index   code.Index
-	methods map[jvmLine][]*code.Element
+	methods map[jvmLine]found
 	shared  map[runKey]*evidence.Run
 	// traces is keyed by the first of the runs, which tests that ran the same lines share.
 	traces map[*trace.Run]*evidence.Trace
 }
 
 func newResolver(index code.Index) *resolver {
-	return &resolver{index, map[jvmLine][]*code.Element{}, map[runKey]*evidence.Run{}, map[*trace.Run]*evidence.Trace{}}
+	return &resolver{index, map[jvmLine]found{}, map[runKey]*evidence.Run{}, map[*trace.Run]*evidence.Trace{}}
 }
 
 type jvmLine struct {
@@ -36,32 +36,39 @@ type runKey struct {
 	initOnly bool
 }
 
-// find returns the element that holds a line. There are several if its version is not known.
-func (r *resolver) find(m *trace.Method, line int32) []*code.Element {
-	found, ok := r.methods[jvmLine{m, line}]
+// found is the source of a line of compiled code.
+type found struct {
+	// places has the line's own place first. The rest are the call that was inlined there or, if
+	// unsure is set, the other versions that can have run.
+	places []code.Place
+	unsure bool
+}
+
+func (r *resolver) find(m *trace.Method, line int32) found {
+	f, ok := r.methods[jvmLine{m, line}]
 	if ok {
-		return found
+		return f
 	}
 	jvm := code.Symbol{Class: m.Class, Name: m.Name, Descriptor: m.Descriptor, SourceFile: m.SourceFile, Near: build.Original(m.Origin)}
 	if m.Origin != "" {
 		jvm.Origin = filepath.Join(m.Origin, m.Folder)
 	}
-	if e := r.index.Resolve(jvm, int(line)); e != nil {
-		found = append(found, e)
-		for _, twin := range r.index.Twins(e, jvm.Origin) {
-			if !e.Holds(int(line)) || twin.Holds(int(line)) {
-				found = append(found, twin)
+	if f.places = r.index.Resolve(jvm, int(line)); f.places != nil {
+		own := f.places[0]
+		for _, twin := range r.index.Twins(own.Element, jvm.Origin) {
+			if !own.Element.Holds(own.Line) || twin.Holds(own.Line) {
+				f.places, f.unsure = append(f.places, code.Place{Element: twin, Line: own.Line}), true
 			}
 		}
 	}
-	r.methods[jvmLine{m, line}] = found
-	return found
+	r.methods[jvmLine{m, line}] = f
+	return f
 }
 
 // resolve returns the element that is known to hold a line, or nil.
 func (r *resolver) resolve(m *trace.Method, line int32) *code.Element {
-	if found := r.find(m, line); len(found) == 1 {
-		return found[0]
+	if f := r.find(m, line); len(f.places) == 1 {
+		return f.places[0].Element
 	}
 	return nil
 }
@@ -81,15 +88,16 @@ func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
 	var runs []*evidence.Run
 	byMethod := map[*code.Element]*evidence.Run{}
 	// A caller is known without its line, so it is taken to be what its first line resolves to.
-	holders := map[*trace.Method]*code.Element{}
+	holders := map[*trace.Method]code.Place{}
 	for _, jvm := range jvmRuns {
 		lines := jvm.Lines
 		if len(lines) == 0 {
 			lines = []int32{0}
 		}
 		for _, line := range lines {
-			found := r.find(jvm.Method, line)
-			for _, m := range found {
+			f := r.find(jvm.Method, line)
+			for i, place := range f.places {
+				m := place.Element
 				run := byMethod[m]
 				if run == nil {
 					run = &evidence.Run{Element: m, InitOnly: true}
@@ -97,11 +105,11 @@ func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
 					runs = append(runs, run)
 				}
 				run.InitOnly = run.InitOnly && jvm.InitOnly
-				if m.Holds(int(line)) {
-					run.Lines = append(run.Lines, line)
+				if m.Holds(place.Line) {
+					run.Lines = append(run.Lines, int32(place.Line))
 				}
-				if len(found) == 1 && (holders[jvm.Method] == nil || m.Kind == code.KindConstructor) {
-					holders[jvm.Method] = m
+				if !f.unsure && i == len(f.places)-1 && (holders[jvm.Method].Element == nil || m.Kind == code.KindConstructor) {
+					holders[jvm.Method] = place
 				}
 			}
 		}

@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
 )
 
 func TestWhatCountsAsAChange(t *testing.T) {
-	root, languages := t.TempDir(), code.Languages{java.Language}
+	root, languages := t.TempDir(), jvm.Join(java.Language)
 	add := func(path string) *Project {
 		t.Helper()
 		path = filepath.Join(root, path)

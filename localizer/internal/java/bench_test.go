@@ -15,7 +15,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+
 	sitter "github.com/smacker/go-tree-sitter"
+
 	grammar "github.com/smacker/go-tree-sitter/java"
 	"golang.org/x/sync/errgroup"
 
@@ -31,7 +34,7 @@ func unpackJDK(b *testing.B, lines int) (root string, paths []string) {
 	defer archive.Close()
 	root, old := b.TempDir(), time.Now().Add(-time.Hour)
 	for _, f := range archive.File {
-		if lines <= 0 || !isSource(f.Name) {
+		if lines <= 0 || !strings.HasSuffix(f.Name, ".java") {
 			continue
 		}
 		data, err := fs.ReadFile(archive, f.Name)
@@ -49,7 +52,7 @@ func unpackJDK(b *testing.B, lines int) (root string, paths []string) {
 
 func parseBare(b *testing.B, paths []string) {
 	var group errgroup.Group
-	workers := parseWorkers
+	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		group.Go(func() error {
 			parser := sitter.NewParser()
@@ -88,7 +91,7 @@ func BenchmarkLoad(b *testing.B) {
 		b.Run(strconv.Itoa(lines), func(b *testing.B) {
 			root, paths := unpackJDK(b, lines)
 			var bare, cold, warm time.Duration
-			var x *Index
+			var x *jvm.Index
 			timed := func(total *time.Duration, work func()) {
 				start, _ := usage(b)
 				work()

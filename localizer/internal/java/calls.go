@@ -1,175 +1,112 @@
 package java
 
 import (
-	"slices"
-	"strings"
-
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
 )
 
-func (r *reader) invocation(n *node) value {
-	if n.get("name") == nil {
-		return value{}
+func (r *reader) invocation(n *syntax.Node) jvm.Value {
+	if n.Get("name") == nil {
+		return jvm.Value{}
 	}
-	name, line := r.of(n.get("name")), r.line(n.get("name").start)
-	if object := n.get("object"); object != nil {
+	name, line := r.of(n.Get("name")), r.Line(n.Get("name").Start)
+	if object := n.Get("object"); object != nil {
 		receiver := r.receiver(object)
-		args := r.arguments(n, receiver.element())
-		if result, ok := r.invoke(receiver, name, args, line); ok {
+		args := r.arguments(n, receiver.Element())
+		if result, ok := r.Invoke(receiver, name, args, line); ok {
 			return result
 		}
 		return r.library(receiver, name, args, line)
 	}
-	args := r.arguments(n, value{})
+	args := r.arguments(n, jvm.Value{})
 	for _, c := range r.visible(name) {
-		if result, ok := r.invoke(value{class: c}, name, args, line); ok {
+		if result, ok := r.Invoke(jvm.Value{Class: c}, name, args, line); ok {
 			return result
 		}
 	}
-	return r.library(value{isType: true}, name, args, line)
-}
-
-// overloads returns the methods of that name that a class declares or inherits.
-func (h *hierarchy) overloads(c *class, name string) []*method {
-	var methods []*method
-	for _, ancestor := range h.lineage(c) {
-		nearer := methods
-		for _, m := range ancestor.methods {
-			if m.Name == name && m.Kind == code.KindMethod && !slices.ContainsFunc(nearer, func(sub *method) bool { return overrides(sub, m) }) {
-				methods = append(methods, m)
-			}
-		}
-	}
-	return methods
-}
-
-// invoke calls a method of the project, and tells whether the receiver has one.
-func (r *reader) invoke(receiver value, name string, args []value, line int) (value, bool) {
-	if receiver.class == nil || receiver.dims > 0 {
-		return value{}, false
-	}
-	chosen := r.choose(r.overloads(receiver.class, name), args)
-	if len(chosen) == 0 {
-		return r.generated(receiver, name, args, line)
-	}
-	dynamic := receiver.class
-	if receiver.isType {
-		dynamic = nil
-	}
-	for _, m := range chosen {
-		r.call(m, dynamic, line)
-	}
-	return r.resultOf(chosen[0], receiver, args), true
-}
-
-// generated knows the methods that have no source: those of enums, and accessors of records and Lombok.
-func (r *reader) generated(receiver value, name string, args []value, line int) (value, bool) {
-	c := receiver.class
-	if c.kind == enumClass && (name == "values" || name == "valueOf") {
-		for _, m := range c.methods {
-			if m.form == constantBody {
-				r.call(m, nil, line)
-			}
-		}
-		return value{class: c, name: c.name, dims: 1 - min(1, len(args))}, true
-	}
-	if property, ok := strings.CutPrefix(name, "get"); ok && property != "" && c.kind != recordClass {
-		name = strings.ToLower(property[:1]) + property[1:]
-	}
-	if len(args) > 0 {
-		return value{}, false
-	}
-	return r.field(receiver, name, line)
-}
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
+	return r.library(jvm.Value{IsType: true}, name, args, line)
 }
 
 // What is known of the methods of the JDK and of test libraries, by name alone.
 var (
-	givesElement = wordSet(`get getFirst getLast getOrDefault getValue next peek poll pop remove take first last
+	givesElement = jvm.WordSet(`get getFirst getLast getOrDefault getValue next peek poll pop remove take first last
 		orElse orElseGet orElseThrow join computeIfAbsent call apply newInstance cast`)
-	keepsElements = wordSet(`stream parallelStream iterator listIterator filter sorted distinct limit skip findFirst findAny
+	keepsElements = jvm.WordSet(`stream parallelStream iterator listIterator filter sorted distinct limit skip findFirst findAny
 		min max values toList subList reversed getDeclaredConstructor getConstructor`)
-	wrapsArgument = wordSet(`of ofNullable asList singleton singletonList`)
-	givesArgument = wordSet(`requireNonNull checkNotNull spy unmodifiableList unmodifiableSet unmodifiableMap copyOf stream`)
-	givesInstance = wordSet(`assertThrows assertThrowsExactly assertInstanceOf assertDoesNotThrow`)
-	givesString   = wordSet(`toString substring trim strip format toUpperCase toLowerCase getMessage getName`)
-	givesInt      = wordSet(`size length indexOf lastIndexOf hashCode intValue ordinal compareTo parseInt`)
-	comparesEqual = wordSet(`assertEquals assertNotEquals isEqualTo isNotEqualTo equals`)
+	wrapsArgument = jvm.WordSet(`of ofNullable asList singleton singletonList`)
+	givesArgument = jvm.WordSet(`requireNonNull checkNotNull spy unmodifiableList unmodifiableSet unmodifiableMap copyOf stream`)
+	givesInstance = jvm.WordSet(`assertThrows assertThrowsExactly assertInstanceOf assertDoesNotThrow`)
+	givesString   = jvm.WordSet(`toString substring trim strip format toUpperCase toLowerCase getMessage getName`)
+	givesInt      = jvm.WordSet(`size length indexOf lastIndexOf hashCode intValue ordinal compareTo parseInt`)
+	comparesEqual = jvm.WordSet(`assertEquals assertNotEquals isEqualTo isNotEqualTo equals`)
 )
 
 // library guesses the type of a call that leaves the project, so that a chain such as
 // items.get(0).price() comes back into it.
-func (r *reader) library(receiver value, name string, args []value, line int) value {
-	first := value{}
+func (r *reader) library(receiver jvm.Value, name string, args []jvm.Value, line int) jvm.Value {
+	first := jvm.Value{}
 	if len(args) > 0 {
 		first = args[0]
 	}
-	if comparesEqual[name] && receiver.class == nil {
-		r.invoke(first, "equals", []value{{name: "Object"}}, line)
+	if comparesEqual[name] && receiver.Class == nil {
+		r.Invoke(first, "equals", []jvm.Value{{Name: "Object"}}, line)
 	}
 	switch {
 	case givesString[name]:
-		return value{name: "String"}
+		return jvm.Value{Name: "String"}
 	case givesInt[name]:
-		return value{name: "int"}
-	case receiver.isType && wrapsArgument[name]:
-		first.dims = 0
-		return value{args: []value{first}}
-	case receiver.isType && givesArgument[name]:
+		return jvm.Value{Name: "int"}
+	case receiver.IsType && wrapsArgument[name]:
+		first.Dims = 0
+		return jvm.Value{Args: []jvm.Value{first}}
+	case receiver.IsType && givesArgument[name]:
 		return first
 	case givesInstance[name]:
-		return first.element()
+		return first.Element()
 	case name == "map":
-		return value{args: []value{first.element()}}
+		return jvm.Value{Args: []jvm.Value{first.Element()}}
 	case name == "entrySet":
-		return value{args: []value{{name: "Entry", args: receiver.args}}}
-	case name == "keySet" && len(receiver.args) > 0:
-		return value{args: receiver.args[:1]}
-	case name == "getKey" && len(receiver.args) > 0:
-		return receiver.args[0]
+		return jvm.Value{Args: []jvm.Value{{Name: "Entry", Args: receiver.Args}}}
+	case name == "keySet" && len(receiver.Args) > 0:
+		return jvm.Value{Args: receiver.Args[:1]}
+	case name == "getKey" && len(receiver.Args) > 0:
+		return receiver.Args[0]
 	case keepsElements[name]:
-		return value{args: []value{receiver.element()}}
-	case givesElement[name] && len(receiver.args) > 0:
-		return receiver.element()
-	case !receiver.known() && !receiver.isType && receiver.path == "" && len(receiver.args) == 0:
+		return jvm.Value{Args: []jvm.Value{receiver.Element()}}
+	case givesElement[name] && len(receiver.Args) > 0:
+		return receiver.Element()
+	case !receiver.Known() && !receiver.IsType && receiver.Path == "" && len(receiver.Args) == 0:
 		return r.guess(name, args, line)
 	}
-	return value{}
+	return jvm.Value{}
 }
 
 // guess resolves a call on an object of unknown type, if just one of the classes at hand has such a
 // method: those that the file imports by name, and those of the variables in scope.
-func (r *reader) guess(name string, args []value, line int) value {
+func (r *reader) guess(name string, args []jvm.Value, line int) jvm.Value {
 	if givesElement[name] || comparesEqual[name] {
-		return value{}
+		return jvm.Value{}
 	}
-	var found *class
-	var candidates []*class
-	u := r.at.class.unit
-	for _, i := range u.imports {
-		if !i.static && i.name != "*" {
-			candidates = append(candidates, r.findQualified(u, qualify(i.from, i.name)))
+	var found *jvm.Class
+	var candidates []*jvm.Class
+	u := r.At.Class.Unit
+	for _, i := range u.Imports {
+		if !i.Static && i.Name != "*" {
+			candidates = append(candidates, r.FindQualified(u, jvm.Qualify(i.From, i.Name)))
 		}
 	}
-	for _, l := range r.locals {
-		candidates = append(candidates, l.typ.class, l.typ.element().class)
+	for _, l := range r.Locals {
+		candidates = append(candidates, l.Type.Class, l.Type.Element().Class)
 	}
 	for _, c := range candidates {
-		if c == nil || c == found || len(r.choose(r.overloads(c, name), args)) == 0 {
+		if c == nil || c == found || len(r.Choose(r.Overloads(c, name), args)) == 0 {
 			continue
 		}
 		if found != nil {
-			return value{}
+			return jvm.Value{}
 		}
 		found = c
 	}
-	result, _ := r.invoke(value{class: found}, name, args, line)
+	result, _ := r.Invoke(jvm.Value{Class: found}, name, args, line)
 	return result
 }

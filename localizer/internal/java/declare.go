@@ -2,136 +2,98 @@ package java
 
 import (
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
 )
 
-// declarer reads the declarations of one file from its outline.
+// declarer reads the declarations of one file from its syntax tree.
 type declarer struct {
-	*source
-	words *tokens
-	unit  *unit
-	// methods are those with a body.
-	methods []*method
-	// declarations are the classes' headers, and the fields and methods with no code.
-	declarations []*method
-	names        map[string]string
-	// locals counts the local classes of each name in each class.
-	locals map[string]int
+	*jvm.Outline
+	listing
+	unit *jvm.Unit
 }
 
-var classKinds = map[string]classKind{
-	"class_declaration":           plainClass,
-	"interface_declaration":       interfaceClass,
-	"annotation_type_declaration": interfaceClass,
-	"enum_declaration":            enumClass,
-	"record_declaration":          recordClass,
+var classKinds = map[string]jvm.ClassKind{
+	"class_declaration":           jvm.PlainClass,
+	"interface_declaration":       jvm.InterfaceClass,
+	"annotation_type_declaration": jvm.InterfaceClass,
+	"enum_declaration":            jvm.EnumClass,
+	"record_declaration":          jvm.RecordClass,
 }
 
-func (n *node) declaresClass() bool {
-	_, ok := classKinds[n.kind]
-	return ok && n.get("name") != nil && n.get("body") != nil
+func declaresClass(n *syntax.Node) bool {
+	_, ok := classKinds[n.Kind]
+	return ok && n.Get("name") != nil && n.Get("body") != nil
 }
 
-// keep copies a name, so that it does not hold the file's text in memory.
-func (d *declarer) keep(name string) string {
-	kept, ok := d.names[name]
-	if !ok {
-		kept = strings.Clone(name)
-		d.names[kept] = kept
-	}
-	return kept
-}
+func (d *declarer) name(n *syntax.Node) string { return d.Keep(unescape(d.of(n))) }
 
-func (d *declarer) name(n *node) string { return d.keep(unescape(d.of(n))) }
-
-func (d *declarer) program(root *node) {
-	for _, n := range root.kids {
+func (d *declarer) program(root *syntax.Node) {
+	for _, n := range root.Kids {
 		switch {
-		case n.is("package_declaration"):
-			d.unit.pkg = d.keep(d.dotted(n.last()))
-		case n.is("import_declaration"):
-			name := d.keep(d.dotted(n.first("identifier", "scoped_identifier")))
-			entry := imported{name, "*", n.first("static") != nil}
-			if n.first("asterisk") == nil {
-				entry.name = lastName(name)
-				entry.from = name[:max(0, len(name)-len(entry.name)-1)]
+		case n.Is("package_declaration"):
+			d.unit.Package = d.Keep(d.dotted(n.Last()))
+		case n.Is("import_declaration"):
+			name := d.Keep(d.dotted(n.First("identifier", "scoped_identifier")))
+			entry := jvm.Import{From: name, Name: "*", Static: n.First("static") != nil}
+			if n.First("asterisk") == nil {
+				entry.Name = jvm.LastName(name)
+				entry.From = name[:max(0, len(name)-len(entry.Name)-1)]
 			}
-			d.unit.imports = append(d.unit.imports, entry)
+			d.unit.Imports = append(d.unit.Imports, entry)
 		}
 	}
-	if root.first("method_declaration") == nil || d.unit.pkg != "" {
+	if root.First("method_declaration") == nil || d.unit.Package != "" {
 		d.localClasses(root, nil, nil)
 		return
 	}
 	// A compact source file is the body of a class that has the file's name.
-	c := d.newClass(root, root, d.keep(strings.TrimSuffix(path.Base(d.unit.path), ".java")), nil, nil)
+	c := d.NewClass(root.Span, root.Span, d.Keep(strings.TrimSuffix(path.Base(d.unit.Path), ".java")), nil, nil)
 	d.members(c, root)
 }
 
-func (d *declarer) newClass(whole, body *node, name string, outer *class, holder *method) *class {
-	c := &class{unit: d.unit, outer: outer, holder: holder, name: name, body: body.span}
-	c.Class = code.Class{Simple: name, Path: d.unit.path, Line: d.line(whole.start), EndLine: d.line(max(whole.start, whole.end-1))}
-	switch {
-	case outer == nil:
-		c.Name = qualify(d.unit.pkg, name)
-	case holder == nil:
-		c.Name = outer.Name + "$" + name
-	default:
-		d.locals[outer.Name+" "+name]++
-		c.Name = outer.Name + "$" + strconv.Itoa(d.locals[outer.Name+" "+name]) + name
+func (d *declarer) class(n *syntax.Node, outer *jvm.Class, holder *jvm.Method) {
+	c := d.NewClass(n.Span, n.Get("body").Span, d.name(n.Get("name")), outer, holder)
+	modifiers := n.First("modifiers")
+	c.Line, c.Kind, c.Doc = d.Line(n.Get("name").Start), classKinds[n.Kind], d.Words.Docs[n.Start]
+	c.Static = outer == nil || c.Kind != jvm.PlainClass || outer.Kind == jvm.InterfaceClass && holder == nil || modifiers.First("static") != nil
+	c.Abstract = c.Kind == jvm.InterfaceClass || modifiers.First("abstract") != nil
+	c.Annotations, c.TypeParams = d.annotations(modifiers), d.typeParams(n)
+	if super := n.Get("superclass"); super != nil {
+		c.Supers = append(c.Supers, d.typeRef(super.Last()))
 	}
-	if name == "" {
-		c.Simple = outer.Simple
+	for _, super := range n.First("super_interfaces", "extends_interfaces").Last().Children() {
+		c.Supers = append(c.Supers, d.typeRef(super))
 	}
-	if outer != nil {
-		outer.nested = append(outer.nested, c)
-	}
-	d.unit.classes = append(d.unit.classes, c)
-	return c
-}
-
-func (d *declarer) class(n *node, outer *class, holder *method) {
-	c := d.newClass(n, n.get("body"), d.name(n.get("name")), outer, holder)
-	modifiers := n.first("modifiers")
-	c.Line, c.kind, c.doc = d.line(n.get("name").start), classKinds[n.kind], d.words.docs[n.start]
-	c.static = outer == nil || c.kind != plainClass || outer.kind == interfaceClass && holder == nil || modifiers.first("static") != nil
-	c.abstract = c.kind == interfaceClass || modifiers.first("abstract") != nil
-	c.annotations, c.typeParams = d.annotations(modifiers), d.typeParams(n)
-	if super := n.get("superclass"); super != nil {
-		c.supers = append(c.supers, d.typeRef(super.last()))
-	}
-	for _, super := range n.first("super_interfaces", "extends_interfaces").last().children() {
-		c.supers = append(c.supers, d.typeRef(super))
-	}
-	components, _ := d.params(n.get("parameters"))
+	components, _ := d.params(n.Get("parameters"))
 	for _, component := range components {
-		c.fields = append(c.fields, field{variable: component})
+		c.Fields = append(c.Fields, jvm.Field{Variable: component})
 	}
-	header := d.element(c, c.name, code.KindClass, span{n.start, c.body.start + 1}, n.get("name").span)
-	d.declarations = append(d.declarations, header)
-	d.members(c, n.get("body"))
-	for _, m := range c.methods {
-		if m.Kind == code.KindConstructor && m.Parameters == nil && d.words.at(d.words.index(m.body.start)-1) == c.name {
-			d.setParams(m, n.get("parameters")) // A compact constructor takes the record's components.
+	header := d.NewElement(c, c.Declared, code.KindClass, jvm.Span{Start: n.Start, End: c.Body.Start + 1}, n.Get("name").Span)
+	d.Declarations = append(d.Declarations, header)
+	d.members(c, n.Get("body"))
+	for _, m := range c.Methods {
+		if m.Kind == code.KindConstructor && m.Parameters == nil && d.Words.At(d.Words.Index(m.Body.Start)-1) == c.Declared {
+			d.setParams(m, n.Get("parameters")) // A compact constructor takes the record's components.
 		}
 	}
 }
 
-func (d *declarer) anonymous(n, body *node, super typeRef, outer *class, holder *method) {
-	c := d.newClass(n, body, "", outer, holder)
-	c.supers = []typeRef{super}
-	if c.Anonymous = outer.Label() + ".<anonymous " + lastName(super.name) + ">"; n.is("enum_constant") {
-		c.Anonymous = outer.Label() + "." + d.name(n.get("name"))
+func (d *declarer) anonymous(n, body *syntax.Node, super jvm.TypeRef, outer *jvm.Class, holder *jvm.Method) {
+	c := d.NewClass(n.Span, body.Span, "", outer, holder)
+	c.Supers = []jvm.TypeRef{super}
+	if c.Anonymous = outer.Label() + ".<anonymous " + jvm.LastName(super.Name) + ">"; n.Is("enum_constant") {
+		c.Anonymous = outer.Label() + "." + d.name(n.Get("name"))
 	}
 	d.members(c, body)
 }
 
-func (d *declarer) members(c *class, body *node) {
-	for _, n := range body.kids {
-		switch n.kind {
+func (d *declarer) members(c *jvm.Class, body *syntax.Node) {
+	for _, n := range body.Kids {
+		switch n.Kind {
 		case "enum_body_declarations", "ERROR":
 			d.members(c, n)
 		case "method_declaration", "annotation_type_element_declaration":
@@ -141,134 +103,118 @@ func (d *declarer) members(c *class, body *node) {
 		case "field_declaration", "constant_declaration", "local_variable_declaration":
 			d.fields(c, n)
 		case "block":
-			m := d.newMethod(c, "<init>", code.KindInitializer, n.span, span{n.start, n.start + 1})
-			d.setBody(m, n, blockBody)
+			m := d.NewMethod(c, "<init>", code.KindInitializer, n.Span, jvm.Span{Start: n.Start, End: n.Start + 1})
+			d.setBody(m, n, jvm.BlockBody)
 		case "static_initializer":
-			m := d.newMethod(c, "<clinit>", code.KindStaticInitializer, n.span, span{n.start, n.start + int32(len("static"))})
-			d.setBody(m, n.first("block"), blockBody)
+			m := d.NewMethod(c, "<clinit>", code.KindStaticInitializer, n.Span, jvm.Span{Start: n.Start, End: n.Start + int32(len("static"))})
+			d.setBody(m, n.First("block"), jvm.BlockBody)
 		case "enum_constant":
 			d.constant(c, n)
 		default:
-			if n.declaresClass() {
+			if declaresClass(n) {
 				d.class(n, c, nil)
 			}
 		}
 	}
 }
 
-func (d *declarer) newMethod(c *class, name string, kind code.Kind, whole, nameAt span) *method {
-	m := d.element(c, name, kind, whole, nameAt)
-	c.methods = append(c.methods, m)
-	return m
-}
-
-// element makes something with no body yet, that is no member of its class.
-func (d *declarer) element(c *class, name string, kind code.Kind, whole, nameAt span) *method {
-	m := &method{owner: c, whole: whole, doc: d.words.docs[whole.start], abstract: true, static: kind == code.KindStaticInitializer}
-	m.Element = code.Element{Path: c.Path, Class: &c.Class, Name: name, Kind: kind, StartLine: d.line(whole.start), Line: d.line(nameAt.start)}
-	m.EndLine = max(m.Line, d.line(whole.end-1))
-	m.Column = int(nameAt.start - d.starts[m.Line-1])
-	m.EndColumn = m.Column + int(nameAt.end-nameAt.start)
-	return m
-}
-
-func (d *declarer) setBody(m *method, body *node, form bodyForm) {
+func (d *declarer) setBody(m *jvm.Method, body *syntax.Node, form jvm.BodyForm) {
 	if body == nil {
 		return
 	}
-	m.body, m.form, m.abstract = body.span, form, false
-	d.methods = append(d.methods, m)
-	d.localClasses(body, m.owner, m)
+	m.Body, m.Form, m.Abstract = body.Span, form, false
+	d.Methods = append(d.Methods, m)
+	d.localClasses(body, m.Owner, m)
 }
 
-func (d *declarer) method(c *class, n *node, kind code.Kind) {
-	name, modifiers := n.get("name"), n.first("modifiers")
+func (d *declarer) method(c *jvm.Class, n *syntax.Node, kind code.Kind) {
+	name, modifiers := n.Get("name"), n.First("modifiers")
 	// Error recovery makes constructors out of stray calls.
-	if d.of(name) == "" || kind == code.KindConstructor && d.name(name) != c.name {
+	if d.of(name) == "" || kind == code.KindConstructor && d.name(name) != c.Declared {
 		return
 	}
-	m := d.newMethod(c, d.name(name), kind, n.span, name.span)
-	m.static, m.private = modifiers.first("static") != nil, modifiers.first("private") != nil
-	m.annotations, m.typeParams, m.result = d.annotations(modifiers), d.typeParams(n), d.declared(n.get("type"), n)
-	d.setParams(m, n.get("parameters"))
-	d.setBody(m, n.get("body"), blockBody)
-	if m.abstract && kind == code.KindMethod {
+	m := d.NewMethod(c, d.name(name), kind, n.Span, name.Span)
+	m.Static, m.Private = modifiers.First("static") != nil, modifiers.First("private") != nil
+	m.Annotations, m.TypeParams, m.Result = d.annotations(modifiers), d.typeParams(n), d.declared(n.Get("type"), n)
+	d.setParams(m, n.Get("parameters"))
+	d.setBody(m, n.Get("body"), jvm.BlockBody)
+	if m.Abstract && kind == code.KindMethod {
 		// Calls resolve to m as to any method.
-		bodiless := d.element(c, m.Name, code.KindBodiless, n.span, name.span)
-		bodiless.Parameters, d.declarations = m.Parameters, append(d.declarations, bodiless)
+		bodiless := d.NewElement(c, m.Name, code.KindBodiless, n.Span, name.Span)
+		bodiless.Parameters, d.Declarations = m.Parameters, append(d.Declarations, bodiless)
 	}
 }
 
-func (d *declarer) setParams(m *method, list *node) {
-	m.params, m.varargs = d.params(list)
-	for i, p := range m.params {
-		suffix := strings.Repeat("[]", p.typ.dims)
-		if m.varargs && i == len(m.params)-1 {
+func (d *declarer) setParams(m *jvm.Method, list *syntax.Node) {
+	m.Params, m.Varargs = d.params(list)
+	for i, p := range m.Params {
+		suffix := strings.Repeat("[]", p.Type.Dims)
+		if m.Varargs && i == len(m.Params)-1 {
 			suffix = suffix[2:] + "..."
 		}
-		m.Parameters = append(m.Parameters, d.keep(lastName(p.typ.name)+suffix))
+		m.Parameters = append(m.Parameters, d.Keep(jvm.LastName(p.Type.Name)+suffix))
 	}
 }
 
-func (d *declarer) fields(c *class, n *node) {
+func (d *declarer) fields(c *jvm.Class, n *syntax.Node) {
 	kind := code.KindInitializer
-	if c.kind == interfaceClass || n.first("modifiers").first("static") != nil {
+	if c.Kind == jvm.InterfaceClass || n.First("modifiers").First("static") != nil {
 		kind = code.KindStaticInitializer
 	}
-	for _, declarator := range n.kids {
-		name := declarator.get("name")
-		if !declarator.is("variable_declarator") || name == nil {
+	for _, declarator := range n.Kids {
+		name := declarator.Get("name")
+		if !declarator.Is("variable_declarator") || name == nil {
 			continue
 		}
-		f := field{variable: variable{d.name(name), d.declared(n.get("type"), declarator)}, static: kind == code.KindStaticInitializer}
-		whole := declarator.span
-		if declarator == n.get("declarator") {
-			whole.start = n.start
+		f := jvm.Field{Variable: jvm.Variable{Name: d.name(name), Type: d.declared(n.Get("type"), declarator)}, Static: kind == code.KindStaticInitializer}
+		whole := declarator.Span
+		if declarator == n.Get("declarator") {
+			whole.Start = n.Start
 		}
-		if value := declarator.get("value"); value == nil {
-			d.declarations = append(d.declarations, d.element(c, f.name, code.KindField, whole, name.span))
+		if value := declarator.Get("value"); value == nil {
+			d.Declarations = append(d.Declarations, d.NewElement(c, f.Name, code.KindField, whole, name.Span))
 		} else {
-			f.initializer = d.newMethod(c, f.name, kind, whole, name.span)
-			f.initializer.doc, f.initializer.result = d.words.docs[n.start], f.typ
-			d.setBody(f.initializer, value, valueBody)
+			f.Initializer = d.NewMethod(c, f.Name, kind, whole, name.Span)
+			f.Initializer.Doc, f.Initializer.Result = d.Words.Docs[n.Start], f.Type
+			d.setBody(f.Initializer, value, jvm.ValueBody)
 		}
-		c.fields = append(c.fields, f)
+		c.Fields = append(c.Fields, f)
 	}
 }
 
-func (d *declarer) constant(c *class, n *node) {
-	name := n.get("name")
+func (d *declarer) constant(c *jvm.Class, n *syntax.Node) {
+	name := n.Get("name")
 	if d.of(name) == "" {
 		return
 	}
-	m := d.newMethod(c, d.name(name), code.KindStaticInitializer, n.span, name.span)
-	c.fields = append(c.fields, field{variable: variable{m.Name, typeRef{name: c.name}}, initializer: m})
-	d.setBody(m, n, constantBody)
+	m := d.NewMethod(c, d.name(name), code.KindStaticInitializer, n.Span, name.Span)
+	c.Fields = append(c.Fields, jvm.Field{Variable: jvm.Variable{Name: m.Name, Type: jvm.TypeRef{Name: c.Declared}}, Initializer: m})
+	d.setBody(m, n, jvm.ConstantBody)
 }
 
 // localClasses declares the classes in code. javac numbers them as it checks types, which is not
 // source order: plain arguments come before the receiver, and those that need a target type after.
-func (d *declarer) localClasses(n *node, outer *class, holder *method) {
-	if n.declaresClass() {
+func (d *declarer) localClasses(n *syntax.Node, outer *jvm.Class, holder *jvm.Method) {
+	if declaresClass(n) {
 		d.class(n, outer, holder)
 		return
 	}
-	arguments := n.get("arguments")
+	arguments := n.Get("arguments")
 	visitArguments := func(late bool) {
-		for _, argument := range arguments.children() {
+		for _, argument := range arguments.Children() {
 			if needsTargetType(argument) == late {
 				d.localClasses(argument, outer, holder)
 			}
 		}
 	}
 	visitArguments(false)
-	for _, kid := range n.kids {
+	for _, kid := range n.Kids {
 		switch {
 		case kid == arguments:
-		case kid.is("class_body") && outer != nil && n.is("enum_constant"):
-			d.anonymous(n, kid, typeRef{name: outer.name}, outer, holder)
-		case kid.is("class_body") && outer != nil:
-			d.anonymous(n, kid, d.typeRef(n.get("type")), outer, holder)
+		case kid.Is("class_body") && outer != nil && n.Is("enum_constant"):
+			d.anonymous(n, kid, jvm.TypeRef{Name: outer.Declared}, outer, holder)
+		case kid.Is("class_body") && outer != nil:
+			d.anonymous(n, kid, d.typeRef(n.Get("type")), outer, holder)
 		default:
 			d.localClasses(kid, outer, holder)
 		}
@@ -276,13 +222,13 @@ func (d *declarer) localClasses(n *node, outer *class, holder *method) {
 	visitArguments(true)
 }
 
-func needsTargetType(n *node) bool {
-	switch n.kind {
+func needsTargetType(n *syntax.Node) bool {
+	switch n.Kind {
 	case "object_creation_expression":
-		diamond := n.get("type").first("type_arguments")
-		return diamond != nil && diamond.end-diamond.start == 2
+		diamond := n.Get("type").First("type_arguments")
+		return diamond != nil && diamond.End-diamond.Start == 2
 	case "method_invocation":
-		return n.get("type_arguments") == nil
+		return n.Get("type_arguments") == nil
 	}
-	return n.is("lambda_expression", "method_reference", "parenthesized_expression", "ternary_expression", "switch_expression")
+	return n.Is("lambda_expression", "method_reference", "parenthesized_expression", "ternary_expression", "switch_expression")
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
 )
 
 var primitives = map[byte]string{
@@ -11,7 +12,7 @@ var primitives = map[byte]string{
 }
 
 // parseDescriptor reads "(I[Ljava/lang/String;)V". Names keep their slashes.
-func parseDescriptor(descriptor string) (params []typeRef, result typeRef) {
+func parseDescriptor(descriptor string) (params []jvm.TypeRef, result jvm.TypeRef) {
 	dims := 0
 	for i := 0; i < len(descriptor); i++ {
 		name := primitives[descriptor[i]]
@@ -22,75 +23,75 @@ func parseDescriptor(descriptor string) (params []typeRef, result typeRef) {
 			dims++
 			continue
 		case 'L':
-			end := indexFrom(descriptor, i, ";")
+			end := jvm.IndexFrom(descriptor, i, ";")
 			name, i = descriptor[i+1:end], end
 		}
-		params, dims = append(params, typeRef{name: name, dims: dims}), 0
+		params, dims = append(params, jvm.TypeRef{Name: name, Dims: dims}), 0
 	}
 	if len(params) == 0 {
-		return nil, typeRef{}
+		return nil, jvm.TypeRef{}
 	}
 	return params[:len(params)-1], params[len(params)-1]
 }
 
 // match scores a descriptor against the declaration: -1 if it does not fit, and higher the more of
 // it the source spells out.
-func (m *method) match(params []typeRef, result typeRef) int {
+func match(m *jvm.Method, params []jvm.TypeRef, result jvm.TypeRef) int {
 	if m.Kind != code.KindConstructor {
-		if !m.erasesTo(m.result, result) {
+		if !erasesTo(m, m.Result, result) {
 			return -1
 		}
-		return m.matchParams(params)
+		return matchParams(m, params)
 	}
-	c := m.owner
+	c := m.Owner
 	switch {
-	case c.holder != nil && !c.static:
+	case c.Holder != nil && !c.Static:
 		// A local class takes the outer instance first, if it has one, and captured variables last.
-		if len(params) > len(m.params) && params[0].name == strings.ReplaceAll(c.outer.Name, ".", "/") && !c.holder.static {
+		if len(params) > len(m.Params) && params[0].Name == strings.ReplaceAll(c.Outer.Name, ".", "/") && !c.Holder.Static {
 			params = params[1:]
 		}
-		params = params[:min(len(params), len(m.params))]
-	case c.kind == enumClass && len(params) >= 2:
+		params = params[:min(len(params), len(m.Params))]
+	case c.Kind == jvm.EnumClass && len(params) >= 2:
 		params = params[2:] // The constant's name and ordinal.
-	case !c.static && len(params) >= 1:
+	case !c.Static && len(params) >= 1:
 		params = params[1:]
 	}
-	return m.matchParams(params)
+	return matchParams(m, params)
 }
 
-func (m *method) matchParams(params []typeRef) int {
-	if len(params) != len(m.params) {
+func matchParams(m *jvm.Method, params []jvm.TypeRef) int {
+	if len(params) != len(m.Params) {
 		return -1
 	}
 	score := 0
-	for i, p := range m.params {
-		if !m.erasesTo(p.typ, params[i]) {
+	for i, p := range m.Params {
+		if !erasesTo(m, p.Type, params[i]) {
 			return -1
 		}
-		score += len(p.typ.name)
+		score += len(p.Type.Name)
 	}
 	return score
 }
 
-func (m *method) erasesTo(written, compiled typeRef) bool {
-	name := written.name
+func erasesTo(m *jvm.Method, written, compiled jvm.TypeRef) bool {
+	name := written.Name
 	// A bound can be another type variable, and in broken source itself.
 	for range 8 {
-		bound, ok := scope{m.owner, m}.typeParam(name)
+		bound, ok := jvm.Scope{Class: m.Owner, Method: m}.TypeParam(name)
 		if !ok {
 			break
 		}
-		name = bound.name
+		name = bound.Name
 	}
-	rest := len(compiled.name) - len(name)
-	if written.dims != compiled.dims || rest < 0 {
+	rest := len(compiled.Name) - len(name)
+	if written.Dims != compiled.Dims || rest < 0 {
 		return false
 	}
 	for i := range len(name) {
-		if c := compiled.name[rest+i]; c != name[i] && (name[i] != '.' || c != '/' && c != '$') {
+		if c := compiled.Name[rest+i]; c != name[i] && (name[i] != '.' || c != '/' && c != '$') {
 			return false
 		}
 	}
-	before := strings.TrimRight(compiled.name[:rest], "0123456789")
-	return rest == 0 || strings.HasSuffix(before, "$") || compiled.name[rest-1] == '/'
+	before := strings.TrimRight(compiled.Name[:rest], "0123456789")
+	return rest == 0 || strings.HasSuffix(before, "$") || compiled.Name[rest-1] == '/'
 }

@@ -3,70 +3,71 @@ package java
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
 )
 
 var literalTypes = map[string]string{
 	"string_literal": "String", "character_literal": "char", "true": "boolean", "false": "boolean", "null_literal": "null",
 }
 
-func (r *reader) expression(n *node) value {
-	switch n.kind {
+func (r *reader) expression(n *syntax.Node) jvm.Value {
+	switch n.Kind {
 	case "identifier":
-		return r.name(r.of(n), r.line(n.start))
+		return r.name(r.of(n), r.Line(n.Start))
 	case "this":
-		return value{class: r.at.class, name: r.at.class.name}
+		return jvm.Value{Class: r.At.Class, Name: r.At.Class.Declared}
 	case "field_access":
-		return r.access(r.visit(n.get("object")), n.get("field"))
+		return r.access(r.visit(n.Get("object")), n.Get("field"))
 	case "method_invocation":
 		return r.invocation(n)
 	case "object_creation_expression":
-		typ := r.typeOf(n.get("type"))
-		if len(n.kids) > 0 && n.kids[0].field == "" { // As in "outer.new Inner()".
-			if outer := r.visit(n.kids[0]); outer.class != nil {
-				typ.class = r.member(outer.class, typ.name)
+		typ := r.typeOf(n.Get("type"))
+		if len(n.Kids) > 0 && n.Kids[0].Field == "" { // As in "outer.new Inner()".
+			if outer := r.visit(n.Kids[0]); outer.Class != nil {
+				typ.Class = r.Member(outer.Class, typ.Name)
 			}
 		}
 		return r.instantiate(typ, n)
 	case "method_reference":
 		r.reference(n)
-		return value{name: functional}
+		return jvm.Value{Name: jvm.Functional}
 	case "lambda_expression":
-		r.lambda(n, value{})
-		return value{name: functional}
+		r.lambda(n, jvm.Value{})
+		return jvm.Value{Name: jvm.Functional}
 	case "cast_expression":
-		r.visit(n.get("value"))
-		return r.typeOf(n.get("type"))
+		r.visit(n.Get("value"))
+		return r.typeOf(n.Get("type"))
 	case "instanceof_expression":
-		r.visit(n.get("left"))
-		r.visit(n.get("pattern"))
-		r.declare(r.of(n.get("name")), r.typeOf(n.get("right")))
-		return value{name: "boolean"}
+		r.visit(n.Get("left"))
+		r.visit(n.Get("pattern"))
+		r.Declare(r.of(n.Get("name")), r.typeOf(n.Get("right")))
+		return jvm.Value{Name: "boolean"}
 	case "array_access":
-		r.visit(n.get("index"))
-		return r.visit(n.get("array")).element()
+		r.visit(n.Get("index"))
+		return r.visit(n.Get("array")).Element()
 	case "array_creation_expression":
 		r.visitAll(n)
-		typ := r.typeOf(n.get("type"))
-		for _, kid := range n.kids {
-			if kid.is("dimensions") {
-				typ.dims += strings.Count(r.of(kid), "[")
-			} else if kid.is("dimensions_expr") {
-				typ.dims++
+		typ := r.typeOf(n.Get("type"))
+		for _, kid := range n.Kids {
+			if kid.Is("dimensions") {
+				typ.Dims += strings.Count(r.of(kid), "[")
+			} else if kid.Is("dimensions_expr") {
+				typ.Dims++
 			}
 		}
 		return typ
 	case "class_literal":
-		return value{name: "Class", args: []value{r.typeOf(n.last())}}
+		return jvm.Value{Name: "Class", Args: []jvm.Value{r.typeOf(n.Last())}}
 	case "assignment_expression":
-		r.visit(n.get("right"))
-		return r.visit(n.get("left"))
+		r.visit(n.Get("right"))
+		return r.visit(n.Get("left"))
 	case "ternary_expression":
-		r.visit(n.get("condition"))
-		a, b := r.visit(n.get("consequence")), r.visit(n.get("alternative"))
-		if !a.known() || a.name == "null" {
+		r.visit(n.Get("condition"))
+		a, b := r.visit(n.Get("consequence")), r.visit(n.Get("alternative"))
+		if !a.Known() || a.Name == "null" {
 			return b
 		}
 		return a
@@ -75,86 +76,77 @@ func (r *reader) expression(n *node) value {
 	case "parenthesized_expression", "unary_expression":
 		return r.visitAll(n)
 	case "update_expression":
-		return r.visit(n.last())
+		return r.visit(n.Last())
 	}
 	r.visitAll(n)
-	return value{name: r.literalType(n)}
+	return jvm.Value{Name: r.literalType(n)}
 }
 
-func (r *reader) literalType(n *node) string {
+func (r *reader) literalType(n *syntax.Node) string {
 	switch {
-	case strings.HasSuffix(n.kind, "_integer_literal"):
+	case strings.HasSuffix(n.Kind, "_integer_literal"):
 		if strings.ContainsAny(r.of(n), "lL") {
 			return "long"
 		}
 		return "int"
-	case strings.HasSuffix(n.kind, "_point_literal"):
+	case strings.HasSuffix(n.Kind, "_point_literal"):
 		if strings.HasSuffix(strings.ToLower(r.of(n)), "f") {
 			return "float"
 		}
 		return "double"
 	}
-	return literalTypes[n.kind]
+	return literalTypes[n.Kind]
 }
 
-func (r *reader) binary(n *node) value {
-	left, right := r.visit(n.get("left")), r.visit(n.get("right"))
+func (r *reader) binary(n *syntax.Node) jvm.Value {
+	left, right := r.visit(n.Get("left")), r.visit(n.Get("right"))
 	switch {
-	case n.get("operator").is("&&", "||", "<", ">", "<=", ">=", "==", "!="):
-		return value{name: "boolean"}
-	case left.name == "String" || right.name == "String":
-		return value{name: "String"}
-	case !left.primitive() || !right.primitive():
-		return value{}
-	case widths[right.name] > widths[left.name]:
+	case n.Get("operator").Is("&&", "||", "<", ">", "<=", ">=", "==", "!="):
+		return jvm.Value{Name: "boolean"}
+	case left.Name == "String" || right.Name == "String":
+		return jvm.Value{Name: "String"}
+	case !left.Primitive() || !right.Primitive():
+		return jvm.Value{}
+	case jvm.Widths[right.Name] > jvm.Widths[left.Name]:
 		left = right
 	}
-	if left.name != "boolean" && widths[left.name] < widths["int"] {
-		return value{name: "int"}
+	if left.Name != "boolean" && jvm.Widths[left.Name] < jvm.Widths["int"] {
+		return jvm.Value{Name: "int"}
 	}
 	return left
 }
 
 // name resolves a simple name: a variable, else a field, else a class, else a package.
-func (r *reader) name(name string, line int) value {
-	for _, l := range slices.Backward(r.locals) {
-		if l.name == name {
-			return l.typ
+func (r *reader) name(name string, line int) jvm.Value {
+	for _, l := range slices.Backward(r.Locals) {
+		if l.Name == name {
+			return l.Type
 		}
 	}
 	for _, c := range r.visible(name) {
-		if v, ok := r.field(value{class: c}, name, line); ok {
+		if v, ok := r.Field(jvm.Value{Class: c}, name, line); ok {
 			return v
 		}
 	}
-	if c := r.find(r.at.class.unit, r.at, name); c != nil {
-		return value{class: c, name: c.name, isType: true}
+	if c := r.Find(r.At.Class.Unit, r.At, name); c != nil {
+		return jvm.Value{Class: c, Name: c.Declared, IsType: true}
 	}
-	return foreignName("", name)
-}
-
-// foreignName goes by convention to tell a class outside the project from a constant or a package.
-func foreignName(qualifier, name string) value {
-	v := value{path: qualify(qualifier, name)}
-	if name != "" && unicode.IsUpper(rune(name[0])) && name != strings.ToUpper(name) {
-		v.name, v.isType = name, true
-	}
-	return v
+	return jvm.ForeignName("", name)
 }
 
 // visible returns the classes whose member of that name needs no qualifier here.
-func (r *reader) visible(name string) []*class {
-	var classes []*class
-	for c := r.at.class; c != nil; c = c.outer {
+func (r *reader) visible(name string) []*jvm.Class {
+	var classes []*jvm.Class
+	for c := r.At.Class; c != nil; c = c.Outer {
 		classes = append(classes, c)
 	}
-	u := r.at.class.unit
+	u := r.At.Class.Unit
 	for _, wanted := range []string{name, "*"} {
-		for _, i := range u.imports {
-			if !i.static || i.name != wanted {
+		for _, i := range u.Imports {
+			if !i.Static || i.Name != wanted {
 				continue
 			}
-			if c := r.findQualified(u, i.from); c != nil {
+			if c := r.FindQualified(u, i.From); c != nil {
 				classes = append(classes, c)
 			}
 		}
@@ -162,57 +154,36 @@ func (r *reader) visible(name string) []*class {
 	return classes
 }
 
-// field returns a field's type. Reading a static field counts as a call of what sets it.
-func (r *reader) field(object value, name string, line int) (value, bool) {
-	for _, c := range r.lineage(object.class) {
-		for _, f := range c.fields {
-			if f.name != name {
-				continue
-			}
-			if f.initializer != nil && f.initializer.static {
-				r.call(f.initializer, nil, line)
-			}
-			for _, m := range c.methods {
-				if m.Name == "<clinit>" && f.static {
-					r.call(m, nil, line)
-				}
-			}
-			return r.typeAt(scope{class: c}, f.typ, r.bind(object, c)), true
-		}
-	}
-	return value{}, false
-}
-
-func (r *reader) access(object value, member *node) value {
+func (r *reader) access(object jvm.Value, member *syntax.Node) jvm.Value {
 	name := r.of(member)
 	switch {
 	case name == "this":
-		object.isType = false
+		object.IsType = false
 		return object
-	case object.dims > 0:
-		return value{name: "int"}
-	case object.class != nil:
-		if v, ok := r.field(object, name, r.line(member.start)); ok {
+	case object.Dims > 0:
+		return jvm.Value{Name: "int"}
+	case object.Class != nil:
+		if v, ok := r.Field(object, name, r.Line(member.Start)); ok {
 			return v
 		}
-		if c := r.member(object.class, name); c != nil {
-			return value{class: c, name: c.name, isType: true}
+		if c := r.Member(object.Class, name); c != nil {
+			return jvm.Value{Class: c, Name: c.Declared, IsType: true}
 		}
-	case object.path != "":
-		if c := r.findQualified(r.at.class.unit, qualify(object.path, name)); c != nil {
-			return value{class: c, name: c.name, isType: true}
+	case object.Path != "":
+		if c := r.FindQualified(r.At.Class.Unit, jvm.Qualify(object.Path, name)); c != nil {
+			return jvm.Value{Class: c, Name: c.Declared, IsType: true}
 		}
-		return foreignName(object.path, name)
+		return jvm.ForeignName(object.Path, name)
 	}
-	return value{}
+	return jvm.Value{}
 }
 
 // arguments reads a call's arguments. A lambda's parameters get the type of element.
-func (r *reader) arguments(n *node, element value) []value {
-	var args []value
-	for _, argument := range n.get("arguments").children() {
-		if argument.is("lambda_expression") {
-			args = append(args, value{name: functional, args: []value{r.lambda(argument, element)}})
+func (r *reader) arguments(n *syntax.Node, element jvm.Value) []jvm.Value {
+	var args []jvm.Value
+	for _, argument := range n.Get("arguments").Children() {
+		if argument.Is("lambda_expression") {
+			args = append(args, jvm.Value{Name: jvm.Functional, Args: []jvm.Value{r.lambda(argument, element)}})
 		} else {
 			args = append(args, r.visit(argument))
 		}
@@ -221,39 +192,39 @@ func (r *reader) arguments(n *node, element value) []value {
 }
 
 // lambda returns the type of a lambda's expression.
-func (r *reader) lambda(n *node, element value) value {
-	mark, params := len(r.locals), n.get("parameters")
+func (r *reader) lambda(n *syntax.Node, element jvm.Value) jvm.Value {
+	mark, params := len(r.Locals), n.Get("parameters")
 	switch {
-	case params.is("identifier"):
-		r.declare(r.of(params), element)
-	case params.is("inferred_parameters"):
-		for _, p := range params.kids {
-			r.declare(r.of(p), element)
+	case params.Is("identifier"):
+		r.Declare(r.of(params), element)
+	case params.Is("inferred_parameters"):
+		for _, p := range params.Kids {
+			r.Declare(r.of(p), element)
 		}
 	default:
 		r.visit(params)
 	}
-	result := r.visit(n.get("body"))
-	r.locals = r.locals[:mark]
+	result := r.visit(n.Get("body"))
+	r.Locals = r.Locals[:mark]
 	return result
 }
 
-func (r *reader) instantiate(typ value, n *node) value {
-	args, line := r.arguments(n, value{}), r.line(n.start)
-	anonymous := r.localClass(n.first("class_body"))
+func (r *reader) instantiate(typ jvm.Value, n *syntax.Node) jvm.Value {
+	args, line := r.arguments(n, jvm.Value{}), r.Line(n.Start)
+	anonymous := r.localClass(n.First("class_body"))
 	if anonymous != nil {
-		typ.class = anonymous
+		typ.Class = anonymous
 	}
-	if typ.class == nil {
+	if typ.Class == nil {
 		return typ
 	}
-	r.create(typ.class)
-	r.construct(typ.class, args, line)
+	r.Create(typ.Class)
+	r.Construct(typ.Class, args, line)
 	// What implements a library's type is called back by code that is not in sight.
-	if typ.class.holder != nil && slices.Contains(r.supersOf(typ.class), nil) {
-		for _, m := range typ.class.methods {
-			if m.Kind == code.KindMethod && !m.private {
-				r.call(m, nil, line)
+	if typ.Class.Holder != nil && slices.Contains(r.SupersOf(typ.Class), nil) {
+		for _, m := range typ.Class.Methods {
+			if m.Kind == code.KindMethod && !m.Private {
+				r.Call(m, nil, line)
 			}
 		}
 	}
@@ -261,33 +232,33 @@ func (r *reader) instantiate(typ value, n *node) value {
 }
 
 // reference reads a method reference, which may mean any overload.
-func (r *reader) reference(n *node) {
-	if len(n.kids) == 0 {
+func (r *reader) reference(n *syntax.Node) {
+	if len(n.Kids) == 0 {
 		return
 	}
-	target, line := r.receiver(n.kids[0]), r.line(n.end-1)
-	if n.kids[0].is("type_identifier", "scoped_type_identifier", "generic_type") {
-		target = r.typeOf(n.kids[0])
+	target, line := r.receiver(n.Kids[0]), r.Line(n.End-1)
+	if n.Kids[0].Is("type_identifier", "scoped_type_identifier", "generic_type") {
+		target = r.typeOf(n.Kids[0])
 	}
-	if target.class == nil || target.dims > 0 {
+	if target.Class == nil || target.Dims > 0 {
 		return
 	}
-	if len(n.kids) > 1 && n.last().is("identifier") {
-		for _, m := range r.overloads(target.class, r.of(n.last())) {
-			r.call(m, target.class, line)
+	if len(n.Kids) > 1 && n.Last().Is("identifier") {
+		for _, m := range r.Overloads(target.Class, r.of(n.Last())) {
+			r.Call(m, target.Class, line)
 		}
 		return
 	}
-	r.create(target.class)
-	r.construct(target.class, nil, line)
-	for _, m := range constructorsOf(target.class) {
-		r.call(m, nil, line)
+	r.Create(target.Class)
+	r.Construct(target.Class, nil, line)
+	for _, m := range jvm.ConstructorsOf(target.Class) {
+		r.Call(m, nil, line)
 	}
 }
 
-func (r *reader) receiver(n *node) value {
-	if n.is("super") {
-		return value{class: r.superclass(r.at.class), name: "super", isType: true}
+func (r *reader) receiver(n *syntax.Node) jvm.Value {
+	if n.Is("super") {
+		return jvm.Value{Class: r.Superclass(r.At.Class), Name: "super", IsType: true}
 	}
 	return r.visit(n)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
 )
 
 func same[T any](t *testing.T, got, want T) {
@@ -20,13 +21,20 @@ func same[T any](t *testing.T, got, want T) {
 	}
 }
 
-func load(t testing.TB, root string, previous *Index) *Index {
+func load(t testing.TB, root string, previous *jvm.Index) *jvm.Index {
 	t.Helper()
-	x, err := Load(t.Context(), root, previous)
+	x, err := jvm.Languages{Language}.Load(t.Context(), root, previous)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return x
+}
+
+func resolve(x *jvm.Index, symbol code.Symbol, line int) *code.Element {
+	if places := x.Resolve(symbol, line); places != nil {
+		return places[0].Element
+	}
+	return nil
 }
 
 func write(t testing.TB, root string, files map[string]string) string {
@@ -85,7 +93,7 @@ func TestLayout(t *testing.T) {
 
 func TestSpellingsGiveOneResult(t *testing.T) {
 	const clean = "class A {\n  /** Café.\n   * Two. */\n  int é() {\n    return 1;\n  }\n}\n"
-	want, _ := new(Index).Parse("A.java", []byte(clean))
+	want, _ := load(t, t.TempDir(), nil).Parse("A.java", []byte(clean))
 	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "é", "\xe9")} {
 		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": text}), nil)
 		m := x.Lookup(want.Elements[0].Key())
@@ -96,12 +104,12 @@ func TestSpellingsGiveOneResult(t *testing.T) {
 
 func TestHashes(t *testing.T) {
 	const text = "class A { static final int N = 1; int f() { return N + 2; } }"
-	old, _ := new(Index).Parse("A.java", []byte(text))
+	old, _ := load(t, t.TempDir(), nil).Parse("A.java", []byte(text))
 	for _, c := range []struct {
 		from, to      string
 		shell, digest bool
 	}{{"N + 2", "N /* c */\n+2", false, false}, {"N + 2", "N + 3", false, true}, {"= 1", "= 2", true, false}, {"int f", "long f", true, true}} {
-		f, _ := new(Index).Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
+		f, _ := load(t, t.TempDir(), nil).Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
 		same(t, []bool{f.ShellHash != old.ShellHash, f.Elements[1].Digest != old.Elements[1].Digest}, []bool{c.shell, c.digest})
 	}
 }
@@ -121,7 +129,7 @@ func TestProblems(t *testing.T) {
 		{"@F(with = {1}, to = 2, open = 3, record = 4, module = 5, when = 6) " + body("@F(with = {1}) int with = 1;"), "", both},
 		{"int n = 1;\nvoid main() {}", "", "n main()"},
 		{body(strings.Repeat("{", 600) + strings.Repeat("}", 600)), "nest more than 500", ""},
-		{strings.Repeat(" ", maxFileBytes+1), "larger than 5 MB", ""},
+		{strings.Repeat(" ", 5<<20+1), "larger than 5 MB", ""},
 	} {
 		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": c.text, "B.java": "class B {}"}), nil)
 		f, _ := x.File("A.java")
@@ -144,7 +152,7 @@ func TestReloadLinksAndModules(t *testing.T) {
 	}
 	x := load(t, root, nil)
 	same(t, len(x.Files()), 3)
-	inB := x.Resolve(code.Symbol{Class: "X", Name: "f", Near: filepath.Join(root, "b/target/classes")}, 1)
+	inB := resolve(x, code.Symbol{Class: "X", Name: "f", Near: filepath.Join(root, "b/target/classes")}, 1)
 	same(t, inB.Class.Path, b)
 	x = load(t, write(t, root, map[string]string{a: "class X { void g() {} }"}), x)
 	same(t, x.Lookup(inB.Key()) == inB, true)
@@ -228,7 +236,7 @@ func TestMeasure(t *testing.T) {
   Object g() { return new Object() { public String toString() { return String.valueOf(f(1)); } }; }
 }`}), nil)
 	var got []code.Body
-	for _, m := range x.Methods(&x.files[0].unit.classes[0].Class) {
+	for _, m := range x.Methods(x.Files()[0].Classes[0]) {
 		body := x.Measure(m)
 		same(t, body.Text, x.Code(m))
 		body.Text = ""

@@ -1,68 +1,60 @@
 package java
 
-import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
+import (
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
+)
 
-// Measure describes a method's body. Its branches are those that javac emits, but for conditions on
-// named constants, which javac folds away.
-func (x *Index) Measure(of *code.Element) code.Body {
-	m := x.method(of)
-	if m == nil {
-		return code.Body{}
-	}
-	var body code.Body
-	if read, ok := x.bodies.get(m); ok {
-		body = *read[m].size
-	} else {
-		src, n := x.parseBody(m)
-		body = src.size(n)
-	}
-	body.Text = x.Code(of)
-	return body
+// Measure counts the branches that javac emits, but for conditions on named constants, which javac
+// folds away.
+func (java) Measure(src *jvm.Source, m *jvm.Method) code.Body {
+	return listing{src}.size(parseBody(src, m))
 }
 
-func (s *source) size(n *node) code.Body {
+func (s listing) size(n *syntax.Node) code.Body {
 	body := code.Body{Branches: s.branches(n)}
-	n.countSteps(&body)
+	countSteps(n, &body)
 	return body
 }
 
-func (n *node) countSteps(body *code.Body) {
-	if n == nil || n.is("class_body") || n.declaresClass() {
+func countSteps(n *syntax.Node, body *code.Body) {
+	if n == nil || n.Is("class_body") || declaresClass(n) {
 		return
 	}
-	if n.is("method_invocation", "object_creation_expression", "explicit_constructor_invocation") {
+	if n.Is("method_invocation", "object_creation_expression", "explicit_constructor_invocation") {
 		body.Calls++
 	}
-	if n.is("expression_statement", "local_variable_declaration", "explicit_constructor_invocation", "return_statement",
+	if n.Is("expression_statement", "local_variable_declaration", "explicit_constructor_invocation", "return_statement",
 		"throw_statement", "yield_statement", "assert_statement", "break_statement", "continue_statement") {
 		body.Statements++
 	}
-	for _, kid := range n.kids {
-		kid.countSteps(body)
+	for _, kid := range n.Kids {
+		countSteps(kid, body)
 	}
 }
 
 // branches counts the jumps in a statement, or in an expression whose value is used.
-func (s *source) branches(n *node) int {
-	if n == nil || n.is("class_body") || n.declaresClass() {
+func (s listing) branches(n *syntax.Node) int {
+	if n == nil || n.Is("class_body") || declaresClass(n) {
 		return 0
 	}
-	if n.get("operator").is("&&", "||", "!", "<", ">", "<=", ">=", "==", "!=") {
+	if n.Get("operator").Is("&&", "||", "!", "<", ">", "<=", ">=", "==", "!=") {
 		return s.condition(n)
 	}
 	count := 0
-	switch n.kind {
+	switch n.Kind {
 	case "enhanced_for_statement", "switch_expression":
 		count++
 	case "instanceof_expression":
-		if n.get("name") != nil || n.get("pattern") != nil {
+		if n.Get("name") != nil || n.Get("pattern") != nil {
 			count++
 		}
 	case "assert_statement":
 		count++ // It first tests whether assertions are on.
 	}
-	for i, kid := range n.kids {
-		if kid.field == "condition" || n.is("guard", "assert_statement") && i == 0 {
+	for i, kid := range n.Kids {
+		if kid.Field == "condition" || n.Is("guard", "assert_statement") && i == 0 {
 			count += s.condition(kid)
 		} else {
 			count += s.branches(kid)
@@ -72,19 +64,19 @@ func (s *source) branches(n *node) int {
 }
 
 // condition counts the jumps in an expression that decides where to go.
-func (s *source) condition(n *node) int {
-	operator := n.get("operator")
+func (s listing) condition(n *syntax.Node) int {
+	operator := n.Get("operator")
 	switch {
-	case n == nil || n.is("true", "false"):
+	case n == nil || n.Is("true", "false"):
 		return 0
-	case n.is("parenthesized_expression") || operator.is("!"):
-		return s.condition(n.last())
-	case operator.is("&&", "||"):
-		return s.condition(n.get("left")) + s.condition(n.get("right"))
-	case n.is("ternary_expression"):
-		return s.condition(n.get("condition")) + s.condition(n.get("consequence")) + s.condition(n.get("alternative"))
-	case n.is("binary_expression", "instanceof_expression"):
-		return 1 + s.branches(n.get("left")) + s.branches(n.get("right"))
+	case n.Is("parenthesized_expression") || operator.Is("!"):
+		return s.condition(n.Last())
+	case operator.Is("&&", "||"):
+		return s.condition(n.Get("left")) + s.condition(n.Get("right"))
+	case n.Is("ternary_expression"):
+		return s.condition(n.Get("condition")) + s.condition(n.Get("consequence")) + s.condition(n.Get("alternative"))
+	case n.Is("binary_expression", "instanceof_expression"):
+		return 1 + s.branches(n.Get("left")) + s.branches(n.Get("right"))
 	}
 	return 1 + s.branches(n)
 }

@@ -1,17 +1,22 @@
 package java
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
+)
 
 // parseOutline parses a file's declarations. Most of a file is method bodies that declare nothing,
 // so it first tries without those. Only a file that then has an error is parsed whole.
-func parseOutline(words *tokens) (syntax, error) {
+func parseOutline(words *tokens) (syntax.Tree, error) {
 	marks, bodies, err := words.survey()
 	if err != nil {
-		return syntax{}, err
+		return syntax.Tree{}, err
 	}
 	c := copier{outline: true, marks: marks}
 	if len(bodies) > 0 {
-		if tree, err := c.parse(words.without(bodies), []byte(words.text)); err != nil || tree.firstError < 0 {
+		if tree, err := c.parse(words.without(bodies), []byte(words.Text)); err != nil || tree.FirstError < 0 {
 			return tree, err
 		}
 	}
@@ -28,11 +33,11 @@ func (t *tokens) survey() (marks []int32, bodies []braces, err error) {
 	matched := true
 	// body is where the latest method's body opens. One that holds another method is no longer it.
 	body := -1
-	for i, r := range t.list {
-		switch word := t.at(i); word {
+	for i, r := range t.List {
+		switch word := t.At(i); word {
 		case "(", "{", "[":
-			if open = append(open, i); len(open) > maxNesting {
-				return nil, nil, errTooDeep
+			if open = append(open, i); len(open) > jvm.MaxNesting {
+				return nil, nil, jvm.ErrTooDeep
 			}
 		case ")", "}", "]":
 			if len(open) == 0 {
@@ -41,22 +46,22 @@ func (t *tokens) survey() (marks []int32, bodies []braces, err error) {
 			}
 			from := open[len(open)-1]
 			open = open[:len(open)-1]
-			matched = matched && t.at(from) == opener(word)
-			if from == body && (len(marks) == 0 || marks[len(marks)-1] < t.list[from].start) {
+			matched = matched && t.At(from) == opener(word)
+			if from == body && (len(marks) == 0 || marks[len(marks)-1] < t.List[from].Start) {
 				bodies = append(bodies, braces{from, i})
 			}
-			if word != ")" || startsStatement(t.at(from-1)) {
+			if word != ")" || startsStatement(t.At(from-1)) {
 				continue
 			}
-			if t.at(i+1) == "{" {
-				marks = append(marks, r.start)
+			if t.At(i+1) == "{" {
+				marks = append(marks, r.Start)
 			}
-			if next := t.afterThrows(i + 1); t.at(next) == "{" && t.namesMethod(from-1) {
+			if next := t.afterThrows(i + 1); t.At(next) == "{" && t.namesMethod(from-1) {
 				body = next
 			}
 		case "class", "interface", "enum", "record":
-			if isWord(t.at(i + 1)) {
-				marks = append(marks, r.start)
+			if jvm.IsWord(t.At(i + 1)) {
+				marks = append(marks, r.Start)
 			}
 		}
 	}
@@ -86,8 +91,8 @@ func startsStatement(word string) bool {
 
 // afterThrows skips a throws clause that starts at i.
 func (t *tokens) afterThrows(i int) int {
-	if t.at(i) == "throws" {
-		for isWord(t.at(i)) || t.at(i) == "," || t.at(i) == "." {
+	if t.At(i) == "throws" {
+		for jvm.IsWord(t.At(i)) || t.At(i) == "," || t.At(i) == "." {
 			i++
 		}
 	}
@@ -98,17 +103,17 @@ func (t *tokens) afterThrows(i int) int {
 // type or a modifier. If not, the block may be the body of a class: an anonymous one, a record or an
 // enum constant.
 func (t *tokens) namesMethod(i int) bool {
-	if !isWord(t.at(i)) {
+	if !jvm.IsWord(t.At(i)) {
 		return false
 	}
-	switch i--; t.at(i) {
+	switch i--; t.At(i) {
 	case "]":
 		return true
 	case "new", "record":
 		return false
 	case ">":
 		for depth := 1; depth > 0; {
-			switch i--; t.at(i) {
+			switch i--; t.At(i) {
 			case ">":
 				depth++
 			case "<":
@@ -117,20 +122,20 @@ func (t *tokens) namesMethod(i int) bool {
 				return false
 			}
 		}
-		return t.at(i-1) != "new"
+		return t.At(i-1) != "new"
 	}
-	for isWord(t.at(i)) && t.at(i-1) == "." {
+	for jvm.IsWord(t.At(i)) && t.At(i-1) == "." {
 		i -= 2
 	}
-	return isWord(t.at(i)) && t.at(i-1) != "@"
+	return jvm.IsWord(t.At(i)) && t.At(i-1) != "@"
 }
 
 // without returns the tokens with those bodies emptied.
 func (t *tokens) without(bodies []braces) *tokens {
-	kept := make([][]span, 0, len(bodies)+1)
+	kept := make([][]jvm.Span, 0, len(bodies)+1)
 	from := 0
 	for _, body := range bodies {
-		kept, from = append(kept, t.list[from:body.open+1]), body.close
+		kept, from = append(kept, t.List[from:body.open+1]), body.close
 	}
-	return &tokens{text: t.text, list: slices.Concat(append(kept, t.list[from:])...)}
+	return &tokens{jvm.Tokens{Text: t.Text, List: slices.Concat(append(kept, t.List[from:])...)}}
 }

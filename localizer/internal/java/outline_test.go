@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
 )
 
-func (n *node) print(b *strings.Builder) {
-	fmt.Fprintln(b, n.kind, n.field, n.span, len(n.kids))
-	for _, kid := range n.kids {
-		kid.print(b)
+func printTree(n *syntax.Node, b *strings.Builder) {
+	fmt.Fprintln(b, n.Kind, n.Field, n.Span, len(n.Kids))
+	for _, kid := range n.Kids {
+		printTree(kid, b)
 	}
 }
 
@@ -32,16 +33,16 @@ func sameOutline(t *testing.T, name, text string) (skipped []string) {
 		t.Fatal(err)
 	}
 	whole, err := parseTolerantly(copier{outline: true, marks: marks}, words)
-	if err != nil || whole.firstError >= 0 {
+	if err != nil || whole.FirstError >= 0 {
 		t.Fatalf("%s does not parse: %v", name, err)
 	}
-	quick.root.print(&got)
-	whole.root.print(&want)
+	printTree(quick.Root, &got)
+	printTree(whole.Root, &want)
 	if got.String() != want.String() {
 		t.Errorf("skipping bodies changed the outline of %s", name)
 	}
 	for _, body := range bodies {
-		skipped = append(skipped, text[words.list[body.open].start:words.list[body.close].end])
+		skipped = append(skipped, text[words.List[body.open].Start:words.List[body.close].End])
 	}
 	return skipped
 }
@@ -70,14 +71,14 @@ func TestSkippingBodiesKeepsTheJDKsOutlines(t *testing.T) {
 	defer archive.Close()
 	skipped := 0
 	for i, f := range archive.File {
-		if i%100 != 0 || !isSource(f.Name) {
+		if i%100 != 0 || !strings.HasSuffix(f.Name, ".java") {
 			continue
 		}
 		data, err := fs.ReadFile(archive, f.Name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		skipped += len(sameOutline(t, f.Name, decode(data)))
+		skipped += len(sameOutline(t, f.Name, string(data)))
 	}
 	if skipped < 500 {
 		t.Errorf("only %d bodies were skipped", skipped)

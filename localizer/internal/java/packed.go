@@ -11,14 +11,14 @@ type packed struct {
 
 // pack takes the tokens' text, or a rewrite of it with the same offsets.
 func (t *tokens) pack(text []byte) packed {
-	p := packed{make([]byte, 0, len(text)/2), make([]int32, 1, len(t.list)/2+1), make([]int32, 1, len(t.list)/2+1)}
+	p := packed{make([]byte, 0, len(text)/2), make([]int32, 1, len(t.List)/2+1), make([]int32, 1, len(t.List)/2+1)}
 	end := int32(0)
-	for _, r := range t.list {
-		if r.start > end {
+	for _, r := range t.List {
+		if r.Start > end {
 			p.text = append(p.text, '\n')
-			p.starts, p.origins = append(p.starts, int32(len(p.text))), append(p.origins, r.start)
+			p.starts, p.origins = append(p.starts, int32(len(p.text))), append(p.origins, r.Start)
 		}
-		p.text, end = append(p.text, text[r.start:r.end]...), r.end
+		p.text, end = append(p.text, text[r.Start:r.End]...), r.End
 	}
 	return p
 }

@@ -78,17 +78,17 @@ func TestResolveAgreesWithJavac(t *testing.T) {
 	}
 	x := load(t, "testdata", nil)
 	got := map[int][]string{}
-	for _, jvm := range disassemble(t, classes) {
-		for _, line := range jvm.lines {
-			m := x.Resolve(jvm.Symbol, line)
+	for _, symbol := range disassemble(t, classes) {
+		for _, line := range symbol.lines {
+			m := resolve(x, symbol.Symbol, line)
 			if m == nil {
 				continue
 			}
-			if jvm.synthetic || m.Class.Name != jvm.Class {
-				t.Errorf("%v:%d gave %v of %s", jvm.Symbol, line, m, m.Class.Name)
+			if symbol.synthetic || m.Class.Name != symbol.Class {
+				t.Errorf("%v:%d gave %v of %s", symbol.Symbol, line, m, m.Class.Name)
 			}
-			if m.Name == "jumps" && x.Measure(m).Branches != jvm.jumps {
-				t.Errorf("%d branches, but javac emits %d", x.Measure(m).Branches, jvm.jumps)
+			if m.Name == "jumps" && x.Measure(m).Branches != symbol.jumps {
+				t.Errorf("%d branches, but javac emits %d", x.Measure(m).Branches, symbol.jumps)
 			}
 			got[line] = append(got[line], strings.ReplaceAll(m.Signature(), " ", ""))
 		}
@@ -109,22 +109,22 @@ func TestResolveOnALibrary(t *testing.T) {
 	x := load(t, folder, nil)
 	same(t, x.Warnings(), nil)
 	var lines, resolved, renumbered, methods, sameJumps int
-	for _, jvm := range disassemble(t, folder) {
-		for i, line := range jvm.lines {
+	for _, symbol := range disassemble(t, folder) {
+		for i, line := range symbol.lines {
 			lines++
-			m := x.Resolve(jvm.Symbol, line)
-			plain := !jvm.synthetic && !strings.ContainsAny(jvm.Name, "<$") && jvm.Name != "values" && jvm.Name != "valueOf"
-			if plain && (m == nil || m.Name != jvm.Name) || jvm.synthetic && m != nil || m == nil && strings.HasPrefix(jvm.Name, "lambda$") {
-				t.Errorf("%v:%d gave %v", jvm.Symbol, line, m)
+			m := resolve(x, symbol.Symbol, line)
+			plain := !symbol.synthetic && !strings.ContainsAny(symbol.Name, "<$") && symbol.Name != "values" && symbol.Name != "valueOf"
+			if plain && (m == nil || m.Name != symbol.Name) || symbol.synthetic && m != nil || m == nil && strings.HasPrefix(symbol.Name, "lambda$") {
+				t.Errorf("%v:%d gave %v", symbol.Symbol, line, m)
 			}
 			if m == nil {
 				continue
 			}
-			if resolved++; m.Class.Name != jvm.Class {
+			if resolved++; m.Class.Name != symbol.Class {
 				renumbered++
 			}
 			if plain && i == 0 {
-				if methods++; x.Measure(m).Branches == jvm.jumps {
+				if methods++; x.Measure(m).Branches == symbol.jumps {
 					sameJumps++
 				}
 			}

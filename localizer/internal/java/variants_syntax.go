@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
 )
 
 // The odds in this file and the next are set by judgement: 1 is an ordinary slip.
@@ -23,16 +26,16 @@ var confused = map[string]map[string]float64{
 	"=": {"+=": 0.5}, "++": {"--": 3}, "--": {"++": 3},
 }
 
-func (v value) numeric() bool { return v.dims == 0 && widths[v.name] > 0 }
+func numeric(v jvm.Value) bool { return v.Dims == 0 && jvm.Widths[v.Name] > 0 }
 
 // between returns an operator by the text around it, since the tree keeps only some.
-func (v *varier) between(from, to int32) (operator string, at span) {
-	operator = strings.TrimSpace(v.text[from:to])
-	start := from + int32(strings.Index(v.text[from:to], operator))
-	return operator, span{start, start + int32(len(operator))}
+func (v *varier) between(from, to int32) (operator string, at jvm.Span) {
+	operator = strings.TrimSpace(v.Text[from:to])
+	start := from + int32(strings.Index(v.Text[from:to], operator))
+	return operator, jvm.Span{Start: start, End: start + int32(len(operator))}
 }
 
-func (v *varier) confuse(n *node, operator string, at span, fits func(other string) bool) {
+func (v *varier) confuse(n *syntax.Node, operator string, at jvm.Span, fits func(other string) bool) {
 	for _, other := range slices.Sorted(maps.Keys(confused[operator])) {
 		if fits(other) {
 			v.replace(n, at, other, confused[operator][other])
@@ -40,18 +43,18 @@ func (v *varier) confuse(n *node, operator string, at span, fits func(other stri
 	}
 }
 
-func (v *varier) binaryOperators(n *node) {
-	left, right := n.get("left"), n.get("right")
+func (v *varier) binaryOperators(n *syntax.Node) {
+	left, right := n.Get("left"), n.Get("right")
 	if left == nil || right == nil {
 		return
 	}
-	operator, at := v.between(left.end, right.start)
+	operator, at := v.between(left.End, right.Start)
 	a, b := v.types[left], v.types[right]
-	if operator == "+" && (a.name == "String" || b.name == "String") {
+	if operator == "+" && (a.Name == "String" || b.Name == "String") {
 		v.swap(n, left, right, 0.2)
 		return
 	}
-	ordered := a.numeric() || b.numeric() || !a.known() && !b.known()
+	ordered := numeric(a) || numeric(b) || !a.Known() && !b.Known()
 	v.confuse(n, operator, at, func(other string) bool {
 		return ordered || !strings.ContainsAny(other, "<>") || !strings.Contains(operator, "=")
 	})
@@ -59,59 +62,59 @@ func (v *varier) binaryOperators(n *node) {
 	case "-", "/", "%":
 		v.swap(n, left, right, 0.7)
 	case "&&", "||":
-		v.replace(n, n.span, v.of(left), 0.4)
-		v.replace(n, n.span, v.of(right), 0.4)
+		v.replace(n, n.Span, v.of(left), 0.4)
+		v.replace(n, n.Span, v.of(right), 0.4)
 	case "==", "!=":
-		if a.name == "String" && b.name == "String" || a.name != "" && !a.primitive() && a.name == b.name {
-			v.replace(n, n.span, strings.Trim(operator, "=")+v.of(left)+".equals("+v.of(right)+")", 1.5)
+		if a.Name == "String" && b.Name == "String" || a.Name != "" && !a.Primitive() && a.Name == b.Name {
+			v.replace(n, n.Span, strings.Trim(operator, "=")+v.of(left)+".equals("+v.of(right)+")", 1.5)
 		}
 	}
 	if (operator == "+" || operator == "-") && v.of(right) == "1" {
-		v.replace(n, n.span, v.of(left), 2)
+		v.replace(n, n.Span, v.of(left), 2)
 	}
 	// Brackets may be missing around the looser of two operators.
 	if operator == "+" || operator == "-" || operator == "||" {
-		if inner := right.get("left"); right.is("binary_expression") && inner != nil {
-			v.replace(n, span{left.start, inner.end}, "("+v.text[left.start:inner.end]+")", 0.6)
+		if inner := right.Get("left"); right.Is("binary_expression") && inner != nil {
+			v.replace(n, jvm.Span{Start: left.Start, End: inner.End}, "("+v.Text[left.Start:inner.End]+")", 0.6)
 		}
-		if inner := left.get("right"); left.is("binary_expression") && inner != nil {
-			v.replace(n, span{inner.start, right.end}, "("+v.text[inner.start:right.end]+")", 0.6)
+		if inner := left.Get("right"); left.Is("binary_expression") && inner != nil {
+			v.replace(n, jvm.Span{Start: inner.Start, End: right.End}, "("+v.Text[inner.Start:right.End]+")", 0.6)
 		}
 	}
 }
 
-func (v *varier) otherOperators(n *node) {
-	operand := n.last()
+func (v *varier) otherOperators(n *syntax.Node) {
+	operand := n.Last()
 	switch {
 	case operand == nil:
-	case n.is("assignment_expression") && n.get("left") != nil:
-		operator, at := v.between(n.get("left").end, operand.start)
-		v.confuse(n, operator, at, func(string) bool { return operator != "=" || v.types[n].numeric() })
-	case n.is("unary_expression"):
-		v.replace(n, n.span, v.of(operand), 2.5)
-	case operand.start == n.start:
-		operator, at := v.between(operand.end, n.end)
+	case n.Is("assignment_expression") && n.Get("left") != nil:
+		operator, at := v.between(n.Get("left").End, operand.Start)
+		v.confuse(n, operator, at, func(string) bool { return operator != "=" || numeric(v.types[n]) })
+	case n.Is("unary_expression"):
+		v.replace(n, n.Span, v.of(operand), 2.5)
+	case operand.Start == n.Start:
+		operator, at := v.between(operand.End, n.End)
 		v.confuse(n, operator, at, func(string) bool { return true })
 		v.moveUpdate(n, operator+v.of(operand))
 	default:
-		operator, at := v.between(n.start, operand.start)
+		operator, at := v.between(n.Start, operand.Start)
 		v.confuse(n, operator, at, func(string) bool { return true })
 		v.moveUpdate(n, v.of(operand)+operator)
 	}
 }
 
 // moveUpdate turns i++ into ++i, or back, where the value is used.
-func (v *varier) moveUpdate(n *node, moved string) {
-	if !v.parents[n].is("expression_statement", "for_statement") {
-		v.replace(n, n.span, moved, 1)
+func (v *varier) moveUpdate(n *syntax.Node, moved string) {
+	if !v.parents[n].Is("expression_statement", "for_statement") {
+		v.replace(n, n.Span, moved, 1)
 	}
 }
 
-func (v *varier) literal(n *node) {
+func (v *varier) literal(n *syntax.Node) {
 	text := v.of(n)
-	switch n.kind {
+	switch n.Kind {
 	case "true", "false":
-		v.replace(n, n.span, strconv.FormatBool(n.kind == "false"), 3)
+		v.replace(n, n.Span, strconv.FormatBool(n.Kind == "false"), 3)
 	case "decimal_integer_literal", "hex_integer_literal":
 		digits := strings.TrimRight(text, "lL")
 		number, err := strconv.ParseInt(digits, 0, 64)
@@ -119,10 +122,10 @@ func (v *varier) literal(n *node) {
 			return
 		}
 		spell := func(other int64, odds float64) {
-			if spelled := strconv.FormatInt(other, 10); n.kind == "hex_integer_literal" && other >= 0 {
-				v.replace(n, n.span, "0x"+strconv.FormatInt(other, 16)+text[len(digits):], odds)
-			} else if other >= 0 || v.text[n.start-1] != '-' {
-				v.replace(n, n.span, spelled+text[len(digits):], odds)
+			if spelled := strconv.FormatInt(other, 10); n.Kind == "hex_integer_literal" && other >= 0 {
+				v.replace(n, n.Span, "0x"+strconv.FormatInt(other, 16)+text[len(digits):], odds)
+			} else if other >= 0 || v.Text[n.Start-1] != '-' {
+				v.replace(n, n.Span, spelled+text[len(digits):], odds)
 			}
 		}
 		spell(number+1, 1.5)
@@ -134,93 +137,93 @@ func (v *varier) literal(n *node) {
 		}
 	case "decimal_floating_point_literal":
 		for _, other := range []string{"0", "1"} {
-			v.replace(n, n.span, other+".0"+text[len(strings.TrimRight(text, "fFdD")):], 0.6)
+			v.replace(n, n.Span, other+".0"+text[len(strings.TrimRight(text, "fFdD")):], 0.6)
 		}
 	}
-	others := v.literals[n.kind]
+	others := v.literals[n.Kind]
 	for _, other := range others[:min(len(others), 6)] {
-		v.replace(n, n.span, other, 0.3)
+		v.replace(n, n.Span, other, 0.3)
 	}
 }
 
 // isCondition reports whether a node's value decides where to go.
-func (v *varier) isCondition(n *node) bool {
+func (v *varier) isCondition(n *syntax.Node) bool {
 	parent := v.parents[n]
-	return n.field == "condition" && !n.is("parenthesized_expression", "condition") ||
-		parent.is("parenthesized_expression", "condition") && parent.field == "condition" && !v.parents[parent].is("switch_expression") ||
-		parent.is("binary_expression") && parent.get("operator").is("&&", "||") && n.field != "operator"
+	return n.Field == "condition" && !n.Is("parenthesized_expression", "condition") ||
+		parent.Is("parenthesized_expression", "condition") && parent.Field == "condition" && !v.parents[parent].Is("switch_expression") ||
+		parent.Is("binary_expression") && parent.Get("operator").Is("&&", "||") && n.Field != "operator"
 }
 
 // negate leaves out comparisons, whose operators are varied.
-func (v *varier) negate(n *node, typ value) {
-	returned := v.parents[n].is("return_statement") && v.at.method.result.name == "boolean"
-	if !v.isCondition(n) && !returned && (typ.name != "boolean" || !v.parents[n].is("argument_list", "variable_declarator")) {
+func (v *varier) negate(n *syntax.Node, typ jvm.Value) {
+	returned := v.parents[n].Is("return_statement") && v.At.Method.Result.Name == "boolean"
+	if !v.isCondition(n) && !returned && (typ.Name != "boolean" || !v.parents[n].Is("argument_list", "variable_declarator")) {
 		return
 	}
 	switch {
-	case n.is("identifier", "method_invocation", "field_access", "array_access", "parenthesized_expression"):
-		v.replace(n, n.span, "!"+v.of(n), 2.5)
-	case n.is("instanceof_expression"):
-		v.replace(n, n.span, "!("+v.of(n)+")", 2)
-	case n.get("operator").is("&&", "||"):
-		v.replace(n, n.span, "!("+v.of(n)+")", 0.3)
+	case n.Is("identifier", "method_invocation", "field_access", "array_access", "parenthesized_expression"):
+		v.replace(n, n.Span, "!"+v.of(n), 2.5)
+	case n.Is("instanceof_expression"):
+		v.replace(n, n.Span, "!("+v.of(n)+")", 2)
+	case n.Get("operator").Is("&&", "||"):
+		v.replace(n, n.Span, "!("+v.of(n)+")", 0.3)
 	}
 }
 
 // offByOne also tries the other sign.
-func (v *varier) offByOne(n *node, typ value) {
+func (v *varier) offByOne(n *syntax.Node, typ jvm.Value) {
 	parent := v.parents[n]
-	used := parent.is("argument_list", "return_statement", "dimensions_expr") || n.field == "index" || n.field == "value" ||
-		n.field == "right" && (parent.is("assignment_expression") || parent.get("operator").is("<", ">", "<=", ">=", "=="))
-	if !used || !typ.numeric() || !n.is("identifier", "method_invocation", "field_access", "binary_expression") {
+	used := parent.Is("argument_list", "return_statement", "dimensions_expr") || n.Field == "index" || n.Field == "value" ||
+		n.Field == "right" && (parent.Is("assignment_expression") || parent.Get("operator").Is("<", ">", "<=", ">=", "=="))
+	if !used || !numeric(typ) || !n.Is("identifier", "method_invocation", "field_access", "binary_expression") {
 		return
 	}
-	if typ.name == "int" || typ.name == "long" {
-		v.replace(n, n.span, v.of(n)+" - 1", 0.5)
-		v.replace(n, n.span, v.of(n)+" + 1", 0.5)
+	if typ.Name == "int" || typ.Name == "long" {
+		v.replace(n, n.Span, v.of(n)+" - 1", 0.5)
+		v.replace(n, n.Span, v.of(n)+" + 1", 0.5)
 	}
-	if !n.is("binary_expression") && n.field != "index" {
-		v.replace(n, n.span, "-"+v.of(n), 0.15)
+	if !n.Is("binary_expression") && n.Field != "index" {
+		v.replace(n, n.Span, "-"+v.of(n), 0.15)
 	}
 }
 
 // guard protects the use of a variable that may be null.
-func (v *varier) guard(n *node) {
-	object := n.get("object")
-	if typ := v.types[object]; !object.is("identifier") || typ.isType || typ.path != "" {
+func (v *varier) guard(n *syntax.Node) {
+	object := n.Get("object")
+	if typ := v.types[object]; !object.Is("identifier") || typ.IsType || typ.Path != "" {
 		return
 	}
 	name := v.of(object)
 	for test := n; test != v.statement(n); test = v.parents[test] {
 		if v.isCondition(test) {
 			for _, guarded := range []string{name + " != null && " + v.of(test), name + " == null || " + v.of(test)} {
-				if v.parents[test].is("binary_expression") {
+				if v.parents[test].Is("binary_expression") {
 					guarded = "(" + guarded + ")"
 				}
-				v.replace(n, test.span, guarded, 0.3)
+				v.replace(n, test.Span, guarded, 0.3)
 			}
 			return
 		}
 	}
 	statement := v.statement(n)
-	indent := v.text[v.starts[v.line(statement.start)-1]:statement.start]
-	if !v.parents[statement].is("block", "constructor_body") || strings.TrimSpace(indent) != "" {
+	indent := v.Text[v.Starts[v.Line(statement.Start)-1]:statement.Start]
+	if !v.parents[statement].Is("block", "constructor_body") || strings.TrimSpace(indent) != "" {
 		return
 	}
-	if statement.is("expression_statement") {
-		v.replace(n, statement.span, "if ("+name+" != null) "+v.of(statement), 0.15)
+	if statement.Is("expression_statement") {
+		v.replace(n, statement.Span, "if ("+name+" != null) "+v.of(statement), 0.15)
 	}
-	v.replace(n, span{statement.start, statement.start}, "if ("+name+" == null) return"+v.nothing()+";\n"+indent, 0.15)
+	v.replace(n, jvm.Span{Start: statement.Start, End: statement.Start}, "if ("+name+" == null) return"+v.nothing()+";\n"+indent, 0.15)
 }
 
 // nothing is what the method might return for no input.
 func (v *varier) nothing() string {
-	switch result := v.typeAt(v.at, v.at.method.result, nil); {
-	case result.name == "void" || !result.known():
+	switch result := v.TypeAt(v.At, v.At.Method.Result, nil); {
+	case result.Name == "void" || !result.Known():
 		return ""
-	case result.numeric():
+	case numeric(result):
 		return " 0"
-	case result.primitive():
+	case result.Primitive():
 		return " false"
 	}
 	return " null"

@@ -10,7 +10,8 @@ import (
 
 func TestTheOriginPicksAVersion(t *testing.T) {
 	const text = "package p;\nclass A {\n  void f() {}\n}"
-	x := load(t, write(t, t.TempDir(), map[string]string{
+	root := t.TempDir()
+	x := load(t, write(t, root, map[string]string{
 		"a/src/main/java/p/A.java": text, "a/src/main/java11/p/A.java": text, "a/src/java17/java/p/A.java": text,
 		"b-java8/src/main/java/p/A.java": text,
 	}), nil)
@@ -23,8 +24,8 @@ func TestTheOriginPicksAVersion(t *testing.T) {
 		"a/target/classes-java9":                "a/src/java17/java a/src/main/java a/src/main/java11",
 		"b-java8/target/classes":                "b-java8/src/main/java",
 	} {
-		from := x.abs(origin)
-		e := x.Resolve(code.Symbol{Class: "p.A", Name: "f", Near: from, Origin: from}, 3)
+		from := filepath.Join(root, origin)
+		e := resolve(x, code.Symbol{Class: "p.A", Name: "f", Near: from, Origin: from}, 3)
 		var got []string
 		for _, version := range append([]*code.Element{e}, x.Twins(e, from)...) {
 			got = append(got, filepath.ToSlash(filepath.Dir(filepath.Dir(version.Path))))
@@ -61,7 +62,7 @@ class A { void first() {}
 		{"A$Op$1", "apply", 6, "Op.PLUS.apply()"},
 	} {
 		got := ""
-		if e := x.Resolve(code.Symbol{Class: c.class, Name: c.name}, c.line); e != nil {
+		if e := resolve(x, code.Symbol{Class: c.class, Name: c.name}, c.line); e != nil {
 			got = e.String()
 		}
 		if got != c.want {

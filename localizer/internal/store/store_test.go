@@ -15,12 +15,13 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/inputs"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/java"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
 const pricing = "src/main/java/shop/Pricing.java"
 
-var languages = code.Languages{java.Language}
+var languages = jvm.Join(java.Language)
 
 func scan(t *testing.T, root string) (code.Index, *inputs.Project) {
 	t.Helper()

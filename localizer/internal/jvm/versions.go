@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"path"
@@ -23,8 +23,8 @@ func releaseOf(folders ...string) string {
 }
 
 // place returns the module of a class, and the release that its source root is for.
-func (c *class) place() (module, release string) {
-	root := sourceRoot(c.Path, c.unit.pkg)
+func (c *Class) place() (module, release string) {
+	root := sourceRoot(c.Path, c.Unit.Package)
 	src := max(len(root)-1, 0)
 	for i, folder := range root {
 		if folder == "src" {
@@ -36,14 +36,14 @@ func (c *class) place() (module, release string) {
 
 // versions returns those of a multi-release class that a JVM can have loaded from origin, which may
 // be "". For any other class it returns nil.
-func (x *Index) versions(c *class, origin string) []*class {
+func (x *Index) versions(c *Class, origin string) []*Class {
 	namesakes := x.classes[shape(c.Name)]
-	if len(namesakes) < 2 || namesakes[0].unit == namesakes[len(namesakes)-1].unit {
+	if len(namesakes) < 2 || namesakes[0].Unit == namesakes[len(namesakes)-1].Unit {
 		return nil
 	}
 	module, _ := c.place()
 	loaded := releaseOf(filepath.Base(origin))
-	var all, fitting []*class
+	var all, fitting []*Class
 	for _, other := range namesakes {
 		if in, release := other.place(); in == module && other.Test == c.Test {
 			if all = append(all, other); origin != "" && release == loaded {
@@ -51,7 +51,7 @@ func (x *Index) versions(c *class, origin string) []*class {
 			}
 		}
 	}
-	if !slices.ContainsFunc(all, func(c *class) bool { _, release := c.place(); return release != "" }) {
+	if !slices.ContainsFunc(all, func(c *Class) bool { _, release := c.place(); return release != "" }) {
 		return nil
 	}
 	if fitting != nil {
@@ -61,11 +61,11 @@ func (x *Index) versions(c *class, origin string) []*class {
 }
 
 // loadable drops the versions that did not come from origin.
-func (x *Index) loadable(classes []*class, origin string) []*class {
-	if origin == "" || len(classes) < 2 || classes[0].unit == classes[len(classes)-1].unit {
+func (x *Index) loadable(classes []*Class, origin string) []*Class {
+	if origin == "" || len(classes) < 2 || classes[0].Unit == classes[len(classes)-1].Unit {
 		return classes
 	}
-	return slices.DeleteFunc(slices.Clone(classes), func(c *class) bool {
+	return slices.DeleteFunc(slices.Clone(classes), func(c *Class) bool {
 		versions := x.versions(c, origin)
 		return versions != nil && !slices.Contains(versions, c)
 	})
@@ -82,13 +82,13 @@ func (x *Index) Twins(e *code.Element, origin string) (twins []*code.Element) {
 	return twins
 }
 
-func (x *Index) twins(m *method, origin string) (twins []*method) {
-	for _, c := range x.versions(m.owner, origin) {
-		if c.unit == m.owner.unit || c.Name != m.owner.Name {
+func (x *Index) twins(m *Method, origin string) (twins []*Method) {
+	for _, c := range x.versions(m.Owner, origin) {
+		if c.Unit == m.Owner.Unit || c.Name != m.Owner.Name {
 			continue
 		}
-		for _, other := range c.methods {
-			if !other.abstract && other.Name == m.Name && other.Ordinal == m.Ordinal && slices.Equal(other.Parameters, m.Parameters) {
+		for _, other := range c.Methods {
+			if !other.Abstract && other.Name == m.Name && other.Ordinal == m.Ordinal && slices.Equal(other.Parameters, m.Parameters) {
 				twins = append(twins, other)
 			}
 		}
@@ -97,7 +97,7 @@ func (x *Index) twins(m *method, origin string) (twins []*method) {
 }
 
 // withTwins adds the other versions of methods, since the source does not tell which one runs.
-func (x *Index) withTwins(methods []*method) []*method {
+func (x *Index) withTwins(methods []*Method) []*Method {
 	for _, m := range methods {
 		if m != nil {
 			methods = append(methods, x.twins(m, "")...)

@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"sync"
@@ -9,31 +9,31 @@ import (
 // roster sorts the methods of a test class by what they do for its tests.
 type roster struct {
 	// methods have a body. Inherited ones count, unless they are overridden.
-	methods               []*method
-	byName, byDisplayName map[string][]*method
+	methods               []*Method
+	byName, byDisplayName map[string][]*Method
 	// repeated are the parameterized and repeated tests, and setUps run before each test.
-	repeated, setUps []*method
+	repeated, setUps []*Method
 	// builders are the constructors and initializers, those of superclasses in test code too.
-	builders []*method
+	builders []*Method
 }
 
 // Cucumber's Given and When steps lead up to the one that fails.
 var setUpAnnotations = []string{"BeforeEach", "BeforeAll", "Before", "BeforeClass", "BeforeMethod", "BeforeTest", "Parameters", "Given", "When"}
 
-func (h *hierarchy) roster(c *class) *roster { return h.rosters.get(c, h.newRoster) }
+func (h *Hierarchy) roster(c *Class) *roster { return h.rosters.get(c, h.newRoster) }
 
-func (h *hierarchy) newRoster(c *class) *roster {
-	r := &roster{byName: map[string][]*method{}, byDisplayName: map[string][]*method{}}
+func (h *Hierarchy) newRoster(c *Class) *roster {
+	r := &roster{byName: map[string][]*Method{}, byDisplayName: map[string][]*Method{}}
 	seen := map[string]bool{}
-	for _, ancestor := range h.lineage(c) {
-		for _, m := range ancestor.methods {
+	for _, ancestor := range h.Lineage(c) {
+		for _, m := range ancestor.Methods {
 			if m.Kind != code.KindMethod && ancestor.Test {
 				r.builders = append(r.builders, m)
 			}
-			if m.Kind != code.KindMethod || m.abstract {
+			if m.Kind != code.KindMethod || m.Abstract {
 				continue
 			}
-			if signature := m.Signature(); !seen[signature] || m.private {
+			if signature := m.Signature(); !seen[signature] || m.Private {
 				seen[signature] = true
 				r.add(m)
 			}
@@ -42,11 +42,11 @@ func (h *hierarchy) newRoster(c *class) *roster {
 	return r
 }
 
-func (r *roster) add(m *method) {
+func (r *roster) add(m *Method) {
 	r.methods = append(r.methods, m)
 	r.byName[m.Name] = append(r.byName[m.Name], m)
 	r.byDisplayName[m.displayName()] = append(r.byDisplayName[m.displayName()], m)
-	if _, ok := annotated(m.annotations, "ParameterizedTest", "RepeatedTest"); ok {
+	if _, ok := Annotated(m.Annotations, "ParameterizedTest", "RepeatedTest"); ok {
 		r.repeated = append(r.repeated, m)
 	}
 	if m.setsUp() {
@@ -54,9 +54,9 @@ func (r *roster) add(m *method) {
 	}
 }
 
-func (m *method) setsUp() bool {
-	_, ok := annotated(m.annotations, setUpAnnotations...)
-	return ok || m.Name == "setUp" && len(m.params) == 0
+func (m *Method) setsUp() bool {
+	_, ok := Annotated(m.Annotations, setUpAnnotations...)
+	return ok || m.Name == "setUp" && len(m.Params) == 0
 }
 
 // memo remembers what a function gave. Its zero value is ready for concurrent use.

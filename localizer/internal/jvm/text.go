@@ -1,8 +1,7 @@
-package java
+package jvm
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,13 +16,12 @@ import (
 // Limits on one file. docs/sources.md states them.
 const (
 	maxFileBytes = 5 << 20
-	maxNesting   = 500
+	MaxNesting   = 500
 )
 
 var (
 	errTooLarge = fmt.Errorf("it is larger than %d MB; split it", maxFileBytes>>20)
-	errTooDeep  = fmt.Errorf("its brackets nest more than %d deep; flatten it", maxNesting)
-	errTooSlow  = errors.New("parsing it takes too long; check that it is Java source")
+	ErrTooDeep  = fmt.Errorf("its brackets nest more than %d deep; flatten it", MaxNesting)
 )
 
 func readFile(path string) ([]byte, error) {
@@ -74,42 +72,44 @@ func hashText(h uint64, text string) uint64 {
 	return (h ^ 0xff) * hashPrime
 }
 
-// source is decoded text with its lines.
-type source struct {
-	text   string
-	starts []int32
+// Source is decoded text with its lines.
+type Source struct {
+	Text   string
+	Starts []int32
 	// hashes has one for each line, so that the many methods of one long line hash it once.
 	hashes []uint64
 }
 
-func newSource(text string) *source {
+func newSource(text string) *Source {
 	count := strings.Count(text, "\n") + 1
-	s := &source{text, make([]int32, 0, count), make([]uint64, 0, count)}
+	s := &Source{text, make([]int32, 0, count), make([]uint64, 0, count)}
 	offset := 0
 	for line := range strings.SplitSeq(text, "\n") {
-		s.starts = append(s.starts, int32(offset))
+		s.Starts = append(s.Starts, int32(offset))
 		s.hashes = append(s.hashes, hashText(hashSeed, line))
 		offset += len(line) + 1
 	}
 	return s
 }
 
-func (s *source) slice(r span) string { return s.text[r.start:r.end] }
+// Slice returns a part of the text.
+func (s *Source) Slice(r Span) string { return s.Text[r.Start:r.End] }
 
-func (s *source) line(offset int32) int {
-	line, _ := slices.BinarySearch(s.starts, offset+1)
+// Line returns the line of an offset, counting from 1.
+func (s *Source) Line(offset int32) int {
+	line, _ := slices.BinarySearch(s.Starts, offset+1)
 	return line
 }
 
-func (s *source) lines(first, last int) string {
-	end := len(s.text)
-	if last < len(s.starts) {
-		end = int(s.starts[last]) - 1
+func (s *Source) lines(first, last int) string {
+	end := len(s.Text)
+	if last < len(s.Starts) {
+		end = int(s.Starts[last]) - 1
 	}
-	return s.text[s.starts[first-1]:end]
+	return s.Text[s.Starts[first-1]:end]
 }
 
-func (s *source) hashLines(first, last int) uint64 {
+func (s *Source) hashLines(first, last int) uint64 {
 	h := hashSeed
 	for _, line := range s.hashes[first-1 : last] {
 		h = (h ^ h>>32 ^ line) * hashPrime
@@ -117,7 +117,7 @@ func (s *source) hashLines(first, last int) uint64 {
 	return h
 }
 
-func (s *source) hash() uint64 { return s.hashLines(1, len(s.starts)) }
+func (s *Source) hash() uint64 { return s.hashLines(1, len(s.Starts)) }
 
 // docText strips the markers from a /** */ comment or a run of /// comments.
 func docText(comment string) string {

@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"regexp"
@@ -18,7 +18,7 @@ func (x *Index) Test(className, name, near string) (*code.Class, *code.Element) 
 		return nil, nil
 	}
 	// Some versions of Surefire report a @Nested test under its outer class.
-	for candidates := classes; len(candidates) > 0; candidates = memberClasses(candidates) {
+	for candidates := classes; len(candidates) > 0; candidates = MemberClasses(candidates) {
 		for _, c := range candidates {
 			if m := h.testMethod(c, strings.TrimSpace(name)); m != nil {
 				return &c.Class, &m.Element
@@ -28,10 +28,11 @@ func (x *Index) Test(className, name, near string) (*code.Class, *code.Element) 
 	return &classes[0].Class, nil
 }
 
-func memberClasses(of []*class) (members []*class) {
+// MemberClasses returns the classes nested in others, less the local ones.
+func MemberClasses(of []*Class) (members []*Class) {
 	for _, outer := range of {
-		for _, c := range outer.nested {
-			if c.holder == nil {
+		for _, c := range outer.Nested {
+			if c.Holder == nil {
 				members = append(members, c)
 			}
 		}
@@ -51,56 +52,56 @@ func leadingName(text string) string {
 }
 
 // testClasses tries the ways in which reports name a class, from the most exact.
-func (x *Index) testClasses(reported string) []*class {
+func (x *Index) testClasses(reported string) []*Class {
 	h, name := x.hierarchy(), leadingName(reported)
-	keep := func(classes []*class, accept func(*class) bool) []*class {
-		return slices.DeleteFunc(slices.Clone(classes), func(c *class) bool { return !accept(c) })
+	keep := func(classes []*Class, accept func(*Class) bool) []*Class {
+		return slices.DeleteFunc(slices.Clone(classes), func(c *Class) bool { return !accept(c) })
 	}
-	exact := keep(x.classes[shape(name)], func(c *class) bool { return c.Name == name })
+	exact := keep(x.classes[shape(name)], func(c *Class) bool { return c.Name == name })
 	if len(exact) > 0 && (name == reported || strings.Contains(name, ".")) {
 		return exact
 	}
-	var displayed []*class
+	var displayed []*Class
 	for _, f := range x.files {
 		if f.Test {
-			displayed = append(displayed, keep(f.unit.classes, func(c *class) bool { return c.isDisplayedAs(reported) })...)
+			displayed = append(displayed, keep(f.unit.classes, func(c *Class) bool { return c.isDisplayedAs(reported) })...)
 		}
 	}
 	if len(displayed) > 0 {
 		return displayed
 	}
 	dotted := "." + strings.ReplaceAll(name, "$", ".")
-	return keep(h.tests[lastName(dotted)], func(c *class) bool {
+	return keep(h.tests[LastName(dotted)], func(c *Class) bool {
 		own := "." + strings.ReplaceAll(c.Name, "$", ".")
 		// A report may lack the package and outer class, or put a suite's name in front.
-		return strings.HasSuffix(own, dotted) || c.unit.pkg != "" && strings.HasSuffix(dotted, own)
+		return strings.HasSuffix(own, dotted) || c.Unit.Package != "" && strings.HasSuffix(dotted, own)
 	})
 }
 
 // isDisplayedAs accepts a class's display name, alone or after those of the classes around it.
-func (c *class) isDisplayedAs(reported string) bool {
-	own := strings.ReplaceAll(c.name, "_", " ")
-	if a, ok := annotated(c.annotations, "DisplayName"); ok && len(a.values) > 0 {
-		own = strings.TrimSpace(a.values[0])
+func (c *Class) isDisplayedAs(reported string) bool {
+	own := strings.ReplaceAll(c.Declared, "_", " ")
+	if a, ok := Annotated(c.Annotations, "DisplayName"); ok && len(a.Values) > 0 {
+		own = strings.TrimSpace(a.Values[0])
 	}
 	before, ok := strings.CutSuffix(reported, own)
 	if !ok || own == "" {
 		return false
 	}
-	return before == "" || c.outer != nil && c.outer.isDisplayedAs(strings.TrimRight(before, " $.,>"))
+	return before == "" || c.Outer != nil && c.Outer.isDisplayedAs(strings.TrimRight(before, " $.,>"))
 }
 
 // invocation matches what runners add to a name for one run of many.
 var invocation = regexp.MustCompile(`(\s*\[.*\].*|\s*\(.*\))$`)
 
-func (h *hierarchy) testMethod(c *class, name string) *method {
+func (h *Hierarchy) testMethod(c *Class, name string) *Method {
 	r := h.roster(c)
 	if displayed := r.byDisplayName[name]; len(displayed) == 1 {
 		return displayed[0]
 	}
 	// Android and some suites put a prefix or the class before the name.
 	word := leadingName(strings.TrimPrefix(name, c.Name+"#"))
-	if m := namedTest(r.byName[lastName(word)], lastName(word), name); m != nil && !strings.HasPrefix(name, word+" ") {
+	if m := namedTest(r.byName[LastName(word)], LastName(word), name); m != nil && !strings.HasPrefix(name, word+" ") {
 		return m
 	}
 	bare := invocation.ReplaceAllString(name, "")
@@ -114,7 +115,7 @@ func (h *hierarchy) testMethod(c *class, name string) *method {
 }
 
 // only returns the one method that is accepted, or nil.
-func only(methods []*method, accept func(*method) bool) *method {
+func only(methods []*Method, accept func(*Method) bool) *Method {
 	i := slices.IndexFunc(methods, accept)
 	if i < 0 || slices.ContainsFunc(methods[i+1:], accept) {
 		return nil
@@ -122,15 +123,15 @@ func only(methods []*method, accept func(*method) bool) *method {
 	return methods[i]
 }
 
-func (m *method) isTest() bool {
-	_, ok := annotated(m.annotations, testAnnotations...)
-	return ok || strings.HasPrefix(m.Name, "test") && len(m.params) == 0
+func (m *Method) isTest() bool {
+	_, ok := Annotated(m.Annotations, testAnnotations...)
+	return ok || strings.HasPrefix(m.Name, "test") && len(m.Params) == 0
 }
 
 // displayName is empty for a method that is displayed by its own name.
-func (m *method) displayName() string {
-	if a, ok := annotated(m.annotations, "DisplayName"); ok && len(a.values) > 0 {
-		return strings.TrimSpace(a.values[0])
+func (m *Method) displayName() string {
+	if a, ok := Annotated(m.Annotations, "DisplayName"); ok && len(a.Values) > 0 {
+		return strings.TrimSpace(a.Values[0])
 	}
 	if strings.Contains(m.Name, "_") {
 		return strings.ReplaceAll(m.Name, "_", " ")
@@ -139,24 +140,24 @@ func (m *method) displayName() string {
 }
 
 // namedTest picks among overloads by the types in a name such as "adds(int, String)[2]".
-func namedTest(methods []*method, word, name string) *method {
+func namedTest(methods []*Method, word, name string) *Method {
 	var types []string
 	_, rest, _ := strings.Cut(name, word)
 	if strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "{") {
-		list := rest[1:min(indexFrom(rest, 1, ")"), indexFrom(rest, 1, "}"))]
+		list := rest[1:min(IndexFrom(rest, 1, ")"), IndexFrom(rest, 1, "}"))]
 		types = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 	}
-	var best *method
+	var best *Method
 	most := -1
 	for _, m := range methods {
 		score := 0
 		if m.isTest() {
 			score += 4
 		}
-		if len(types) == len(m.params) {
+		if len(types) == len(m.Params) {
 			score++
 		}
-		if slices.EqualFunc(types, m.Parameters, func(t, p string) bool { return lastName(t) == strings.Replace(p, "...", "[]", 1) }) {
+		if slices.EqualFunc(types, m.Parameters, func(t, p string) bool { return LastName(t) == strings.Replace(p, "...", "[]", 1) }) {
 			score += 2
 		}
 		if score > most {
@@ -168,8 +169,8 @@ func namedTest(methods []*method, word, name string) *method {
 
 // repeatedTest finds the method behind a name such as "[1] a, b" or "repetition 2 of 3", which is
 // all that Gradle reports of it.
-func repeatedTest(methods []*method, name string) *method {
-	var fitting []*method
+func repeatedTest(methods []*Method, name string) *Method {
+	var fitting []*Method
 	most := 0
 	for _, m := range methods {
 		score := m.fitsPattern(name)
@@ -184,30 +185,30 @@ func repeatedTest(methods []*method, name string) *method {
 		return fitting[0]
 	}
 	// Arguments come with their names if the tests were compiled with -parameters.
-	if m := only(fitting, func(m *method) bool {
-		return len(m.params) > 0 && !slices.ContainsFunc(m.params, func(p variable) bool {
-			return !strings.Contains(name, " "+p.name+"=") && !strings.Contains(name, " "+p.name+" = ")
+	if m := only(fitting, func(m *Method) bool {
+		return len(m.Params) > 0 && !slices.ContainsFunc(m.Params, func(p Variable) bool {
+			return !strings.Contains(name, " "+p.Name+"=") && !strings.Contains(name, " "+p.Name+" = ")
 		})
 	}); m != nil {
 		return m
 	}
-	return only(fitting, func(m *method) bool { return len(m.params) == strings.Count(name, ", ")+1 })
+	return only(fitting, func(m *Method) bool { return len(m.Params) == strings.Count(name, ", ")+1 })
 }
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
 // fitsPattern returns 0 if the method's runs cannot have that name, else more for more fixed text.
-func (m *method) fitsPattern(name string) int {
-	a, ok := annotated(m.annotations, "ParameterizedTest", "RepeatedTest")
+func (m *Method) fitsPattern(name string) int {
+	a, ok := Annotated(m.Annotations, "ParameterizedTest", "RepeatedTest")
 	if !ok {
 		return 0
 	}
 	pattern := "[{index}] {arguments}"
-	if a.name == "RepeatedTest" {
+	if a.Name == "RepeatedTest" {
 		pattern = "repetition {currentRepetition} of {totalRepetitions}"
 	}
-	if len(a.values) > 0 {
-		pattern = strings.ReplaceAll(a.values[0], "''", "'")
+	if len(a.Values) > 0 {
+		pattern = strings.ReplaceAll(a.Values[0], "''", "'")
 	}
 	display := strings.TrimSuffix(m.displayName(), "\x00")
 	parts := placeholder.Split(strings.ReplaceAll(pattern, "{displayName}", display+"{}"), -1)

@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"context"
@@ -30,27 +30,24 @@ const (
 // parseWorkers is set at the start, so that threads which the program adds later stay free.
 var parseWorkers = min(runtime.GOMAXPROCS(0), maxParsers)
 
-// Index is the [code.Index] of a workspace's Java source.
+// Index is the [code.Index] of a workspace's source in all its languages.
 type Index struct {
+	// known are all the languages, and present those that have a file.
+	known    Languages
+	present  []Language
 	root     string
 	entries  map[string]entry
 	files    []file
 	warnings []string
 	// classes holds the classes by the shape of their binary names, in the order of their paths.
-	classes map[string][]*class
+	classes map[string][]*Class
 	// texts outlives the index, since a unit's text never changes. bodies depends on other files.
-	texts     *lru[*unit, *source]
-	bodies    *lru[*method, map[*method]*body]
-	hierarchy func() *hierarchy
+	texts     *lru[*Unit, *Source]
+	bodies    *lru[*Method, map[*Method]*body]
+	hierarchy func() *Hierarchy
 	// kept holds the texts that [Index.Keep] was asked for.
-	kept map[*unit]*source
+	kept map[*Unit]*Source
 }
-
-// Language is Java.
-var Language = code.Language{Name: "Java", Extension: ".java", Load: func(ctx context.Context, root string, previous code.Index) (code.Index, error) {
-	old, _ := previous.(*Index)
-	return Load(ctx, root, old)
-}}
 
 type entry struct {
 	file
@@ -61,19 +58,19 @@ type entry struct {
 
 // Load indexes the source under root. Files that have not changed since previous, which may be
 // nil, keep their classes and methods. A file that cannot be used gives a warning, not an error.
-func Load(ctx context.Context, root string, previous *Index) (*Index, error) {
+func (l Languages) Load(ctx context.Context, root string, previous *Index) (*Index, error) {
 	root, err := filepath.Abs(root)
 	if err != nil {
 		return nil, err
 	}
 	if previous == nil || previous.root != root {
-		previous = &Index{texts: newLRU[*unit, *source](maxCachedText)}
+		previous = &Index{texts: newLRU[*Unit, *Source](maxCachedText)}
 	}
-	files, warnings, err := walk(ctx, root)
+	files, warnings, err := walk(ctx, root, l)
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{root: root, warnings: warnings, texts: previous.texts}
+	x := &Index{known: l, root: root, warnings: warnings, texts: previous.texts}
 	entries := make([]entry, len(files))
 	var group errgroup.Group
 	group.SetLimit(parseWorkers)
@@ -104,13 +101,13 @@ func (x *Index) read(f found, old file) entry {
 	data, err := readFile(x.abs(f.path))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return entry{file: file{code.File{Path: f.path}, &unit{omitted: true}}}
+		return entry{file: file{code.File{Path: f.path}, &Unit{omitted: true}}}
 	case err != nil:
 		// Mending its permissions does not change a file's stamp.
 		return entry{file: refused(f.path, cause(err))}
 	}
 	if src := newSource(decode(data)); old.unit == nil || src.hash() != old.Hash {
-		e.file = parseSource(f.path, src)
+		e.file = parseSource(x.known.of(f.path), f.path, src)
 	}
 	e.Modified = f.modified
 	return e
@@ -122,6 +119,9 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 		x.entries[e.Path] = e
 		if !e.unit.omitted {
 			x.files = append(x.files, e.file)
+			if !slices.Contains(x.present, e.unit.Language) {
+				x.present = append(x.present, e.unit.Language)
+			}
 		}
 		if e.unit.warning != "" {
 			x.warnings = append(x.warnings, e.unit.warning)
@@ -136,16 +136,16 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 			x.texts.remove(old.unit)
 		}
 	}
-	x.classes = make(map[string][]*class, len(previous.classes))
+	x.classes = make(map[string][]*Class, len(previous.classes))
 	for _, f := range x.files {
 		for _, c := range f.unit.classes {
 			key := shape(c.Name)
 			x.classes[key] = append(x.classes[key], c)
 		}
 	}
-	x.bodies = newLRU[*method, map[*method]*body](maxCachedEffects)
+	x.bodies = newLRU[*Method, map[*Method]*body](maxCachedEffects)
 	files, classes := x.files, x.classes
-	x.hierarchy = sync.OnceValue(func() *hierarchy { return newHierarchy(files, classes) })
+	x.hierarchy = sync.OnceValue(func() *Hierarchy { return newHierarchy(files, classes) })
 }
 
 // Warnings tells of the files that were left out or do not parse. An error that stays within a
@@ -165,7 +165,7 @@ func (x *Index) Warnings(paths ...string) []string {
 	return warnings
 }
 
-func (x *Index) checkBodies(u *unit) string {
+func (x *Index) checkBodies(u *Unit) string {
 	if known := u.bodyWarning.Load(); known != nil {
 		return *known
 	}
@@ -173,10 +173,7 @@ func (x *Index) checkBodies(u *unit) string {
 	if src == nil {
 		return ""
 	}
-	var warning string
-	if tree, err := parseTolerantly(copier{outline: true}, scan(src.text)); err == nil {
-		warning = tree.warning(u.path, src)
-	}
+	warning := syntaxWarning(u.Path, src, u.Language.FirstError(src))
 	u.bodyWarning.Store(&warning)
 	return warning
 }
@@ -209,7 +206,7 @@ func (x *Index) TopLevelClasses() []string {
 	var names []string
 	for _, f := range x.files {
 		for _, c := range f.unit.classes {
-			if c.outer == nil {
+			if c.Outer == nil {
 				names = append(names, c.Name)
 			}
 		}
@@ -231,7 +228,7 @@ func (x *Index) Lookup(key code.Key) *code.Element {
 }
 
 // method and class return nil for what belongs to another version of the file.
-func (x *Index) method(m *code.Element) *method {
+func (x *Index) method(m *code.Element) *Method {
 	if m == nil {
 		return nil
 	}
@@ -241,7 +238,7 @@ func (x *Index) method(m *code.Element) *method {
 	return nil
 }
 
-func (x *Index) class(of *code.Class) *class {
+func (x *Index) class(of *code.Class) *Class {
 	if of == nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"context"
@@ -29,12 +29,13 @@ type found struct {
 // walker lists a workspace's source files, each once, however many links lead to it.
 type walker struct {
 	// root has no links in it.
-	root     string
-	files    []found
-	warnings []string
+	root      string
+	languages Languages
+	files     []found
+	warnings  []string
 }
 
-func walk(ctx context.Context, root string) ([]found, []string, error) {
+func walk(ctx context.Context, root string, languages Languages) ([]found, []string, error) {
 	resolved, err := filepath.EvalSymlinks(root)
 	if err == nil {
 		_, err = os.ReadDir(resolved)
@@ -42,7 +43,7 @@ func walk(ctx context.Context, root string) ([]found, []string, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read the workspace %s: %w", root, cause(err))
 	}
-	w := &walker{root: resolved}
+	w := &walker{root: resolved, languages: languages}
 	dirwalk.Walk(ctx, resolved, w.folder)
 	slices.SortFunc(w.files, func(a, b found) int { return strings.Compare(a.path, b.path) })
 	return w.files, w.warnings, ctx.Err()
@@ -66,21 +67,21 @@ func (w *walker) folder(dir dirwalk.Folder) {
 		w.warnings = append(w.warnings, fmt.Sprintf("the folder %s is left out: %v; check its permissions", relative, cause(dir.Err)))
 	}
 	for _, name := range dir.Files {
-		if isSource(name) && name[0] != '.' {
+		if w.isSource(name) && name[0] != '.' {
 			dir.Take(name, func(resolved string) { w.file(path.Join(relative, name), resolved) })
 		}
 	}
 	for _, name := range dir.Folders {
-		if isBazelOutput := dir.IsLink(name) && strings.HasPrefix(name, "bazel-"); !isBazelOutput && !isBuildOutput(dir, name) {
+		if isBazelOutput := dir.IsLink(name) && strings.HasPrefix(name, "bazel-"); !isBazelOutput && !w.isBuildOutput(dir, name) {
 			dir.Enter(name, w.folder)
 		}
 	}
 }
 
-func isSource(name string) bool { return strings.HasSuffix(name, ".java") }
+func (w *walker) isSource(name string) bool { return w.languages.of(name) != nil }
 
 func (w *walker) file(relative, resolved string) {
-	if info, err := os.Stat(resolved); err == nil && info.Mode().IsRegular() && isSource(resolved) {
+	if info, err := os.Stat(resolved); err == nil && info.Mode().IsRegular() && w.isSource(resolved) {
 		w.files = append(w.files, found{relative, stamp{info.Size(), info.ModTime()}})
 	}
 }
@@ -91,12 +92,12 @@ func within(folder, file string) bool {
 }
 
 // isBuildOutput tells a module's target or build folder from a package or a module of that name.
-func isBuildOutput(parent dirwalk.Folder, name string) bool {
+func (w *walker) isBuildOutput(parent dirwalk.Folder, name string) bool {
 	if !isOutputName(name) || !slices.ContainsFunc(slices.Concat(parent.Files, parent.Folders), marksModule) {
 		return false
 	}
 	entries, _ := os.ReadDir(filepath.Join(parent.Resolved, name))
-	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return marksModule(entry.Name()) || isSource(entry.Name()) })
+	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return marksModule(entry.Name()) || w.isSource(entry.Name()) })
 }
 
 func marksModule(name string) bool {

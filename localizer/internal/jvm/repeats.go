@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"slices"
@@ -17,8 +17,8 @@ func (x *Index) Repeats(testClass *code.Class, test *code.Element) bool {
 	if m := x.method(test); m != nil && m.namesRowsAlike() {
 		return true
 	}
-	for outer := c; outer != nil; outer = outer.outer {
-		if _, ok := annotated(h.annotations(outer), "ParameterizedClass", "ClassTemplate"); ok {
+	for outer := c; outer != nil; outer = outer.Outer {
+		if _, ok := Annotated(h.annotations(outer), "ParameterizedClass", "ClassTemplate"); ok {
 			return true
 		}
 	}
@@ -26,12 +26,12 @@ func (x *Index) Repeats(testClass *code.Class, test *code.Element) bool {
 }
 
 // namesRowsAlike reports whether a method has several runs whose names need not differ.
-func (m *method) namesRowsAlike() bool {
-	a, ok := annotated(m.annotations, "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate")
-	if !ok || strings.HasPrefix(a.name, "Test") {
+func (m *Method) namesRowsAlike() bool {
+	a, ok := Annotated(m.Annotations, "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate")
+	if !ok || strings.HasPrefix(a.Name, "Test") {
 		return ok
 	}
-	return len(a.values) > 0 && !strings.Contains(a.values[0], "{index}") && !strings.Contains(a.values[0], "{currentRepetition}")
+	return len(a.Values) > 0 && !strings.Contains(a.Values[0], "{index}") && !strings.Contains(a.Values[0], "{currentRepetition}")
 }
 
 // SetsUp reports whether a method runs once before all of a class's tests, so that none of them
@@ -41,6 +41,6 @@ func (x *Index) SetsUp(testClass *code.Class, e *code.Element) bool {
 	if c == nil || m == nil {
 		return false
 	}
-	_, ok := annotated(m.annotations, "BeforeAll", "BeforeClass")
+	_, ok := Annotated(m.Annotations, "BeforeAll", "BeforeClass")
 	return ok && slices.Contains(x.hierarchy().roster(c).setUps, m)
 }

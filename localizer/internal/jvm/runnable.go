@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"slices"
@@ -9,11 +9,11 @@ import (
 // HasTests reports whether a class is a top-level one that can be run, and declares or inherits a test.
 func (x *Index) HasTests(of *code.Class) bool {
 	c := x.class(of)
-	if c == nil || !c.Test || c.outer != nil || c.abstract || c.kind != plainClass {
+	if c == nil || !c.Test || c.Outer != nil || c.Abstract || c.Kind != PlainClass {
 		return false
 	}
-	return slices.ContainsFunc(x.hierarchy().roster(c).methods, func(m *method) bool {
-		_, ok := annotated(m.annotations, testAnnotations...)
-		return ok && !m.private
+	return slices.ContainsFunc(x.hierarchy().roster(c).methods, func(m *Method) bool {
+		_, ok := Annotated(m.Annotations, testAnnotations...)
+		return ok && !m.Private
 	})
 }

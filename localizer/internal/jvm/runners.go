@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"path"
@@ -12,15 +12,15 @@ import (
 // Where the source allows several ways, it returns them all.
 func (x *Index) Runners(test code.Launch) []*code.Class {
 	h, c := x.hierarchy(), x.class(test.Class)
-	var suite *class
+	var suite *Class
 	// A display name may equal the simple name of any class.
-	if named := x.nearest(x.classes[shape(test.Suite)], test.Near); len(named) > 0 && named[0].Test && !named[0].abstract {
+	if named := x.nearest(x.classes[shape(test.Suite)], test.Near); len(named) > 0 && named[0].Test && !named[0].Abstract {
 		suite = outermost(named[0])
 	}
-	var runners []*class
+	var runners []*Class
 	switch {
 	case suite != nil && (c == nil || h.needs(c, suite)):
-		runners = []*class{suite}
+		runners = []*Class{suite}
 	case c == nil:
 		runners = x.scenarioRunners(test)
 	default:
@@ -36,15 +36,15 @@ func (x *Index) Runners(test code.Launch) []*code.Class {
 	return classes
 }
 
-func outermost(c *class) *class {
-	for c.outer != nil {
-		c = c.outer
+func outermost(c *Class) *Class {
+	for c.Outer != nil {
+		c = c.Outer
 	}
 	return c
 }
 
 // needs reports whether a class that ran under another might not run the same without it.
-func (h *hierarchy) needs(c, suite *class) bool {
+func (h *Hierarchy) needs(c, suite *Class) bool {
 	if suite == outermost(c) {
 		return false
 	}
@@ -53,40 +53,40 @@ func (h *hierarchy) needs(c, suite *class) bool {
 }
 
 // hosts returns the classes under which c's tests run. suite is nil unless the run named one.
-func (h *hierarchy) hosts(c, suite *class) []*class {
+func (h *Hierarchy) hosts(c, suite *Class) []*Class {
 	heirs := h.heirs(c)
 	switch {
 	case len(heirs) == 0 || suite == outermost(c):
-		return []*class{c}
-	case c.abstract || !c.static && c.outer.abstract || !c.static && outermost(c).abstract:
+		return []*Class{c}
+	case c.Abstract || !c.Static && c.Outer.Abstract || !c.Static && outermost(c).Abstract:
 		return heirs
 	}
-	return append([]*class{c}, heirs...)
+	return append([]*Class{c}, heirs...)
 }
 
 // heirs returns the top-level classes that inherit tests which are reported as c's: those of an
 // inner class, or under TestNG of an abstract one.
-func (h *hierarchy) heirs(c *class) (heirs []*class) {
-	var bases []*class
-	if c.abstract {
+func (h *Hierarchy) heirs(c *Class) (heirs []*Class) {
+	var bases []*Class
+	if c.Abstract {
 		bases = append(bases, c)
 	}
-	for inner := c; !inner.static; inner = inner.outer {
-		bases = append(bases, inner.outer)
+	for inner := c; !inner.Static; inner = inner.Outer {
+		bases = append(bases, inner.Outer)
 	}
 	for i := 0; i < len(bases); i++ {
 		for _, sub := range h.subs[bases[i]] {
-			if !sub.Test || sub.holder != nil || slices.Contains(bases, sub) {
+			if !sub.Test || sub.Holder != nil || slices.Contains(bases, sub) {
 				continue
 			}
 			bases = append(bases, sub)
-			if sub.abstract {
+			if sub.Abstract {
 				continue
 			}
-			hosts := []*class{outermost(sub)}
-			if !sub.static && hosts[0].abstract {
+			hosts := []*Class{outermost(sub)}
+			if !sub.Static && hosts[0].Abstract {
 				// An inner class that is itself inherited.
-				bases, hosts = append(bases, sub.outer), nil
+				bases, hosts = append(bases, sub.Outer), nil
 			}
 			if len(hosts) > 0 && !slices.Contains(heirs, hosts[0]) {
 				heirs = append(heirs, hosts[0])
@@ -97,14 +97,14 @@ func (h *hierarchy) heirs(c *class) (heirs []*class) {
 }
 
 // annotations returns those of a class, of its ancestors, and of the project's annotations on them.
-func (h *hierarchy) annotations(c *class) []annotation {
-	return h.annotated.get(c, func(c *class) (all []annotation) {
-		bearers := h.lineage(c)
+func (h *Hierarchy) annotations(c *Class) []Annotation {
+	return h.annotated.get(c, func(c *Class) (all []Annotation) {
+		bearers := h.Lineage(c)
 		for i := 0; i < len(bearers); i++ {
 			bearer := bearers[i]
-			all = append(all, bearer.annotations...)
-			for _, a := range bearer.annotations {
-				if own := h.find(bearer.unit, scope{bearer.outer, bearer.holder}, a.name); own != nil && !slices.Contains(bearers, own) {
+			all = append(all, bearer.Annotations...)
+			for _, a := range bearer.Annotations {
+				if own := h.Find(bearer.Unit, Scope{bearer.Outer, bearer.Holder}, a.Name); own != nil && !slices.Contains(bearers, own) {
 					bearers = append(bearers, own)
 				}
 			}
@@ -113,19 +113,19 @@ func (h *hierarchy) annotations(c *class) []annotation {
 	})
 }
 
-func (h *hierarchy) isSuite(c *class) bool {
-	_, ok := annotated(h.annotations(c), "Suite", "SuiteClasses", "SelectClasses", "SelectPackages")
-	return ok || slices.ContainsFunc(c.methods, func(m *method) bool { return m.Name == "suite" && m.static })
+func (h *Hierarchy) isSuite(c *Class) bool {
+	_, ok := Annotated(h.annotations(c), "Suite", "SuiteClasses", "SelectClasses", "SelectPackages")
+	return ok || slices.ContainsFunc(c.Methods, func(m *Method) bool { return m.Name == "suite" && m.Static })
 }
 
 // setsUpSuite reports whether a suite does more than list its classes.
-func (h *hierarchy) setsUpSuite(suite *class) bool {
-	return len(suite.methods) > 0 || len(suite.fields) > 0 || len(suite.supers) > 0 ||
-		slices.ContainsFunc(h.annotations(suite), func(a annotation) bool { return strings.HasPrefix(a.name, "ConfigurationParameter") })
+func (h *Hierarchy) setsUpSuite(suite *Class) bool {
+	return len(suite.Methods) > 0 || len(suite.Fields) > 0 || len(suite.Supers) > 0 ||
+		slices.ContainsFunc(h.annotations(suite), func(a Annotation) bool { return strings.HasPrefix(a.Name, "ConfigurationParameter") })
 }
 
 // withSuites adds the suites that hold any of the classes, and the suites of those.
-func (h *hierarchy) withSuites(classes []*class) []*class {
+func (h *Hierarchy) withSuites(classes []*Class) []*Class {
 	for i := 0; i < len(classes); i++ {
 		for _, suite := range h.launchers() {
 			if !slices.Contains(classes, suite) && !h.runsScenarios(suite) && h.lists(suite, classes[i]) {
@@ -136,17 +136,17 @@ func (h *hierarchy) withSuites(classes []*class) []*class {
 	return classes
 }
 
-func (h *hierarchy) lists(suite, c *class) bool {
-	for _, a := range suite.annotations {
-		switch a.name {
+func (h *Hierarchy) lists(suite, c *Class) bool {
+	for _, a := range suite.Annotations {
+		switch a.Name {
 		case "SuiteClasses", "SelectClasses":
-			for _, name := range a.classes {
-				if member := h.find(suite.unit, scope{class: suite}, name); member != nil && (member == c || member == outermost(c)) {
+			for _, name := range a.Classes {
+				if member := h.Find(suite.Unit, Scope{Class: suite}, name); member != nil && (member == c || member == outermost(c)) {
 					return true
 				}
 			}
 		case "SelectPackages":
-			if moduleOf(suite.Path) == moduleOf(c.Path) && slices.ContainsFunc(a.values, func(pkg string) bool { return strings.HasPrefix(c.Name, pkg+".") }) {
+			if moduleOf(suite.Path) == moduleOf(c.Path) && slices.ContainsFunc(a.Values, func(pkg string) bool { return strings.HasPrefix(c.Name, pkg+".") }) {
 				return true
 			}
 		}
@@ -155,30 +155,30 @@ func (h *hierarchy) lists(suite, c *class) bool {
 }
 
 // launchers returns the classes that run other tests than their own, sorted by path.
-func (h *hierarchy) launchers() []*class {
+func (h *Hierarchy) launchers() []*Class {
 	h.findLaunchers.Do(func() {
 		for _, classes := range h.tests {
 			for _, c := range classes {
-				if !c.abstract && (h.isSuite(c) || h.runsScenarios(c)) {
+				if !c.Abstract && (h.isSuite(c) || h.runsScenarios(c)) {
 					h.foundLaunchers = append(h.foundLaunchers, c)
 				}
 			}
 		}
-		slices.SortFunc(h.foundLaunchers, func(a, b *class) int { return strings.Compare(a.Path+a.Name, b.Path+b.Name) })
+		slices.SortFunc(h.foundLaunchers, func(a, b *Class) int { return strings.Compare(a.Path+a.Name, b.Path+b.Name) })
 	})
 	return h.foundLaunchers
 }
 
 // runsScenarios reports whether a class starts Cucumber.
-func (h *hierarchy) runsScenarios(c *class) bool {
+func (h *Hierarchy) runsScenarios(c *Class) bool {
 	isCucumber := func(name string) bool { return strings.Contains(strings.ToLower(name), "cucumber") }
 	for _, a := range h.annotations(c) {
-		if isCucumber(a.name) || (a.name == "RunWith" || a.name == "IncludeEngines") && slices.ContainsFunc(slices.Concat(a.classes, a.values), isCucumber) {
+		if isCucumber(a.Name) || (a.Name == "RunWith" || a.Name == "IncludeEngines") && slices.ContainsFunc(slices.Concat(a.Classes, a.Values), isCucumber) {
 			return true
 		}
 		// A suite that names no engine runs them all.
-		if a.name == "Suite" && slices.ContainsFunc(c.unit.imports, func(i imported) bool { return isCucumber(i.from) }) ||
-			a.name == "ConfigurationParameter" && slices.ContainsFunc(a.values, isCucumber) || strings.HasPrefix(a.name, "SelectClasspathResource") {
+		if a.Name == "Suite" && slices.ContainsFunc(c.Unit.Imports, func(i Import) bool { return isCucumber(i.From) }) ||
+			a.Name == "ConfigurationParameter" && slices.ContainsFunc(a.Values, isCucumber) || strings.HasPrefix(a.Name, "SelectClasspathResource") {
 			return true
 		}
 	}
@@ -187,22 +187,22 @@ func (h *hierarchy) runsScenarios(c *class) bool {
 
 // scenarioRunners returns the module's classes that start Cucumber: those that name the feature's
 // place, or else all.
-func (x *Index) scenarioRunners(test code.Launch) []*class {
+func (x *Index) scenarioRunners(test code.Launch) []*Class {
 	h := x.hierarchy()
-	all := x.nearest(slices.DeleteFunc(slices.Clone(h.launchers()), func(c *class) bool { return !h.runsScenarios(c) }), test.Near)
-	if naming := slices.DeleteFunc(slices.Clone(all), func(c *class) bool { return !h.selects(c, test.Feature) }); len(naming) > 0 {
+	all := x.nearest(slices.DeleteFunc(slices.Clone(h.launchers()), func(c *Class) bool { return !h.runsScenarios(c) }), test.Near)
+	if naming := slices.DeleteFunc(slices.Clone(all), func(c *Class) bool { return !h.selects(c, test.Feature) }); len(naming) > 0 {
 		return naming
 	}
 	return all
 }
 
 // selects reports whether a runner names a feature's file or a folder above it.
-func (h *hierarchy) selects(runner *class, feature string) bool {
+func (h *Hierarchy) selects(runner *Class, feature string) bool {
 	bare := func(uri string) string { return path.Clean("/"+uri[strings.IndexByte(uri, ':')+1:]) + "/" }
 	var places []string
 	for _, a := range h.annotations(runner) {
-		if a.name == "CucumberOptions" || strings.HasPrefix(a.name, "Select") {
-			places = append(places, a.values...)
+		if a.Name == "CucumberOptions" || strings.HasPrefix(a.Name, "Select") {
+			places = append(places, a.Values...)
 		}
 	}
 	for _, place := range places {
@@ -211,5 +211,5 @@ func (h *hierarchy) selects(runner *class, feature string) bool {
 		}
 	}
 	// JUnit 4's runner looks in its own package by default.
-	return strings.HasPrefix(bare(feature), bare(strings.ReplaceAll(runner.unit.pkg, ".", "/"))) && runner.unit.pkg != ""
+	return strings.HasPrefix(bare(feature), bare(strings.ReplaceAll(runner.Unit.Package, ".", "/"))) && runner.Unit.Package != ""
 }

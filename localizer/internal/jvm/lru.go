@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"container/list"

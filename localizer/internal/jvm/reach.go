@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"slices"
@@ -25,22 +25,22 @@ func (x *Index) Reach(testClass *code.Class, test *code.Element) []code.Reach {
 		return nil
 	}
 	if c == nil {
-		c = m.owner
+		c = m.Owner
 	}
-	s := search{x: x, hierarchy: x.hierarchy(), created: map[*class][]*class{}}
-	var roots []*method
+	s := search{x: x, Hierarchy: x.hierarchy(), created: map[*Class][]*Class{}}
+	var roots []*Method
 	if m != nil {
 		roots = append(roots, m)
 		// c may have inherited the inner class that holds the test.
-		for inner, held := m.owner, !m.owner.static; held && !s.extends(c, inner); inner, held = inner.outer, !inner.static {
+		for inner, held := m.Owner, !m.Owner.Static; held && !s.extends(c, inner); inner, held = inner.Outer, !inner.Static {
 			s.create(inner)
 			roots = append(roots, s.setUp(inner, m)...)
 		}
 	}
-	for ; c != nil; c = c.outer {
+	for ; c != nil; c = c.Outer {
 		s.create(c)
 		roots = append(roots, s.setUp(c, m)...)
-		if c.static {
+		if c.Static {
 			break
 		}
 	}
@@ -57,10 +57,10 @@ func (x *Index) Reach(testClass *code.Class, test *code.Element) []code.Reach {
 // searchMemory serves one search after another, since a run may have thousands of failed tests.
 type searchMemory struct {
 	reached []code.Reach
-	seen    map[*method]bool
+	seen    map[*Method]bool
 }
 
-var searchMemories = sync.Pool{New: func() any { return &searchMemory{seen: map[*method]bool{}} }}
+var searchMemories = sync.Pool{New: func() any { return &searchMemory{seen: map[*Method]bool{}} }}
 
 func (m *searchMemory) reset() {
 	clear(m.reached)
@@ -74,18 +74,18 @@ func (m *searchMemory) release() {
 }
 
 type search struct {
-	*hierarchy
+	*Hierarchy
 	*searchMemory
 	x *Index
 	// created holds, for each class, the kinds of it that the reached code creates.
-	created map[*class][]*class
+	created map[*Class][]*Class
 	// guessed is set once a call had more than one possible target.
 	guessed bool
 }
 
-func (s *search) create(c *class) {
+func (s *search) create(c *Class) {
 	if !slices.Contains(s.created[c], c) {
-		for _, ancestor := range s.lineage(c) {
+		for _, ancestor := range s.Lineage(c) {
 			s.created[ancestor] = append(s.created[ancestor], c)
 		}
 	}
@@ -93,12 +93,12 @@ func (s *search) create(c *class) {
 
 // setUp returns what runs before a test: set-up methods, providers of its arguments, constructors
 // and initializers.
-func (s *search) setUp(c *class, test *method) []*method {
+func (s *search) setUp(c *Class, test *Method) []*Method {
 	var providers []string
 	if test != nil {
-		if a, ok := annotated(test.annotations, "MethodSource", "Test"); ok {
-			providers = a.values
-			if len(providers) == 0 && a.name == "MethodSource" {
+		if a, ok := Annotated(test.Annotations, "MethodSource", "Test"); ok {
+			providers = a.Values
+			if len(providers) == 0 && a.Name == "MethodSource" {
 				providers = []string{test.Name}
 			}
 		}
@@ -108,11 +108,11 @@ func (s *search) setUp(c *class, test *method) []*method {
 	if len(providers) > 0 {
 		methods = r.methods
 	}
-	var roots []*method
+	var roots []*Method
 	for _, m := range methods {
-		provider, _ := annotated(m.annotations, "DataProvider")
+		provider, _ := Annotated(m.Annotations, "DataProvider")
 		provides := slices.ContainsFunc(providers, func(name string) bool {
-			return leadingName(name[strings.IndexByte(name, '#')+1:]) == m.Name || slices.Contains(provider.values, name)
+			return leadingName(name[strings.IndexByte(name, '#')+1:]) == m.Name || slices.Contains(provider.Values, name)
 		})
 		if m != test && (provides || m.setsUp()) {
 			roots = append(roots, m)
@@ -121,7 +121,7 @@ func (s *search) setUp(c *class, test *method) []*method {
 	return append(roots, r.builders...)
 }
 
-func (s *search) run(roots []*method) {
+func (s *search) run(roots []*Method) {
 	s.reset()
 	for _, m := range roots {
 		s.seen[m] = true
@@ -135,11 +135,11 @@ func (s *search) run(roots []*method) {
 				s.create(c)
 			}
 		}
-		var next []*method
+		var next []*Method
 		for i, caller := range level {
 			for _, call := range bodies[i].calls {
 				for _, m := range s.x.withTwins(s.targets(call)) {
-					if m == nil || m.abstract || s.seen[m] {
+					if m == nil || m.Abstract || s.seen[m] {
 						continue
 					}
 					s.seen[m] = true
@@ -156,12 +156,12 @@ func (s *search) run(roots []*method) {
 }
 
 // targets returns the methods that a call can run. It may hold nils.
-func (s *search) targets(c call) []*method {
+func (s *search) targets(c call) []*Method {
 	if c.receiver == nil || len(s.subs[c.receiver]) == 0 {
-		return []*method{c.method}
+		return []*Method{c.method}
 	}
 	s.guessed = true
-	var targets []*method
+	var targets []*Method
 	for _, created := range s.created[c.receiver] {
 		targets = append(targets, s.implementation(created, c.method))
 	}

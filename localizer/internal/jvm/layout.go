@@ -1,4 +1,4 @@
-package java
+package jvm
 
 import (
 	"path"
@@ -34,7 +34,7 @@ func isOutput(root []string) bool {
 var testFolder = regexp.MustCompile(`(^|[-_.])([tT]ests?|its?|e2e|tst|javatests|jmh|i[nt]*tests?)($|[-_.A-Z0-9])|[a-z0-9]Tests?($|[-_.A-Z0-9])`)
 
 // isTest goes by the layout, and by content where the layout does not tell.
-func isTest(root []string, u *unit) bool {
+func isTest(root []string, u *Unit) bool {
 	for i := len(root) - 2; i >= 0; i-- {
 		if root[i] == "src" && root[i+1] == "main" {
 			return false
@@ -58,22 +58,22 @@ var (
 	testClassName   = regexp.MustCompile(`(Tests?|TestCase|TestBase|[a-z]IT)$`)
 )
 
-func holdsTests(u *unit) bool {
-	for _, i := range u.imports {
-		if slices.ContainsFunc(testLibraries, func(library string) bool { return strings.HasPrefix(i.from+".", library) }) {
+func holdsTests(u *Unit) bool {
+	for _, i := range u.Imports {
+		if slices.ContainsFunc(testLibraries, func(library string) bool { return strings.HasPrefix(i.From+".", library) }) {
 			return true
 		}
 	}
 	for _, c := range u.classes {
-		if len(c.supers) > 0 && c.supers[0].name == "junit.framework.TestCase" {
+		if len(c.Supers) > 0 && c.Supers[0].Name == "junit.framework.TestCase" {
 			return true
 		}
 		// One that only inherits its tests needs no import.
-		if len(c.supers) > 0 && testClassName.MatchString(c.name) && isTestBase(lastName(c.supers[0].name)) {
+		if len(c.Supers) > 0 && testClassName.MatchString(c.Declared) && isTestBase(LastName(c.Supers[0].Name)) {
 			return true
 		}
-		for _, m := range c.methods {
-			if _, ok := annotated(m.annotations, "Test", "ParameterizedTest"); ok {
+		for _, m := range c.Methods {
+			if _, ok := Annotated(m.Annotations, "Test", "ParameterizedTest"); ok {
 				return true
 			}
 		}

@@ -1,16 +1,16 @@
-package java
+package jvm
 
 import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
 
 // source returns nil if the file has gone or changed: its offsets would then lead to other text.
-func (x *Index) source(u *unit) *source {
+func (x *Index) source(u *Unit) *Source {
 	if src := x.kept[u]; src != nil {
 		return src
 	}
 	if src, ok := x.texts.get(u); ok {
 		return src
 	}
-	data, err := readFile(x.abs(u.path))
+	data, err := readFile(x.abs(u.Path))
 	if err != nil {
 		return nil
 	}
@@ -18,14 +18,14 @@ func (x *Index) source(u *unit) *source {
 	if src.hash() != u.hash {
 		return nil
 	}
-	x.texts.put(u, src, len(src.text)+12*len(src.starts))
+	x.texts.put(u, src, len(src.Text)+12*len(src.Starts))
 	return src
 }
 
 // Keep returns the same index with the text of these files in memory.
 func (x *Index) Keep(paths []string) code.Index {
 	keeping := *x
-	keeping.kept = map[*unit]*source{}
+	keeping.kept = map[*Unit]*Source{}
 	for _, path := range paths {
 		if f, ok := x.file(path); ok {
 			keeping.kept[f.unit] = x.source(f.unit)
@@ -39,7 +39,7 @@ func (x *Index) Keep(paths []string) code.Index {
 func (x *Index) Text(path string) string {
 	if f, ok := x.file(path); ok {
 		if src := x.source(f.unit); src != nil {
-			return src.text
+			return src.Text
 		}
 	}
 	return ""
@@ -48,7 +48,7 @@ func (x *Index) Text(path string) string {
 // Code returns the whole lines of a method.
 func (x *Index) Code(of *code.Element) string {
 	if m := x.method(of); m != nil {
-		if src := x.source(m.owner.unit); src != nil {
+		if src := x.source(m.Owner.Unit); src != nil {
 			return src.lines(m.StartLine, m.EndLine)
 		}
 	}
@@ -58,7 +58,7 @@ func (x *Index) Code(of *code.Element) string {
 // Doc returns a method's doc comment without its markers.
 func (x *Index) Doc(of *code.Element) string {
 	if m := x.method(of); m != nil {
-		return x.doc(m.owner.unit, m.doc)
+		return x.doc(m.Owner.Unit, m.Doc)
 	}
 	return ""
 }
@@ -66,15 +66,15 @@ func (x *Index) Doc(of *code.Element) string {
 // ClassDoc returns a class's doc comment without its markers.
 func (x *Index) ClassDoc(of *code.Class) string {
 	if c := x.class(of); c != nil {
-		return x.doc(c.unit, c.doc)
+		return x.doc(c.Unit, c.Doc)
 	}
 	return ""
 }
 
-func (x *Index) doc(u *unit, comment span) string {
-	if comment.end != 0 {
+func (x *Index) doc(u *Unit, comment Span) string {
+	if comment.End != 0 {
 		if src := x.source(u); src != nil {
-			return docText(src.slice(comment))
+			return docText(src.Slice(comment))
 		}
 	}
 	return ""
@@ -84,8 +84,8 @@ func (x *Index) doc(u *unit, comment span) string {
 func (x *Index) Methods(of *code.Class) []*code.Element {
 	var methods []*code.Element
 	if c := x.class(of); c != nil {
-		for _, m := range c.methods {
-			if !m.abstract {
+		for _, m := range c.Methods {
+			if !m.Abstract {
 				methods = append(methods, &m.Element)
 			}
 		}
