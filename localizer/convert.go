@@ -65,6 +65,14 @@ func convertFailure(f *evidence.Failure) FailedTest {
 
 var verdicts = map[agents.Verdict]Verdict{agents.Unreviewed: VerdictUnreviewed, agents.Buggy: VerdictBuggy, agents.Clean: VerdictClean}
 
+// OutcomeUntried is the verdict on a model's fix that no test has run with.
+const OutcomeUntried Outcome = "untried"
+
+var outcomes = map[evidence.End]Outcome{
+	evidence.Untried: OutcomeUntried, evidence.Fixed: OutcomeFixed, evidence.StillFailing: OutcomeFailing,
+	evidence.Broke: OutcomeBroke, evidence.BuildFailed: OutcomeBuildFailed,
+}
+
 // convertSuspect leaves the account to be added.
 func convertSuspect(s rank.Suspect, place int, opinion agents.Opinion) Suspect {
 	e := s.Element
@@ -73,6 +81,9 @@ func convertSuspect(s rank.Suspect, place int, opinion agents.Opinion) Suspect {
 		Path: e.Path, Line: e.Line, Column: e.Column + 1, EndColumn: e.EndColumn + 1, EndLine: e.EndLine,
 		Score: s.Score, Confidence: rounded(s.Confidence),
 		Verdict: verdicts[opinion.Verdict], Rationale: opinion.Rationale, Fix: opinion.Fix,
+	}
+	if out.Fix != "" {
+		out.FixVerdict = outcomes[opinion.FixEnd]
 	}
 	if e.InFile() {
 		out.Class, out.Method = "", ""
@@ -118,6 +129,10 @@ func rounded(chance float64) float64 { return math.Round(chance*1e4) / 1e4 }
 // add copies an account, so that no caller can change the snapshot's own.
 func (s *Suspect) add(account rank.Account) {
 	s.SuspectLines, s.Signals, s.Facts = list(account.Lines), maps.Clone(account.Signals), make([]string, len(account.Facts))
+	if s.Signals == nil {
+		// Nothing is measured of what only a model suspects.
+		s.Signals = map[string]float64{}
+	}
 	for i, f := range account.Facts {
 		s.Facts[i] = fact.Text(f)
 		if statement, ok := statementOf(f, i); ok {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/agents"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
@@ -25,10 +26,12 @@ type engine struct {
 	*announcer
 	// launches tell how our last runs started their JVMs.
 	launches trial.Launches
+	// team is nil until a model is asked. It keeps to one budget for all steps.
+	team *agents.Team
 }
 
 func (w *workspace) newEngine(opts Options, progress func(Update)) *engine {
-	return &engine{w, opts, &announcer{progress: progress, query: Query{Top: opts.Top}}, trial.Launches{}}
+	return &engine{workspace: w, opts: opts, announcer: &announcer{progress: progress, query: Query{Top: opts.Top}}, launches: trial.Launches{}}
 }
 
 // localize ranks what is known, chooses the next thing worth finding out, finds it out, and so on
@@ -61,7 +64,7 @@ func (e *engine) localize(ctx context.Context, before prelude) (Update, error) {
 			e.settled = s
 			return e.conclude(ctx, s)
 		case step.Kind == plan.Review:
-			s, taken = e.review(ctx, s), append(taken, step.Kind)
+			s, taken = e.review(ctx, s, policy, project), append(taken, step.Kind)
 		case project == nil:
 			project, s = e.permittedBuild(ctx, s)
 			policy.Rerun = project != nil
@@ -91,6 +94,7 @@ func (e *engine) situation(s *Snapshot) plan.Situation {
 	known.Unisolated = !s.byFormula && e.awaits(s, plan.Isolate)
 	known.Unproved = len(s.evidence.Edits)+len(s.evidence.LostEdits) > 0 && e.awaits(s, plan.Prove)
 	known.Launched = len(e.launches) > 0
+	known.Repairable = e.opts.Fix && e.repairable(s)
 	return known
 }
 

@@ -48,7 +48,7 @@ type Options struct {
 	Prove bool
 	// Values reads the variables on the leading suspects' lines, in one more run of a failed test.
 	Values bool
-	// Fix allows trying patches in the project's copy.
+	// Fix allows trying patches in the project's copy, those of the model included.
 	Fix bool
 	// Experiments allows re-running failed tests with altered conditions.
 	Experiments bool

@@ -170,6 +170,8 @@ type Suspect struct {
 	// Rationale and Fix are a model's text.
 	Rationale string `json:"rationale,omitempty"`
 	Fix       string `json:"fix,omitempty"`
+	// FixVerdict says how the trial of Fix ended, or that there was none. It is empty if Fix is.
+	FixVerdict Outcome `json:"fixVerdict,omitempty"`
 }
 
 // Step is a method on the way from a test to a suspect. Line is that of the call, where it is

@@ -25,6 +25,7 @@ var trialSteps = map[plan.Kind]struct{ doing, failed string }{
 	plan.Experiment: {"Inverting conditions in the leading suspects", "The experiments did not finish"},
 	plan.Fix:        {"Trying patches in a copy", "The search for a patch did not finish"},
 	plan.Watch:      {"Reading the values on the suspects' lines", "The values could not be read"},
+	plan.Repair:     {"Trying the model's fixes in a copy", "The model's fixes could not be tried"},
 }
 
 // try takes a step that makes trials. What they showed before an error is kept.
@@ -65,7 +66,7 @@ func (e *engine) try(ctx context.Context, s *Snapshot, project *build.Project, s
 	if err != nil {
 		return s
 	}
-	return next.withWarnings(warnings...)
+	return next.withReviewOf(&learnt).withWarnings(warnings...)
 }
 
 // search makes a step's trials, and adds to s what they show. faults line up with those of s.
@@ -104,6 +105,8 @@ func (e *engine) search(ctx context.Context, s *Snapshot, search *proof.Search, 
 				err = search.Fix(ctx, f, plan.Patches(s.faults[i], s.evidence.Passing, s.index.Variants), s.records)
 			}
 		}
+	case plan.Repair:
+		return e.repair(ctx, s, search, faults)
 	case plan.Watch:
 		err = search.Watch(ctx, hasTests[:min(len(hasTests), plan.WatchedFaults)], step.Targets)
 	}

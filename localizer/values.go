@@ -3,7 +3,6 @@ package localizer
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,12 +12,8 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trial"
 )
 
-const (
-	// mostInline is how many variables of a line are shown beside it.
-	mostInline = 6
-	// mostWatchedTests is how many failed tests are run to find one that reaches a line.
-	mostWatchedTests = 10
-)
+// mostWatchedTests is how many failed tests are run to find one that reaches a line.
+const mostWatchedTests = 10
 
 // Variable is a local, an argument or a field, with a summary of its value.
 type Variable struct {
@@ -42,11 +37,6 @@ func (v LineValues) String() string {
 	return strings.Join(parts, ", ")
 }
 
-var (
-	identifier = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
-	assignment = regexp.MustCompile(`^\s*([\w.]+)\s*=([^=].*)`)
-)
-
 func (s *Snapshot) valuesIn(e *code.Element, failures []*evidence.Failure) (all []LineValues) {
 	i := slices.IndexFunc(failures, func(f *evidence.Failure) bool { return slices.Contains(f.Watched, e) })
 	if i < 0 {
@@ -55,45 +45,12 @@ func (s *Snapshot) valuesIn(e *code.Element, failures []*evidence.Failure) (all 
 	lines := strings.Split(s.index.Code(e), "\n")
 	for _, v := range failures[i].Values {
 		if at := v.Line - e.StartLine; v.Path == e.Path && e.Holds(v.Line) && at < len(lines) {
-			if variables := namedIn(lines[at], v); len(variables) > 0 {
-				all = append(all, LineValues{v.Line, variables})
+			if named := v.NamedIn(lines[at]); len(named) > 0 {
+				all = append(all, LineValues{v.Line, variables(named)})
 			}
 		}
 	}
 	return all
-}
-
-// namedIn returns the variables that a line's text names. A field may be named by its getter.
-func namedIn(text string, v evidence.Values) (named []Variable) {
-	words := map[string]bool{}
-	for _, word := range identifier.FindAllString(text, -1) {
-		words[word] = true
-		for _, prefix := range []string{"get", "is"} {
-			if rest, ok := strings.CutPrefix(word, prefix); ok && rest != "" {
-				words[strings.ToLower(rest[:1])+rest[1:]] = true
-			}
-		}
-	}
-	add := func(variable evidence.Variable) {
-		owner, field, isField := strings.Cut(variable.Name, ".")
-		if !words[owner] && owner != "this" || isField && !words[field] {
-			return
-		}
-		// An object's type tells less than its fields.
-		named = slices.DeleteFunc(named, func(other Variable) bool { return other.Name == variable.Name || isField && other.Name == owner })
-		named = append(named, Variable(variable))
-	}
-	// What a line is about to overwrite would read as what it wrote.
-	overwritten := assignment.FindStringSubmatch(text)
-	for _, variable := range v.Before {
-		if overwritten == nil || variable.Name != overwritten[1] && variable.Name != "this."+overwritten[1] || strings.Contains(overwritten[2], overwritten[1]) {
-			add(variable)
-		}
-	}
-	for _, variable := range v.Assigned {
-		add(variable)
-	}
-	return named[max(len(named)-mostInline, 0):]
 }
 
 // ValuesAt are all the variables and fields at a line, as a failed test reaches it.

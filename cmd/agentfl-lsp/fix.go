@@ -15,9 +15,10 @@ func fixCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fix [DIR]",
 		Short: "Look for a patch that makes the failed tests pass",
-		Long: "Locate the faults of the project in DIR, and then try the undoing of recent edits, and small\n" +
-			"changes to the suspects' lines. This runs altered code, in a copy. A patch that passes \"verify\"\n" +
-			"is printed, in the form that \"git apply\" takes. It exits with 3 if there is none.",
+		Long: "Locate the faults of the project in DIR, and then try the undoing of recent edits, small\n" +
+			"changes to the suspects' lines, and the model's fixes if one is set. This runs altered code, in a\n" +
+			"copy. A patch that passes \"verify\" is printed, in the form that \"git apply\" takes. It exits\n" +
+			"with 3 if there is none.",
 		Args: cobra.MaximumNArgs(1),
 	}
 	apply := cmd.Flags().Bool("apply", false, "write the patch to the project's files")
@@ -32,7 +33,7 @@ func fixCommand() *cobra.Command {
 		if !opts.Rerun {
 			return fmt.Errorf("%w: fix has to run tests, so it cannot take --rerun never", localizer.ErrOptions)
 		}
-		opts.Values = false
+		opts.Values = opts.Values && opts.Model.Name != "" // Only a model would see them.
 		mend, err := localizer.Fix(cmd.Context(), dir, opts, progressPrinter(cmd))
 		if mend.Result != nil {
 			printWarnings(cmd, mend.Result.Warnings)

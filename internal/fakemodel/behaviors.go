@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -108,6 +109,8 @@ func Choosing(choose func(r Request, key string, options []string) []string) Beh
 	}
 }
 
+var suspectLine = regexp.MustCompile(`(?m)^\d+\*?\?\|`)
+
 // fill writes the value of a key, in the item-th item of its list.
 func fill(r Request, key string, s Schema, item int, chosen func(key string) []string) any {
 	switch {
@@ -120,7 +123,7 @@ func fill(r Request, key string, s Schema, item int, chosen func(key string) []s
 	case s.Items != nil:
 		size := 1
 		for name, property := range s.Items.Properties {
-			if len(property.Enum) > 0 {
+			if property.Type == "string" && len(property.Enum) > 0 {
 				size = min(len(chosen(name)), max(s.MaxItems, 1))
 			}
 		}
@@ -134,9 +137,14 @@ func fill(r Request, key string, s Schema, item int, chosen func(key string) []s
 			return strings.Contains(r.Prompt, fmt.Sprintf("\n%v*?|", line)) || strings.Contains(r.Prompt, fmt.Sprintf("\n%v?|", line))
 		})
 		return s.Enum[max(marked, 0)]
+	case s.Type == "integer":
+		// A long method's lines are not listed.
+		var line int
+		_, _ = fmt.Sscan(strings.TrimRight(suspectLine.FindString(r.Prompt), "*?|"), &line)
+		return line
 	case len(s.Enum) > 0:
 		return chosen(key)[item]
-	case key == "fix":
+	case key == "fix" || key == "code":
 		return "Scripted fix = 1;"
 	default:
 		return fmt.Sprintf("Scripted %s of %s.", key, strings.ReplaceAll(r.Task, "_", " "))

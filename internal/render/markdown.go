@@ -251,7 +251,7 @@ func (d *document) suspect(f *localizer.Fault, s *localizer.Suspect) {
 		d.block(strings.TrimSpace(fmt.Sprintf("> %s finds it **%s**. %s", code(d.Model), s.Verdict, prose(s.Rationale))))
 	}
 	if s.Fix != "" {
-		d.block("Its suggested fix:\n\n" + safe.Block("", clip(s.Fix)))
+		d.block(FixLabel(s) + ":\n\n" + safe.Block("", clip(s.Fix)))
 	}
 }
 

@@ -120,7 +120,7 @@ func sarifResult(r *localizer.Result, files *sarifFiles, fault int, s localizer.
 		lines = append(lines, fmt.Sprintf("A model's opinion (%s): %s", s.Verdict, sarifEscape(safe.Line(s.Rationale, 4*messageLimit))))
 	}
 	if s.Fix != "" {
-		lines = append(lines, "A model's fix: "+sarifText(s.Fix))
+		lines = append(lines, "A model's fix"+fixEnds[s.FixVerdict]+": "+sarifText(s.Fix))
 	}
 
 	signature := sarifSignature(&s)

@@ -165,6 +165,6 @@ func (t *terminal) suspect(r *localizer.Result, f localizer.Fault, s localizer.S
 		t.line("    " + safe.Line(fmt.Sprintf("%s (%s): %s", r.Model, s.Verdict, s.Rationale), 0))
 	}
 	if s.Fix != "" {
-		t.line("    " + safe.Line("Its suggested fix: "+s.Fix, 0))
+		t.line("    " + safe.Line(FixLabel(&s)+": "+s.Fix, 0))
 	}
 }

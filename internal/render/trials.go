@@ -41,6 +41,17 @@ func PatchNote(p *localizer.Patch) string {
 	return "This patch passed " + Count(p.Passed, "test") + ", and may still be wrong:"
 }
 
+var fixEnds = map[localizer.Outcome]string{
+	localizer.OutcomeUntried:     ", not tried",
+	localizer.OutcomeFixed:       ", which passed the tests",
+	localizer.OutcomeFailing:     ", with which a test still fails",
+	localizer.OutcomeBroke:       ", which breaks other tests",
+	localizer.OutcomeBuildFailed: ", which does not compile",
+}
+
+// FixLabel introduces a model's fix, and says what a trial made of it.
+func FixLabel(s *localizer.Suspect) string { return "Its suggested fix" + fixEnds[s.FixVerdict] }
+
 // ValueLines gives the values on a suspect's first marked lines, each as a fact would.
 func ValueLines(s *localizer.Suspect) (lines []string) {
 	for _, v := range s.Values {

@@ -20,11 +20,15 @@ const (
 	leastBatch = 3
 	mostBatch  = 4
 	mostVotes  = 10
+	// mostBlamed is how many of the suspects that one round of reviewers blames get the next.
+	mostBlamed = 2
+	mostRounds = 3
 )
 
 // judge answers each round of questions.
 type judge interface {
-	review(places []int) []Verdict
+	// review also returns the places of what the reviewers blame instead.
+	review(places []int) (verdicts []Verdict, blamed []int)
 	compare(asked []comparison) []int
 }
 
@@ -61,20 +65,7 @@ type decision struct {
 }
 
 func decide(j judge, d agenda) decision {
-	var buggy, clean []int
-	for _, round := range [][]int{d.first, d.wider} {
-		for i, verdict := range j.review(round) {
-			switch verdict {
-			case Buggy:
-				buggy = append(buggy, round[i])
-			case Clean:
-				clean = append(clean, round[i])
-			}
-		}
-		if len(buggy) > 0 || len(clean) == 0 {
-			break
-		}
-	}
+	buggy, clean := reviewInRounds(j, d)
 	switch {
 	case len(buggy) == 0:
 		return decision{}
@@ -89,13 +80,48 @@ func decide(j judge, d agenda) decision {
 	return result
 }
 
+// reviewInRounds goes on to what the reviewers blame, and widens once if they find nothing.
+func reviewInRounds(j judge, d agenda) (buggy, clean []int) {
+	var seen []int
+	unseen := func(place int) bool { return !slices.Contains(seen, place) }
+	for n, round := 1, d.first; len(round) > 0; n++ {
+		verdicts, blamed := j.review(round)
+		for i, verdict := range verdicts {
+			switch verdict {
+			case Buggy:
+				buggy = append(buggy, round[i])
+			case Clean:
+				clean = append(clean, round[i])
+			}
+		}
+		if n == mostRounds || n > 1 && len(buggy) > 0 {
+			break
+		}
+		seen = append(seen, round...)
+		round = head(distinct(filtered(blamed, unseen)), mostBlamed)
+		if n == 1 && len(buggy) == 0 && len(clean) > 0 {
+			round = head(distinct(append(round, d.wider...)), max(len(d.wider), len(round)))
+		}
+	}
+	return buggy, clean
+}
+
 // contest compares the methods judged buggy with the evidence's leader.
 func contest(j judge, d agenda, buggy, clean []int) decision {
 	batch := head(distinct(slices.Concat([]int{0}, buggy)), mostBatch)
 	batch = head(distinct(slices.Concat(batch, slices.Sorted(slices.Values(clean)))), max(len(batch), leastBatch))
 
 	opening := 2 * min(max(d.votes, 1), mostVotes)
-	picks := j.compare(comparisons(batch, 0, opening, false))
+	first, second := comparisons(batch, 0, opening, false), comparisons(batch, opening, 2, true)
+	// One method alone is likely to win the first round, so the second does not wait for that.
+	if len(buggy) == 1 {
+		picks := j.compare(slices.Concat(first, second))
+		if 2*count(picks[:opening], buggy[0]) <= opening {
+			return decision{}
+		}
+		return backing(buggy[0], picks)
+	}
+	picks := j.compare(first)
 	place := slices.IndexFunc(buggy, func(place int) bool { return 2*count(picks, place) > len(picks) })
 	if place < 0 {
 		return decision{}
@@ -108,23 +134,22 @@ func contest(j judge, d agenda, buggy, clean []int) decision {
 		return decision{support: favoured}
 	}
 
-	second := comparisons(batch, opening, 2, true)
 	// A model that blames several methods must also show that it can blame none: one that always
 	// picks the longest, say, would win every comparison with it.
-	controlled := len(buggy) > 1
-	if controlled {
-		decoys := decoys(d.size, buggy, clean)
-		if controlled = len(decoys) > 0; controlled {
-			second = append(second, comparison{order: decoys})
-		} else if len(buggy) >= leastBatch {
-			return decision{}
-		}
-	}
-	more := j.compare(second)
-	if controlled && more[2] != noneOfThem {
+	decoys := decoys(d.size, buggy, clean)
+	if len(decoys) > 0 {
+		second = append(second, comparison{order: decoys})
+	} else if len(buggy) >= leastBatch {
 		return decision{}
 	}
-	picks = append(picks, more[:2]...)
+	more := j.compare(second)
+	if len(decoys) > 0 && more[2] != noneOfThem {
+		return decision{}
+	}
+	return backing(winner, append(picks, more[:2]...))
+}
+
+func backing(winner int, picks []int) decision {
 	switch wins := count(picks, winner); {
 	case 5*wins >= 4*len(picks):
 		return decision{winner: winner, support: confirmed}

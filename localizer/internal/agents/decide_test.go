@@ -12,6 +12,8 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
+const simulatedSize = 20
+
 // simulated is a model reduced to its habits. fault and taste change with each bug.
 type simulated struct {
 	buggy func(m *simulated, place int) bool
@@ -24,14 +26,14 @@ type simulated struct {
 	asked  []comparison
 }
 
-func (m *simulated) review(places []int) []Verdict {
+func (m *simulated) review(places []int) ([]Verdict, []int) {
 	m.rounds++
 	return mapped(places, func(place int) Verdict {
 		if m.buggy(m, place) {
 			return Buggy
 		}
 		return Clean
-	})
+	}), nil
 }
 
 func (m *simulated) compare(asked []comparison) []int {
@@ -65,7 +67,7 @@ func theFault(m *simulated, order []int) int {
 }
 
 // simulate returns the percentages of bugs with the fault first and in the top five, before and after
-// the review. Each fault is drawn by its ranking's confidences, so those are calibrated. Task 5 finds
+// the review. Each fault is drawn by its ranking's confidences, so those are calibrated. The triage finds
 // it with the chance navigates, and otherwise picks at random.
 func simulate(t *testing.T, m *simulated, size, votes int, navigates float64) (before, after [2]float64) {
 	t.Helper()
@@ -87,12 +89,11 @@ func simulate(t *testing.T, m *simulated, size, votes int, navigates float64) (b
 		if m.Float64() < navigates {
 			related[0] = m.fault
 		}
-		all := slices.Sorted(slices.Values(m.taste))
-		first, wider := rounds(all, related, nil)
+		first, wider := rounds(size, related, nil)
 		suspects = fuse(suspects, decide(m, agenda{size, first, wider, votes}))
 
 		if questions := distinct(mapped(m.asked, func(b comparison) string { return fmt.Sprint(b) })); m.rounds > 4 || len(questions) < len(m.asked) {
-			t.Fatalf("took %d rounds after the four of tasks 1 to 5, and asked %v", m.rounds, m.asked)
+			t.Fatalf("took %d rounds after the triage, and asked %v", m.rounds, m.asked)
 		}
 		for i, top := range []int{1, 5} {
 			if m.fault < top {
@@ -121,7 +122,7 @@ func TestIgnorantModelsLeaveTheRankingAsGood(t *testing.T) {
 		{"random, never none", simulated{buggy: coin, pick: anyOf}, 1},
 		{"random, favourite", simulated{buggy: coin, pick: favourite}, 3},
 	} {
-		for _, c := range []struct{ size, votes int }{{shortlistSize, 1}, {shortlistSize, 3}, {roundSize, 1}} {
+		for _, c := range []struct{ size, votes int }{{simulatedSize, 1}, {simulatedSize, 3}, {roundSize, 1}} {
 			before, after := simulate(t, &test.model, c.size, c.votes, 0)
 			t.Logf("%s, %+v: top 1 and 5 go from %.1f to %.1f", test.name, c, before, after)
 			if before[0]-after[0] > test.loss || before[1]-after[1] > test.loss {
@@ -134,7 +135,7 @@ func TestIgnorantModelsLeaveTheRankingAsGood(t *testing.T) {
 func TestAModelThatKnowsAlwaysWins(t *testing.T) {
 	blamesCallerToo := func(m *simulated, place int) bool { return place == m.fault || place == m.taste[0] }
 	for _, m := range []simulated{{buggy: truly, pick: theFault}, {buggy: blamesCallerToo, pick: theFault}} {
-		for _, size := range []int{1, 2, 3, shortlistSize} {
+		for _, size := range []int{1, 2, 3, simulatedSize} {
 			if _, after := simulate(t, &m, size, 1, 1); after[0] < 99.99 {
 				t.Errorf("among %d suspects the fault came first in %.1f%%", size, after[0])
 			}
@@ -153,8 +154,8 @@ func TestAFallibleModelHelps(t *testing.T) {
 			return anyOrNone(m, order)
 		},
 	}
-	before, once := simulate(t, &m, shortlistSize, 1, right)
-	_, voted := simulate(t, &m, shortlistSize, 5, right)
+	before, once := simulate(t, &m, simulatedSize, 1, right)
+	_, voted := simulate(t, &m, simulatedSize, 5, right)
 	t.Logf("top 1 and 5 go from %.1f to %.1f, and with five votes to %.1f", before, once, voted)
 	if once[0] < before[0]+15 || voted[0] < once[0]+3 {
 		t.Error("want a gain of 15 points, and 3 more from voting")

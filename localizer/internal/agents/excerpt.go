@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,14 +12,11 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 )
 
-const (
-	lineTokens = 70
-	// notRunDistance makes a line that did not run count as that much further from the focus.
-	notRunDistance = 12
-)
+// lineTokens is where a line of little weight is cut.
+const lineTokens = 70
 
-// marks say which lines of a method matter. Those in focus are kept when the method is cut, whether
-// or not they are marked.
+// marks say which lines of a method matter. Those in focus are kept first when the method is cut,
+// whether or not they are marked, and then those that ran.
 type marks struct {
 	focus   []int
 	ran     map[int]bool
@@ -26,7 +24,12 @@ type marks struct {
 	// failing is the line where the test failed, or 0.
 	failing    int
 	unnumbered bool
+	// longest, if above lineTokens, is where any line is cut.
+	longest int
 }
+
+// known gives the line, unless it is 0.
+func known(line int) []int { return filtered([]int{line}, func(line int) bool { return line > 0 }) }
 
 // excerpt is a method's code with line numbers.
 type excerpt struct {
@@ -34,45 +37,79 @@ type excerpt struct {
 	lines []int
 }
 
-// cut returns the method in about limit tokens. It keeps the declaration, then the lines nearest to
-// the focus, and prefers those that ran.
+// listing is an element's lines that are not blank, those that matter most first.
+type listing []listedLine
+
+type listedLine struct {
+	number, tokens int
+	text           string
+	// needed is set if it ran or is in focus.
+	needed bool
+	// distance is that to the focus or, for a line that is not needed, to one that is.
+	distance int
+}
+
+// cut returns the method in about limit tokens.
 func (q *inquiry) cut(m *code.Element, marks marks, limit int) excerpt {
-	type line struct {
-		number, distance int
-		text             string
-	}
-	source := strings.Split(q.secrets.Replace(q.Source.Code(m)), "\n")
+	return q.list(m, marks).cut(limit)
+}
+
+func (q *inquiry) list(m *code.Element, marks marks) listing {
+	return q.listText(m, q.Source.Code(m), m.StartLine, marks)
+}
+
+// listText lists text that holds the element, and starts on the line first.
+func (q *inquiry) listText(m *code.Element, text string, first int, marks marks) (lines listing) {
+	source := strings.Split(q.secrets.Replace(text), "\n")
 	if m.InFile() {
 		// A setting's value is no expression, so its name can give a secret away.
 		source = mapped(source, secret.MaskSetting)
 	}
-	indent := source[0][:len(source[0])-len(strings.TrimLeft(source[0], " \t"))]
+	indent := indentOf(source[0])
 	focus := slices.Concat([]int{m.Line}, marks.focus)
-	var lines []line
+	needed := slices.AppendSeq(slices.Clone(focus), maps.Keys(marks.ran))
 	for i, text := range source {
 		if strings.TrimSpace(text) == "" {
 			continue
 		}
-		number, distance := m.StartLine+i, len(source)
-		for _, at := range focus {
-			distance = min(distance, max(at-number, number-at))
+		l := listedLine{number: first + i, distance: len(source)}
+		near := needed
+		if l.needed = slices.Contains(needed, l.number); l.needed {
+			near = focus
 		}
-		if distance > 0 && len(marks.ran) > 0 && !marks.ran[number] {
-			distance += notRunDistance
+		for _, at := range near {
+			l.distance = min(l.distance, max(at-l.number, l.number-at))
 		}
-		lines = append(lines, line{number, distance, marks.apply(number, llm.Clip(strings.TrimPrefix(text, indent), lineTokens))})
+		l.text = marks.apply(l.number, llm.Clip(strings.TrimPrefix(text, indent), max(lineTokens, marks.longest)))
+		l.tokens = llm.Tokens(l.text) + 1
+		lines = append(lines, l)
 	}
+	byDistance := func(a, b listedLine) int { return cmp.Compare(a.distance, b.distance) }
+	slices.SortStableFunc(lines, byDistance)
+	return slices.Concat(lines.needed(), filtered(lines, func(l listedLine) bool { return !l.needed }))
+}
 
-	nearest := slices.Clone(lines)
-	slices.SortStableFunc(nearest, func(a, b line) int { return cmp.Compare(a.distance, b.distance) })
+func (all listing) needed() listing {
+	return filtered(all, func(l listedLine) bool { return l.needed })
+}
+
+func (all listing) tokens() (sum int) {
+	for _, l := range all {
+		sum += l.tokens
+	}
+	return sum
+}
+
+// cut keeps the first lines that fit into limit tokens, and at least two.
+func (all listing) cut(limit int) excerpt {
 	kept := map[int]bool{}
-	for i, l := range nearest {
-		if limit -= llm.Tokens(l.text) + 1; limit < 0 && i > 1 {
+	for i, l := range all {
+		if limit -= l.tokens; limit < 0 && i > 1 {
 			break
 		}
 		kept[l.number] = true
 	}
-
+	lines := slices.SortedFunc(slices.Values(all), func(a, b listedLine) int { return a.number - b.number })
 	var e excerpt
 	var out []string
 	for i, l := range lines {
@@ -85,6 +122,8 @@ func (q *inquiry) cut(m *code.Element, marks marks, limit int) excerpt {
 	e.text = strings.Join(out, "\n")
 	return e
 }
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 func (m marks) apply(number int, text string) string {
 	if m.unnumbered {

@@ -27,25 +27,17 @@ var details = []detail{
 
 type testView struct{ Name, Code, Cause, Message, Stack, Output string }
 
-// describeFailures writes the part that a fault's prompts start with. It depends on no task, so that
-// servers can reuse their work on it.
-func (q *inquiry) describeFailures(codeOnly bool) string {
-	allowance := min(q.style.failures, q.Client.ContextTokens()/4)
-	var text string
-	for _, d := range q.style.details {
-		shown := q.shown(d.tests)
-		tests := mapped(shown, func(f *evidence.Failure) testView { return q.viewTest(f, d, codeOnly) })
-		for i, f := range shown {
-			if slices.ContainsFunc(shown[:i], func(earlier *evidence.Failure) bool { return earlier.Test == f.Test }) {
-				tests[i].Code = ""
-			}
-		}
-		text = render("failures", data{"Tests": tests, "Others": len(q.failures) - len(shown)})
-		if llm.Tokens(text) <= allowance {
-			break
+// viewTests shows n failures, and the code of each test once.
+func (q *inquiry) viewTests(n int, view func(*evidence.Failure) testView) []testView {
+	shown := q.shown(n)
+	tests := mapped(shown, view)
+	for i, f := range shown {
+		tests[i].Name = oneLine(q.mask(f.Class+"."+f.Name), 60)
+		if slices.ContainsFunc(shown[:i], func(earlier *evidence.Failure) bool { return earlier.Test == f.Test }) {
+			tests[i].Code = ""
 		}
 	}
-	return text
+	return tests
 }
 
 // shown picks n failures, of different test methods as far as there are any.
@@ -59,36 +51,23 @@ func (q *inquiry) shown(n int) []*evidence.Failure {
 	return head(distinct(append(different, q.failures...)), n)
 }
 
-func (q *inquiry) viewTest(f *evidence.Failure, d detail, codeOnly bool) testView {
-	view := testView{Name: oneLine(q.mask(f.Class+"."+f.Name), 60)}
-	if frame, ok := f.Assertion(); ok || f.Test != nil {
-		test := cmp.Or(f.Test, frame.Element)
-		var m marks
-		if frame.Element == test && frame.Line > 0 {
-			m.focus = []int{frame.Line}
-			if q.style.evidence {
-				m.failing = frame.Line
-			}
-		}
-		view.Code = q.cut(test, m, d.code).text
+// failingTest returns a failure's test code, or nil, and the line of it that failed, or 0.
+func failingTest(f *evidence.Failure) (test *code.Element, line int) {
+	frame, _ := f.Assertion()
+	if test = cmp.Or(f.Test, frame.Element); frame.Element == test {
+		line = frame.Line
 	}
-	if !codeOnly {
-		if q.style.evidence && len(f.Chain) > 1 {
-			root := f.Chain[len(f.Chain)-1]
-			view.Cause = llm.Clip(q.mask(strings.Trim(root.Type+": "+root.Message, ": \n")), d.message)
-			// What is wrapped around it says less, and tends to repeat it.
-			d.message /= 2
-		}
-		view.Message = llm.Clip(q.mask(strings.Trim(f.Type+": "+f.Message, ": \n")), d.message)
-		view.Stack = q.stack(f, d.stack)
-		view.Output = q.output(f, d.output)
-	}
-	return view
+	return test, line
 }
 
-// output keeps the end of what a test printed, which is nearest to the failure.
-func (q *inquiry) output(f *evidence.Failure, limit int) string {
-	lines := strings.Split(strings.TrimSpace(q.mask(f.Output)), "\n")
+// thrown writes an exception, with its secrets masked.
+func (q *inquiry) thrown(kind, message string) string {
+	return q.mask(strings.Trim(kind+": "+message, ": \n"))
+}
+
+// tail keeps the end of what a test printed, which is nearest to the failure.
+func tail(output string, limit int) string {
+	lines := strings.Split(strings.TrimSpace(output), "\n")
 	start := len(lines) - 1
 	for left := limit - llm.Tokens(lines[start]); start > 0; start-- {
 		if left -= llm.Tokens(lines[start-1]) + 1; left < 0 {
@@ -98,22 +77,21 @@ func (q *inquiry) output(f *evidence.Failure, limit int) string {
 	return llm.Clip(strings.Join(lines[start:], "\n"), limit)
 }
 
-// stack keeps limit lines of a stack trace, less the message: causes, then the project's frames,
-// and others only for the paper's prompts.
-func (q *inquiry) stack(f *evidence.Failure, limit int) string {
+// stack keeps limit lines of a stack trace, less the message: causes, then the project's frames, and
+// then those of the other lines that are wanted. first is set for the innermost frame of an exception.
+func (q *inquiry) stack(f *evidence.Failure, limit int, wanted func(line string, first bool) bool) string {
 	project := distinct(mapped(onStack(f), func(m *code.Element) string { return m.Class.Name + "." }))
 	var lines []string
-	var causes, own, foreign []int
+	var causes, own, others []int
 	for line := range strings.Lines(f.Stack) {
 		line = strings.TrimSpace(line)
-		isFrame := strings.HasPrefix(line, "at ")
 		switch {
 		case strings.HasPrefix(line, "Caused by"):
 			causes = append(causes, len(lines))
-		case isFrame && slices.ContainsFunc(project, func(class string) bool { return strings.Contains(line, class) }):
+		case isFrame(line) && slices.ContainsFunc(project, func(class string) bool { return strings.Contains(line, class) }):
 			own = append(own, len(lines))
-		case isFrame && !q.style.evidence:
-			foreign = append(foreign, len(lines))
+		case wanted(line, len(lines) == 0 || !isFrame(lines[len(lines)-1])):
+			others = append(others, len(lines))
 		}
 		lines = append(lines, line)
 	}
@@ -123,7 +101,9 @@ func (q *inquiry) stack(f *evidence.Failure, limit int) string {
 		own = slices.Concat(own[root:], own[:root])
 		slices.Reverse(causes)
 	}
-	kept := head(slices.Concat(head(causes, 1+limit/4), own, foreign), limit)
+	kept := head(slices.Concat(head(causes, 1+limit/4), own, others), limit)
 	slices.Sort(kept)
 	return strings.Join(mapped(kept, func(i int) string { return llm.Clip(q.mask(lines[i]), lineTokens) }), "\n")
 }
+
+func isFrame(line string) bool { return strings.HasPrefix(line, "at ") }

@@ -24,10 +24,14 @@ type project struct {
 	order      []*code.Element
 	text, docs map[*code.Element]string
 	accounts   map[*code.Element]*rank.Account
+	// data holds the text of files that are not source.
+	data map[string]string
+	// team is what a review starts from.
+	team Team
 }
 
 func newProject() *project {
-	return &project{map[string]*code.Class{}, map[string]*code.Element{}, nil, map[*code.Element]string{}, map[*code.Element]string{}, map[*code.Element]*rank.Account{}}
+	return &project{map[string]*code.Class{}, map[string]*code.Element{}, nil, map[*code.Element]string{}, map[*code.Element]string{}, map[*code.Element]*rank.Account{}, map[string]string{}, Team{}}
 }
 
 func (p *project) Code(m *code.Element) string   { return p.text[m] }
@@ -35,6 +39,28 @@ func (p *project) Doc(m *code.Element) string    { return p.docs[m] }
 func (p *project) ClassDoc(c *code.Class) string { return "about " + c.Simple }
 func (p *project) Methods(c *code.Class) []*code.Element {
 	return filtered(p.order, func(m *code.Element) bool { return m.Class == c })
+}
+
+func (p *project) Files() []code.File {
+	return mapped(distinct(mapped(p.order, func(m *code.Element) string { return m.Path })), func(path string) code.File {
+		file, _ := p.File(path)
+		return file
+	})
+}
+
+func (p *project) File(path string) (code.File, bool) {
+	return code.File{Path: path, Elements: filtered(p.order, func(m *code.Element) bool { return m.Path == path })}, true
+}
+
+func (p *project) Text(path string) string {
+	text := p.data[path]
+	file, _ := p.File(path)
+	for _, m := range file.Elements {
+		if p.data[path] == "" {
+			text += strings.Repeat("\n", m.StartLine-1-strings.Count(text, "\n")) + p.text[m] + "\n"
+		}
+	}
+	return text
 }
 
 func (p *project) method(label string) *code.Element {
@@ -146,7 +172,8 @@ func (p *project) review(t *testing.T, pipeline string, config llm.Config, behav
 	t.Helper()
 	server := serve(t, behavior)
 	client := connect(t, server.URL, config)
-	reviews, used, warnings := Team{Client: client, Source: p, Pipeline: pipeline}.Review(t.Context(), []rank.Fault{fault})
+	p.team.Client, p.team.Source, p.team.Pipeline = client, p, pipeline
+	reviews, used, warnings := p.team.Review(t.Context(), []rank.Fault{fault})
 	return outcome{reviews[0], reviews[0].Order(fault.Suspects), used, warnings, server.Requests(), client.Usage()}
 }
 

@@ -19,9 +19,8 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
-func TestFullFindsAKnownFaultAnywhereOnTheShortlist(t *testing.T) {
+func TestFullFindsAKnownFaultAnywhereInTheList(t *testing.T) {
 	labels := numbered(60, 5)
-	// The last lies beyond the evidence's twenty, in a class that task 3 chooses.
 	for _, place := range []int{0, 1, 2, 3, 11, 19, 47} {
 		p := newProject()
 		fault := p.fault(p.failure("CartTest.a", labels...))
@@ -52,7 +51,7 @@ func TestFullKeepsTheRankingUnderAUselessModel(t *testing.T) {
 		used     bool
 		warning  string
 	}{
-		{"yes", fakemodel.Yes(), 6, true, "judged every method"},
+		{"yes", fakemodel.Yes(), roundSize, true, "judged every method"},
 		{"no, which widens once", fakemodel.No(), roundSize + widerSize, true, ""},
 		{"prose, which is asked twice", says("I think it is fine."), 2 * roundSize, false, "could not be used"},
 		{"no comparisons", except(knows("C0.m1"), "top_method", says("{}")), roundSize, true, "top method: the key"},
@@ -90,22 +89,27 @@ func TestFullPromptsHoldTheEvidence(t *testing.T) {
 	f := p.failure("CartTest.a", append([]string{"Pricing.discounted", "CartTest.fill"}, numbered(8, 4)...)...)
 	f.Trace.Runs[1].Lines = []int32{1001, 1002}
 	f.Trace.Runs[1].Detail = &evidence.Detail{Calls: []evidence.Call{{Arguments: []string{"1050", "Coupon"}, Returned: "1050"}}}
-	p.docs[p.method("C1.m6")] = ""
+	f.Watched, f.Values = []*code.Element{p.method("Pricing.discounted")}, []evidence.Values{
+		{Path: "Pricing.java", Line: 1001, Visit: 3, Visits: 3, Before: []evidence.Variable{{Name: "code", Value: "7"}, {Name: "unnamed", Value: "8"}}},
+	}
 	fault := p.fault(f)
-	p.accounts[fault.Suspects[0].Element].Facts = []fact.Fact{fact.Edited{Since: evidence.LastCommit}}
+	p.accounts[fault.Suspects[0].Element].Facts = []fact.Fact{fact.Edited{Since: evidence.LastCommit, Diff: "--- a/Pricing.java\n+++ b/Pricing.java\n@@ -1 +1 @@\n-was\n+is\n"}}
 	p.accounts[fault.Suspects[0].Element].Path = []evidence.Frame{{Element: f.Test}, {Element: p.method("Cart.total")}}
 	o := p.review(t, "full", llm.Config{}, knows("C0.m0"), fault)
 
 	checkText(t, o.reviewOf("Pricing.discounted"), "code of CartTest.a  <-- FAILS HERE", "1001*?|     code of Pricing.discounted", "1002*|     more();",
-		"1003| }", "CartTest.a > Cart.total", "discounted(1050, Coupon) returned 1050", "Changed since the last commit", "!org.junit")
-	checkText(t, o.asked("test_behavior")[0].Prompt, "code of CartTest.fill")
-	checkText(t, o.asked("related_methods")[0].Prompt, "C1.m5(): doc of C1.m5", "C1.m6(): Scripted doc")
+		"1003| }", "CartTest.a > Cart.total", "discounted(1050, Coupon) returned 1050", "Changed since the last commit", "!org.junit",
+		"Its recent edit:\n```\n@@ -1 +1 @@\n-was\n+is\n```", "At line 1001, at visit 3 of 3: code = 7", "!unnamed")
+	checkText(t, o.asked("top_method")[0].Prompt, "-was\n+is", "code = 7")
+	checkText(t, o.asked("failure_analysis")[0].Prompt, "code of CartTest.fill", "Pricing.discounted(): doc of Pricing.discounted", "C1.m5(): doc of C1.m5",
+		"# Recent edits\nPricing.discounted():\n```\n@@ -1 +1 @@\n-was\n+is")
+	checkEqual(t, "tasks", distinct(mapped(o.requests, func(r fakemodel.Request) string { return r.Task })), "failure_analysis", "method_review", "top_method")
 
-	first := o.asked("test_behavior")[0].Prompt
-	prefix := first[:strings.Index(first, "output of CartTest.a")]
+	first := o.requests[0].Prompt
+	prefix := first[:strings.Index(first, "code of CartTest.fill")]
 	for _, r := range o.requests {
-		if strings.HasPrefix(r.Prompt, prefix) == (r.Task == "method_docs") {
-			t.Errorf("all prompts but task 4's should start with the failures:\n%s", r.Prompt)
+		if !strings.HasPrefix(r.Prompt, prefix) {
+			t.Errorf("all prompts should start with the failures:\n%s", r.Prompt)
 		}
 	}
 }
@@ -121,7 +125,8 @@ func TestFullChecksRationales(t *testing.T) {
 		{"Cart.add() and Math.abs() on line 1002 fail.", 1001, "other();", "Line 1001: Cart.add() and Math.abs() on line 1002 fail.", "other();"},
 		{"Its fix is no change.", 1002, " more() ", "Line 1002: Its fix is no change.", ""},
 		{"Its fix is prose.", 1002, "Check it for null.", "Line 1002: Its fix is prose.", ""},
-		{"Its fix is cut off.", 1002, "f(" + strings.Repeat("a, ", 52) + "bc", "Line 1002: Its fix is cut off.", ""},
+		{"Its fix is cut off.", 1002, "f(" + strings.Repeat("a, ", 166), "Line 1002: Its fix is cut off.", ""},
+		{"No line of it is wrong: one is missing.", 0, "other();", "No line of it is wrong: one is missing.", ""},
 		{"Its line is not in the method.", 77, "", "", ""},
 		{"It goes wrong on line 77.", 1001, "", "", ""},
 		{"It calls Cart.invented() twice.", 1001, "", "", ""},
@@ -215,11 +220,11 @@ func TestACancelledRunResumesAndARepeatIsFree(t *testing.T) {
 
 	resumed, _, _ := Team{Client: connect(t, server.URL, llm.Config{}), Source: p}.Review(t.Context(), faults)
 	prompts := mapped(server.Requests(), func(r fakemodel.Request) string { return r.Prompt })
-	checkEqual(t, "requests, and distinct ones", []int{len(prompts), len(distinct(prompts))}, 13, 13)
+	checkEqual(t, "requests, and distinct ones", []int{len(prompts), len(distinct(prompts))}, 10, 10)
 
 	client := connect(t, server.URL, llm.Config{})
 	repeated, used, _ := Team{Client: client, Source: p}.Review(t.Context(), faults)
-	if diff := cmp.Diff(resumed, repeated, cmp.AllowUnexported(Review{}, decision{})); diff != "" || !used || client.Usage() != (llm.Usage{}) || ranking(repeated[0].Order(faults[0].Suspects))[0] != "C1.m7" {
+	if diff := cmp.Diff(resumed, repeated, cmp.AllowUnexported(Review{}, Opinion{})); diff != "" || !used || client.Usage() != (llm.Usage{}) || ranking(repeated[0].Order(faults[0].Suspects))[0] != "C1.m7" {
 		t.Errorf("the repeat used %+v, and differs by:\n%s", client.Usage(), diff)
 	}
 }
@@ -249,7 +254,7 @@ func TestFailuresLeaveTheRankingAndOneWarning(t *testing.T) {
 	}
 }
 
-type brokenSource struct{ code.Source }
+type brokenSource struct{ Source }
 
 func TestAPanicCostsOneTask(t *testing.T) {
 	p := newProject()
@@ -326,19 +331,34 @@ func TestATypicalFaultStaysWithinItsCost(t *testing.T) {
 	for _, m := range p.order {
 		p.docs[m] = strings.Repeat("word ", 30*(m.Line/1000%2))
 	}
-	for _, test := range []struct {
-		name     string
-		behavior fakemodel.Behavior
-		tokens   int
-	}{
-		{"agreeing with the evidence", knows("C0.m0"), 20000},
-		{"finding nothing", fakemodel.No(), 20000},
-		{"blaming everything", fakemodel.Yes(), 20000},
-		{"overturning the evidence", knows("C1.m9"), faultTokens},
+	for name, behavior := range map[string]fakemodel.Behavior{
+		"agreeing with the evidence": knows("C0.m0"), "finding nothing": fakemodel.No(),
+		"blaming everything": fakemodel.Yes(), "overturning the evidence": knows("C1.m9"),
 	} {
-		usage := p.review(t, "full", llm.Config{}, test.behavior, fault).usage
-		if tokens := usage.PromptTokens + usage.CompletionTokens; tokens == 0 || tokens > test.tokens {
-			t.Errorf("%s took %d tokens", test.name, tokens)
+		usage := p.review(t, "full", llm.Config{ContextTokens: 128000}, behavior, fault).usage
+		if tokens := usage.PromptTokens + usage.CompletionTokens; tokens == 0 || tokens > faultTokens*3/4 {
+			t.Errorf("%s took %d tokens", name, tokens)
 		}
+	}
+}
+
+func TestAChosenSuspectIsReviewedAndNoOtherFault(t *testing.T) {
+	p := newProject()
+	labels := numbered(horizon+10, 5)
+	faults := []rank.Fault{p.fault(p.failure("CartTest.a", labels...)), p.fault(p.failure("CartTest.b", labels[:horizon]...))}
+	chosen := p.method(labels[horizon+5])
+	reviews, _, _ := Team{Client: connect(t, serve(t, fakemodel.No()).URL, llm.Config{}), Source: p, Chosen: chosen}.Review(t.Context(), faults)
+	if reviews[0].Opinions[chosen].Rationale == "" || len(reviews[1].Opinions) > 0 {
+		t.Errorf("got %+v", reviews)
+	}
+}
+
+func TestAPatchThatPassedIsOnlyExplained(t *testing.T) {
+	p := newProject()
+	fault := p.fault(p.failure("CartTest.a", numbered(10, 5)...))
+	fault.Failures[0].Fix = &evidence.Proof{}
+	o := p.review(t, "full", llm.Config{}, knows("C0.m0", "C0.m1"), fault)
+	if len(o.requests) != 1 || o.opinion(0).Verdict != Buggy || o.opinion(0).Fix != "" {
+		t.Errorf("got %+v after %d requests", o.opinion(0), len(o.requests))
 	}
 }

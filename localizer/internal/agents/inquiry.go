@@ -2,70 +2,43 @@ package agents
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
-// inquiry is the search for the cause of one set of failures. It keeps each task's result for the
-// later tasks. Only the pipeline writes to it, between its concurrent steps.
+// inquiry is what both pipelines know of one set of failures.
 type inquiry struct {
 	*run
-	style    style
 	failures []*evidence.Failure
 	// footprints holds those of the failures, each once.
 	footprints []*evidence.Footprint
-	names      map[*code.Element]string
-	secrets    *strings.Replacer
+	// names changes only between a pipeline's concurrent steps.
+	names   map[*code.Element]string
+	secrets *strings.Replacer
 
-	behavior string                   // from task 1
-	causes   []string                 // from task 2
-	classes  []chosenClass            // from task 3, the likeliest first
-	docs     map[*code.Element]string // from task 4
+	behavior string
+	causes   []string
+	// class is the one to search, or nil.
+	class       *code.Class
+	classReason string
 }
 
-// suspect is an element with what was measured of it.
-type suspect struct {
-	Element *code.Element
-	rank.Account
-}
-
-type chosenClass struct {
-	class  *code.Class
-	reason string
-}
-
-// style holds what the pipelines' prompts differ in. Sizes are in tokens, but for docChars.
-type style struct {
-	// evidence puts marks, facts and values into the prompts, and asks for a line and a fix.
-	evidence bool
-	// details are tried in turn until the failures fit their allowance.
-	details                         []detail
-	failures, helpers, code, rowDoc int
-	docChars                        int
-}
-
-func (r *run) inquire(style style, failures []*evidence.Failure, names map[*code.Element]string) *inquiry {
+func (r *run) inquire(failures []*evidence.Failure, names map[*code.Element]string) *inquiry {
 	footprints := distinct(mapped(failures, func(f *evidence.Failure) *evidence.Footprint { return f.Footprint }))
-	return &inquiry{
-		run:        r,
-		style:      style,
-		failures:   failures,
-		footprints: footprints,
-		names:      names,
-		secrets:    SecretValues(r.Source, footprints),
-		docs:       map[*code.Element]string{},
-	}
+	return &inquiry{run: r, failures: failures, footprints: footprints, names: names, secrets: SecretValues(r.Source, footprints)}
 }
 
-// report copies the results of tasks 1 to 3 into a review.
+// report copies the account of the failures into a review.
 func (q *inquiry) report(review *Review) {
-	review.Behavior, review.Causes = q.behavior, q.causes
-	if len(q.classes) > 0 {
-		review.SuspiciousClass, review.ClassReason = q.classes[0].class, q.classes[0].reason
-	}
+	review.Behavior, review.Causes, review.SuspiciousClass, review.ClassReason = q.behavior, q.causes, q.class, q.classReason
+}
+
+// named returns the method that an answer chose. The schema allows no other name.
+func (q *inquiry) named(methods []*code.Element, name string) *code.Element {
+	return methods[slices.IndexFunc(methods, func(m *code.Element) bool { return q.names[m] == name })]
 }
 
 // nameMethods gives each method a name of its own for the model to choose by.

@@ -18,8 +18,8 @@ func TestTheRootCauseLeadsInTheFullPipelineOnly(t *testing.T) {
 		return p.review(t, pipeline, llm.Config{}, knows("Cart.total"), p.fault(failure)).reviewOf("Cart.total")
 	}
 	outer, root := evidence.Thrown{Type: "AssertionError"}, evidence.Thrown{Type: "SQLException", Message: "refused password=hunter2"}
-	checkText(t, prompt("full", outer, root), "```\nThe root cause of its failure:\n```\nSQLException: refused password=[masked]\n```\nIt failed with:")
-	checkText(t, prompt("full", outer), "}\n```\nIt failed with:\n```\nAssertionError: message of CartTest.a\n```\nStack trace:", "!root cause")
+	checkText(t, prompt("full", outer, root), "CartTest.a\nThe root cause of its failure:\n```\nSQLException: refused password=[masked]\n```\nIt failed with:")
+	checkText(t, prompt("full", outer), "CartTest.a\nIt failed with:\n```\nAssertionError: message of CartTest.a\n```", "!root cause")
 	checkText(t, prompt("paper", outer, root), "It failed with:", "!SQLException")
 }
 
@@ -33,9 +33,10 @@ func TestSuspectsWithNoBodyAreReviewed(t *testing.T) {
 		e := p.method(label)
 		e.Kind, e.EndLine, p.text[e], p.accounts[e].Lines = as.kind, e.Line, as.text, []int{e.Line}
 	}
+	p.data["app.java"] = strings.Repeat("far=1\n", 998) + "db.user=sa\ndb.password=hunter2\n"
 	o := p.review(t, "full", llm.Config{}, fakemodel.No(), fault)
 	prompts := mapped(o.asked("method_review"), func(r fakemodel.Request) string { return r.Prompt })
-	checkText(t, strings.Join(prompts, "\n"), "no method but a place in a file", "1000?| db.password=[masked]", "!hunter2", "It has no body", "Cart find();")
+	checkText(t, strings.Join(prompts, "\n"), "# Resource app: db", "!\n990| far", "999| db.user=sa\n1000?| db.password=[masked]", "!hunter2", "It has no body", "Cart find();")
 	checkEqual(t, "warnings", o.warnings)
 	checkEqual(t, "verdicts", []Verdict{o.opinion(0).Verdict, o.opinion(1).Verdict, o.opinion(2).Verdict}, Clean, Clean, Clean)
 }

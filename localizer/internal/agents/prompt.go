@@ -1,16 +1,12 @@
 package agents
 
 import (
-	"cmp"
+	"context"
 	"embed"
-	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/agentfl/agentfl-lsp/internal/safe"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/fact"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 )
 
@@ -20,13 +16,13 @@ const (
 	wordingTokens = 130
 )
 
-//go:embed prompts/*.tmpl
+//go:embed prompts
 var promptFiles embed.FS
 
 var prompts = template.Must(template.New("").
 	Option("missingkey=error").
 	Funcs(template.FuncMap{"fence": func(text string) string { return safe.Block("", text) }}).
-	ParseFS(promptFiles, "prompts/*.tmpl"))
+	ParseFS(promptFiles, "prompts/*.tmpl", "prompts/*/*.tmpl"))
 
 type data = map[string]any
 
@@ -44,9 +40,9 @@ func render(name string, values data) string {
 	return strings.TrimSpace(text)
 }
 
-// opening returns what most prompts start with, and the room that is left after it.
-func (q *inquiry) opening(room int) (data, int) {
-	failures := q.describeFailures(false)
+// opening returns what most prompts start with, and the room that is left after it. It depends on no
+// task, so that servers can reuse their work on it.
+func (q *inquiry) opening(failures string, room int) (data, int) {
 	causes := mapped(q.causes, func(cause string) string { return oneLine(cause, q.Client.ContextTokens()/60) })
 	return data{"Failures": failures, "Causes": causes}, room - llm.Tokens(failures) - llm.Tokens(strings.Join(causes, "\n")) - wordingTokens
 }
@@ -74,96 +70,14 @@ func table(rows []row, doc, limit int) []row {
 
 func names(rows []row) []string { return mapped(rows, func(r row) string { return r.Name }) }
 
-func (q *inquiry) viewClass(class *code.Class, doc int) row {
-	return row{class.Name, oneLine(q.Source.ClassDoc(class), doc)}
-}
-
-func (q *inquiry) doc(m *code.Element) string { return cmp.Or(q.docs[m], q.Source.Doc(m)) }
-
-type methodView struct {
-	Name, Doc, Code, Path, Reason, Kind string
-	Facts                               []string
-	lines                               []int
-}
-
-// viewCode shows a method apart from any failure, in about limit tokens.
-func (q *inquiry) viewCode(m *code.Element, marks marks, limit int) methodView {
-	view := methodView{Name: q.names[m], Doc: oneLine(q.doc(m), min(docTokens, limit/4))}
-	view.Code = q.cut(m, marks, limit-llm.Tokens(view.Name+view.Doc)).text
-	return view
-}
-
-// kindNotes keep a model from clearing a suspect only because it has no code that runs.
-var kindNotes = map[code.Kind]string{
-	code.KindField:    "This is a field. Its type or an annotation can be the mistake.",
-	code.KindBodiless: "It has no body. Its name, its types or an annotation can be the mistake.",
-	code.KindClass:    "This is the header of a class. An annotation or a supertype can be the mistake.",
-	code.KindResource: "This is no method but a place in a file that the program reads. Its text can be the mistake.",
-	code.KindBuild:    "This is no method but a place in a build file. Its text can be the mistake.",
-}
-
-// viewSuspect shows a method with what was measured of it, in about limit tokens.
-func (q *inquiry) viewSuspect(s suspect, limit int) methodView {
-	// The author's doc says what the method should do; a model's only repeats what its code does.
-	view := methodView{Name: q.names[s.Element], Doc: oneLine(q.Source.Doc(s.Element), min(docTokens, limit/5))}
-	view.Kind = kindNotes[s.Element.Kind]
-	view.Path = oneLine(callPath(s.Path), limit/8)
-	runs := runsOf(q.footprints, s.Element)
-	left := limit / 4
-	for _, text := range slices.Concat(mapped(s.Facts, fact.Text), calls(s, runs)) {
-		text = oneLine(q.mask(text), lineTokens)
-		if tokens := llm.Tokens(text) + 2; tokens <= left {
-			view.Facts, left = append(view.Facts, text), left-tokens
-		}
+// ask puts one task to the model. A task that fails leaves a warning, and the others go on.
+func ask[T any](ctx context.Context, r *run, task string, sample int, build func(room int) llm.Prompt[T]) (T, bool) {
+	question := llm.Question[T]{Name: task, System: render("system", nil), Build: build, Sample: sample}
+	if r.Pipeline == "paper" {
+		question.ContextTokens = paperContext
 	}
-	m := marks{focus: slices.Clone(s.Lines), suspect: s.Lines, ran: map[int]bool{}}
-	for _, run := range runs {
-		for _, line := range run.Lines {
-			m.ran[int(line)] = true
-		}
-	}
-	for _, f := range q.footprints {
-		for _, frame := range slices.Concat(f.Frames...) {
-			if frame.Element == s.Element && frame.Line > 0 && !slices.Contains(m.focus, frame.Line) {
-				m.focus = append(m.focus, frame.Line)
-			}
-		}
-	}
-	e := q.cut(s.Element, m, limit-llm.Tokens(view.Name+view.Kind+view.Doc+view.Path+strings.Join(view.Facts, "\n")))
-	view.Code, view.lines = e.text, e.lines
-	return view
-}
-
-// callPath keeps the callers nearest to the suspect.
-func callPath(path []evidence.Frame) string {
-	const steps = 4
-	labels := mapped(path, func(frame evidence.Frame) string { return frame.Element.Class.Label() + "." + frame.Element.Name })
-	if len(labels) > steps {
-		labels = append([]string{"…"}, labels[len(labels)-steps:]...)
-	}
-	return strings.Join(labels, " > ")
-}
-
-// calls words the last recorded calls, the latest first, unless a fact already does.
-func calls(s suspect, runs []*evidence.Run) []string {
-	var told string
-	for _, f := range s.Facts {
-		if call, ok := f.(fact.Called); ok {
-			told = call.Expression()
-		}
-	}
-	var out []string
-	for _, run := range runs {
-		if run.Detail == nil {
-			continue
-		}
-		for _, call := range slices.Backward(run.Detail.Calls) {
-			if called := (fact.Called{Name: s.Element.Name, Call: call}); called.HasValues() && called.Expression() != told {
-				out = append(out, called.Expression())
-			}
-		}
-	}
-	return head(distinct(out), 3)
+	answer, err := llm.Ask(ctx, r.Client, question)
+	return answer, r.record(strings.ReplaceAll(task, "_", " "), err)
 }
 
 func oneLine(text string, limit int) string {

@@ -2,10 +2,12 @@ package agents
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
@@ -20,15 +22,23 @@ type Review struct {
 	ClassReason     string
 	Opinions        map[*code.Element]Opinion
 
-	// decision is that of the full pipeline, and accused is the paper's own order.
-	decision decision
-	accused  []*code.Element
+	// The full pipeline backs a winner with some support. named is what the model added to the suspects.
+	winner  *code.Element
+	support support
+	named   []*code.Element
+	// accused is the paper's own order.
+	accused []*code.Element
 }
 
 // Opinion is a model's judgement of a suspect, and its text.
 type Opinion struct {
 	Verdict        Verdict
 	Rationale, Fix string
+	// FixEnd is how the trial of Fix ended.
+	FixEnd evidence.End
+
+	// change makes the fix.
+	change code.Change
 }
 
 // Verdict says whether a model finds the mistake in a suspect.
@@ -41,20 +51,51 @@ const (
 	Clean
 )
 
+var verdicts = map[string]Verdict{"buggy": Buggy, "clean": Clean}
+
+// HasFixed reports whether one of its fixes has passed.
+func (r Review) HasFixed() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.Opinions)), func(o Opinion) bool { return o.FixEnd == evidence.Fixed })
+}
+
+// Settled returns the review for a fault that a patch has cured since. The patch then decides the rank.
+func (r Review) Settled() Review {
+	r.winner, r.support = nil, unsupported
+	return r
+}
+
 // Order returns the fault's suspects as the review would have them. It leaves its argument alone.
 func (r Review) Order(suspects []rank.Suspect) []rank.Suspect {
 	if r.accused == nil {
-		return fuse(suspects, r.decision)
+		suspects = r.withNamed(suspects)
+		if winner := placeOf(suspects, r.winner); winner >= 0 {
+			return fuse(suspects, decision{winner: winner, support: r.support})
+		}
+		return suspects
 	}
 	ordered := make([]rank.Suspect, len(r.accused))
 	for i, e := range r.accused {
-		if place := slices.IndexFunc(suspects, func(s rank.Suspect) bool { return s.Element == e }); place >= 0 {
+		if place := placeOf(suspects, e); place >= 0 {
 			ordered[i] = suspects[place]
 		}
 		// The paper gives an order, and no score.
 		ordered[i].Element, ordered[i].Score = e, 1/float64(i+1)
 	}
 	return ordered
+}
+
+func placeOf(suspects []rank.Suspect, e *code.Element) int {
+	return slices.IndexFunc(suspects, func(s rank.Suspect) bool { return s.Element == e })
+}
+
+// withNamed puts what only the model suspects last, with no confidence: no evidence points to it.
+func (r Review) withNamed(suspects []rank.Suspect) []rank.Suspect {
+	for _, e := range r.named {
+		if len(suspects) > 0 && placeOf(suspects, e) < 0 {
+			suspects = append(slices.Clip(suspects), rank.Suspect{Candidate: evidence.Candidate{Element: e}, Score: suspects[len(suspects)-1].Score - 1})
+		}
+	}
+	return suspects
 }
 
 // fuse moves the winner. Scores are logits: a favoured suspect's odds grow by half, and a confirmed

@@ -1,8 +1,8 @@
-// Package agents has a model review ranked suspects, as the four agents and seven tasks of AgentFL.
+// Package agents has a model review ranked suspects, as the agents of AgentFL.
 //
-// AgentFL's four components are the program analysis (analysis.go), the prompt generator (prompt.go
-// and prompts/), the result parser (the fields and checks in tasks.go, applied by package llm) and the
-// state storage ([inquiry]). Two pipelines run on them: paper.go and full.go.
+// Two pipelines share the program analysis (analysis.go), the prompts and the state ([inquiry]).
+// paper.go runs the seven tasks as they were published. full.go starts from the evidence, and
+// repair.go has its fixes tried.
 package agents
 
 import (
@@ -16,18 +16,33 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/llm"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
+// Source is the project as the agents read it.
+type Source interface {
+	code.Source
+	Files() []code.File
+	File(path string) (code.File, bool)
+	Text(path string) string
+}
+
 // Team is the agents, with their model and the source that they read.
 type Team struct {
 	Client *llm.Client
-	Source code.Source
+	Source Source
+	// TestData holds the paths of the files, other than source, that only tests read.
+	TestData []string
 	// Pipeline is "full", the default, or "paper", which wants one fault that holds all failures.
 	Pipeline string
 	// Votes multiplies the comparisons of the best candidates; 0 gives one.
 	Votes int
+	// Chosen, if set, is a suspect that the user wants reviewed. Only the faults that rank it best are.
+	Chosen *code.Element
+	// Watch, if set, runs a test of a fault for the values in an element. It is called concurrently.
+	Watch func(ctx context.Context, fault int, e *code.Element) []evidence.Values
 	// Progress, if set, is never called concurrently. reviews is nil unless there is news.
 	Progress func(message string, reviews []Review)
 }
@@ -35,7 +50,7 @@ type Team struct {
 // Review returns a review for each fault. used tells whether any answer counted. Once ctx has ended
 // it returns what it has, with no warning about that.
 func (t Team) Review(ctx context.Context, faults []rank.Fault) (reviews []Review, used bool, warnings []string) {
-	r := &run{Team: t, reviews: make([]Review, len(faults)), notes: make([]string, len(faults))}
+	r := &run{Team: t, faults: faults, reviews: make([]Review, len(faults)), notes: make([]string, len(faults))}
 	pipeline := r.full
 	switch t.Pipeline {
 	case "", "full":
@@ -44,15 +59,11 @@ func (t Team) Review(ctx context.Context, faults []rank.Fault) (reviews []Review
 	default:
 		return r.reviews, false, []string{fmt.Sprintf("There is no pipeline %q, so no model was asked: use full or paper.", t.Pipeline)}
 	}
-	reviewing, end := context.WithCancel(ctx)
-	var teller sync.WaitGroup
-	teller.Go(func() { t.Client.TellWaits(reviewing, r.say) })
-	defer teller.Wait()
-	defer end()
+	defer r.tellWaits(ctx)()
 	t.Client.LearnContext(ctx)
 
 	// A small budget should finish the largest faults, not start them all.
-	order := largestFirst(faults)
+	order := r.wanted(largestFirst(faults))
 	r.each(len(order), min(max(t.Client.Budget()/faultTokens, 1), 4), func(i int) {
 		if f := faults[order[i]]; len(f.Suspects) > 0 && len(f.Failures) > 0 && ctx.Err() == nil && !r.exhausted() {
 			pipeline(ctx, order[i], f)
@@ -64,6 +75,27 @@ func (t Team) Review(ctx context.Context, faults []rank.Fault) (reviews []Review
 	return r.reviews, r.used, r.warnings()
 }
 
+// tellWaits has long waits for the model told of, until stop is called.
+func (r *run) tellWaits(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var teller sync.WaitGroup
+	teller.Go(func() { r.Client.TellWaits(ctx, r.say) })
+	return func() {
+		cancel()
+		teller.Wait()
+	}
+}
+
+// wanted keeps the faults that rank the chosen suspect best, or all if none has it.
+func (r *run) wanted(order []int) []int {
+	places := mapped(r.faults, func(f rank.Fault) int { return placeOf(f.Suspects, r.Chosen) })
+	ranked := filtered(places, func(place int) bool { return place >= 0 })
+	if len(ranked) == 0 {
+		return order
+	}
+	return filtered(order, func(i int) bool { return places[i] == slices.Min(ranked) })
+}
+
 func largestFirst(faults []rank.Fault) []int {
 	order := make([]int, len(faults))
 	for i := range order {
@@ -73,9 +105,10 @@ func largestFirst(faults []rank.Fault) []int {
 	return order
 }
 
-// run is the state of one call of [Team.Review].
+// run is the state of one call of [Team.Review] or [Team.Repair].
 type run struct {
 	Team
+	faults []rank.Fault
 
 	mu      sync.Mutex // guards the rest, and calls of Progress
 	reviews []Review

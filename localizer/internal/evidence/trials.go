@@ -51,6 +51,25 @@ type Proof struct {
 	Cured, Kept int
 }
 
+// Attempt is how the trial of a patch ended. The zero value is no trial.
+type Attempt struct {
+	End End
+	// Problem tells of the compiler's errors, or of the tests that failed.
+	Problem string
+}
+
+// End is the verdict on a patch.
+type End uint8
+
+// The ends. A patch that Broke has cured the failed tests, and failed others.
+const (
+	Untried End = iota
+	Fixed
+	StillFailing
+	Broke
+	BuildFailed
+)
+
 // Spoiler is a test after which another one fails, though that passes alone.
 type Spoiler struct {
 	// Label names it for a reader. Test may be nil.

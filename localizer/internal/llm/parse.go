@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxStarts bounds the search for the answer among other text.
@@ -74,6 +75,13 @@ func (f Field) conform(value any) (any, error) {
 			return nil, fmt.Errorf("%q has no text", f.name)
 		}
 		return tidy(text, f.limit), nil
+	case codeKind:
+		text, isText := value.(string)
+		if length := utf8.RuneCountInString(text); !isText || length == f.limit || length > 4*f.limit {
+			// A server that keeps to the schema stops at the limit.
+			return nil, fmt.Errorf("%q must be text of under %d characters", f.name, f.limit)
+		}
+		return text, nil
 	case choiceKind:
 		text, _ := value.(string)
 		if option, ok := choose(f.options, text); ok {

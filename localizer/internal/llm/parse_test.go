@@ -81,3 +81,11 @@ func TestClip(t *testing.T) {
 		}
 	}
 }
+
+func TestSchemasOfListsCodeAndManyNumbers(t *testing.T) {
+	checkText(t, List("a", 2, Code("", "", 9)).OrNone().schema(true), `"maxItems":2`, `"maxLength":9`, "!minItems", "!minLength")
+	many := Number("line", "", slices.Repeat([]int{7}, mostListed+1))
+	if _, err := many.conform(8.0); err == nil || strings.Contains(many.schema(true), "enum") {
+		t.Errorf("got %v and %s", err, many.schema(true))
+	}
+}

@@ -6,10 +6,14 @@ import (
 	"strings"
 )
 
+// mostListed is the most numbers that a schema spells out. OpenAI limits the size of an enum.
+const mostListed = 150
+
 type kind uint8
 
 const (
 	textKind kind = iota
+	codeKind
 	choiceKind
 	numberKind
 	listKind
@@ -22,16 +26,21 @@ type Field struct {
 	name, hint string
 	kind       kind
 	// limit is a text's characters or a list's items.
-	limit    int
-	options  []string
-	numbers  []int
-	fields   []Field // an object's fields, or a list's item
-	optional bool
+	limit                int
+	options              []string
+	numbers              []int
+	fields               []Field // an object's fields, or a list's item
+	optional, mayBeEmpty bool
 }
 
 // Text is free text of about limit characters at most. The hint tells the model what to write.
 func Text(name, hint string, limit int) Field {
 	return Field{name: name, hint: hint, kind: textKind, limit: limit}
+}
+
+// Code is lines of source, which may be none. They keep their indentation, and are never shortened.
+func Code(name, hint string, limit int) Field {
+	return Field{name: name, hint: hint, kind: codeKind, limit: limit}
 }
 
 // Choice is one of the options.
@@ -60,14 +69,20 @@ func (f Field) Optional() Field {
 	return f
 }
 
+// OrNone tells the model that a [List] may be empty, and lets a server's grammar leave it so.
+func (f Field) OrNone() Field {
+	f.mayBeEmpty = true
+	return f
+}
+
 // schema returns the field's JSON Schema, in the subset that OpenAI's strict mode takes.
 func (f Field) schema(bounded bool) string {
 	var bounds string
 	switch f.kind {
-	case textKind:
+	case textKind, codeKind:
 		if bounded {
 			bounds = fmt.Sprintf(`,"maxLength":%d`, f.limit)
-			if !f.optional {
+			if !f.optional && f.kind == textKind {
 				// Left to itself, a small model explains with one word.
 				bounds += fmt.Sprintf(`,"minLength":%d`, f.limit/8)
 			}
@@ -76,10 +91,16 @@ func (f Field) schema(bounded bool) string {
 	case choiceKind:
 		return `{"type":"string","enum":` + encode(f.options) + `}`
 	case numberKind:
+		if len(f.numbers) > mostListed {
+			return `{"type":"integer"}`
+		}
 		return `{"type":"integer","enum":` + encode(f.numbers) + `}`
 	case listKind:
+		if bounded && !f.mayBeEmpty {
+			bounds = `,"minItems":1`
+		}
 		if bounded {
-			bounds = fmt.Sprintf(`,"minItems":1,"maxItems":%d`, f.limit)
+			bounds += fmt.Sprintf(`,"maxItems":%d`, f.limit)
 		}
 		return `{"type":"array","items":` + f.fields[0].schema(bounded) + bounds + `}`
 	default:
@@ -106,6 +127,9 @@ func (f Field) instructions() string {
 func (f Field) describe() string {
 	switch f.kind {
 	case listKind:
+		if f.mayBeEmpty {
+			return fmt.Sprintf("a list of none to %d, each %s", f.limit, f.fields[0].describe())
+		}
 		return fmt.Sprintf("a list of at most %d, each %s", f.limit, f.fields[0].describe())
 	case objectKind:
 		var keys []string
@@ -122,7 +146,7 @@ func (f Field) describe() string {
 func (f Field) answerTokens() int {
 	tokens := 8 + Tokens(f.name)
 	switch f.kind {
-	case textKind:
+	case textKind, codeKind:
 		return tokens + f.limit/3
 	case choiceKind:
 		longest := 0

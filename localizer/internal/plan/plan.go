@@ -29,6 +29,8 @@ type Situation struct {
 	Unisolated, Unproved bool
 	// Launched is set if tests have just been run, so that running one more needs no build.
 	Launched bool
+	// Repairable is set if a model has blamed a suspect of a fault that has no patch.
+	Repairable bool
 	// Text returns the text of a source file.
 	Text func(path string) string
 }
@@ -77,6 +79,8 @@ const (
 	Fix
 	Watch
 	Review
+	// Repair tries the fixes of the review.
+	Repair
 )
 
 // Step is one thing to find out.
@@ -123,7 +127,10 @@ func Next(s Situation, p Policy, taken []Kind) (Step, bool) {
 	if p.Rerun && p.Values && s.Launched && open(Watch) && slices.ContainsFunc(s.Faults[:min(len(s.Faults), WatchedFaults)], lacksValues) {
 		return Step{Kind: Watch, Targets: watched(s.Faults), TrialBudget: p.Budget}, true
 	}
-	return Step{Kind: Review}, p.Review && open(Review)
+	if p.Review && open(Review) {
+		return Step{Kind: Review}, true
+	}
+	return Step{Kind: Repair, TrialBudget: p.Budget}, p.Rerun && p.Fix && open(Repair) && s.Repairable
 }
 
 // LeftOut counts the failed classes that [Next] leaves untraced: those that are not allowed, and

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trial"
@@ -83,36 +84,26 @@ func (x *fixer) try(ctx context.Context, change code.Change) (fixed bool, err er
 			return false, nil
 		}
 	}
-	affected := slices.DeleteFunc(x.Suite.Affected(change, x.records), func(t *gather.Test) bool { return !x.CanRun(t) })
+	affected := x.affected(change)
 	for _, tests := range [][]*gather.Test{x.guards, x.screen(affected, change)} {
 		if breaks, err := x.breaks(ctx, change, tests); breaks || err != nil {
 			return false, err
 		}
 	}
-	// One slip often shows as several faults, and the patch then counts for them all.
-	asked := slices.Concat(x.fault.Tests, x.otherFailures(), affected)
-	o, err := x.Try(ctx, trial.Trial{Change: change, Tests: asked, Venue: trial.Build, Whole: true})
-	if err != nil || o.Broken != "" || o.TimedOut {
-		return false, err
-	}
-	verdict := x.Suite.Verify(asked, o.Results)
-	if slices.ContainsFunc(verdict.Failing, func(c gather.Checked) bool { return slices.Contains(x.fault.Tests, c.Test) }) {
-		return false, nil
-	}
-	for _, c := range verdict.Broken {
-		if c.Test != nil && len(x.guards) < mostTried {
-			x.guards = append(x.guards, c.Test)
+	attempt, verdict, err := x.lastWord(ctx, change, affected)
+	if attempt.End == evidence.Broke {
+		for _, c := range verdict.Broken {
+			if c.Test != nil && len(x.guards) < mostTried {
+				x.guards = append(x.guards, c.Test)
+			}
 		}
-	}
-	if len(verdict.Broken) > 0 {
 		x.nearly(change)
-		return false, nil
 	}
-	proof := &store.Proof{Change: change, Cured: len(verdict.Fixed), Kept: verdict.Kept}
-	for _, c := range verdict.Fixed {
-		x.Found.Note(c.Test, func(f *store.Finding) { f.Fix = proof })
-	}
-	return true, nil
+	return attempt.End == evidence.Fixed, err
+}
+
+func (x *fixer) affected(change code.Change) []*gather.Test {
+	return slices.DeleteFunc(x.Suite.Affected(change, x.records), func(t *gather.Test) bool { return !x.CanRun(t) })
 }
 
 func (x *fixer) otherFailures() []*gather.Test {

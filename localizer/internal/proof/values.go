@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trial"
@@ -22,6 +23,17 @@ func (s *Search) Watch(ctx context.Context, faults []Fault, watched []*code.Elem
 		s.keepValues(faults, o, watched)
 	}
 	return err
+}
+
+// ValuesIn takes the values in one element from a test of a fault, and keeps nothing.
+func (s *Search) ValuesIn(ctx context.Context, f Fault, e *code.Element) ([]evidence.Values, error) {
+	tests, watched := s.sample(f), []*code.Element{e}
+	tests = tests[:min(len(tests), 1)]
+	o, err := s.Reproduce(ctx, trial.Trial{Tests: tests, Watch: gather.Targets(watched)})
+	if err != nil || len(o.With(trial.Failed, tests)) == 0 {
+		return nil, err
+	}
+	return gather.Values(o.Traces[tests[0]], watched), nil
 }
 
 func (s *Search) keepValues(faults []Fault, o trial.Outcome, watched []*code.Element) {
