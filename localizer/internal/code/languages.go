@@ -27,6 +27,14 @@ func (l Languages) Reads(name string) bool {
 	return slices.ContainsFunc(l.All, func(language Language) bool { return strings.HasSuffix(name, language.Extension) })
 }
 
+// Of returns those of the languages that the files are in.
+func (l Languages) Of(paths []string) Languages {
+	l.All = slices.DeleteFunc(slices.Clone(l.All), func(language Language) bool {
+		return !slices.ContainsFunc(paths, func(path string) bool { return strings.HasSuffix(path, language.Extension) })
+	})
+	return l
+}
+
 // String names the languages for a message, as in "Java or Kotlin".
 func (l Languages) String() string {
 	names := make([]string, len(l.All))
