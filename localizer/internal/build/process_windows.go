@@ -55,7 +55,7 @@ func (f *family) adopt(pid int) error {
 	if err != nil {
 		return err
 	}
-	defer windows.CloseHandle(handle)
+	defer func() { _ = windows.CloseHandle(handle) }()
 	if err := windows.AssignProcessToJobObject(f.job, handle); err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (f *family) adopt(pid int) error {
 // end kills the family: Windows has no polite way to end a process without a console. It returns when
 // the family is gone, since its open files cannot be replaced until then.
 func (f *family) end(ctx context.Context) {
-	defer windows.CloseHandle(f.job)
+	defer func() { _ = windows.CloseHandle(f.job) }()
 	members := f.inJob()
 	if ctx.Err() != nil {
 		for _, p := range processes() {
