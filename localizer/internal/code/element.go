@@ -38,6 +38,8 @@ type Class struct {
 	Line, EndLine int
 	// Test tells test code from production code.
 	Test bool
+	// IsFile is set for the class that holds a file's own functions, which source does not name.
+	IsFile bool
 }
 
 // Label returns a name for readers.
@@ -67,6 +69,8 @@ type Element struct {
 	Kind Kind
 	// Test tells test code from production code.
 	Test bool
+	// Renamed is set if compiled code has no method of its name, so that no runner can be asked for it.
+	Renamed bool
 	// Path is relative to the workspace, with forward slashes.
 	Path string
 	// Class stands for the file if the element is a place in a resource or a build file.
