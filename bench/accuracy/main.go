@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/reviewing"
 )
 
 func main() {
@@ -82,11 +83,14 @@ func command() *cobra.Command {
 	add("mcp", "Measure the answers of the MCP server on the collected bugs", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
 		return c.ask(ctx, os.Stdout, draw(bugs, askCount))
 	}).Flags().IntVar(&askCount, "sample", 20, "bugs to draw; 0 gives all")
-	var trial modelTrial
-	trial.addFlags(add("models", "Score no model and the pipelines, with the model of AGENTFL_MODEL",
+	var trial reviewing.Trial
+	var reviewCount int
+	models := add("models", "Score no model and the pipelines, with the model of AGENTFL_MODEL",
 		func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
-			return trial.run(ctx, c, os.Stdout, bugs)
-		}))
+			return c.models(ctx, os.Stdout, &trial, draw(bugs, reviewCount))
+		})
+	models.Flags().IntVar(&reviewCount, "sample", 0, "bugs to draw; 0 gives all")
+	trial.AddFlags(models)
 	root.AddCommand(&cobra.Command{
 		Use: "expect FILE METHOD N", Args: cobra.ExactArgs(3),
 		Short: "Fail unless the result on stdin is traced and has the method in its top N",

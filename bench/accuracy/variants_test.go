@@ -79,20 +79,6 @@ func TestEditPlanPrefersWhatTheTestsRun(t *testing.T) {
 	}
 }
 
-func TestTranscriptCounts(t *testing.T) {
-	// Requests 2 and 3 overlap, and 5 only retries 4.
-	const transcript = `{"id":1,"url":"u"} {"id":1,"status":200}
-		{"id":2,"url":"u"} {"id":3,"url":"u"} {"id":3,"status":200} {"id":2,"status":200} {"rejected":"why"}
-		{"id":4,"url":"u"} {"id":4,"status":429} {"id":5,"url":"u"} {"id":5,"status":200}`
-	var got review
-	if err := got.count(strings.NewReader(transcript)); err != nil {
-		t.Fatal(err)
-	}
-	if want := (review{Answers: 4, Rejected: 1, Sequence: 3}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
-}
-
 func TestStrayFailure(t *testing.T) {
 	bug := corpus.Bug{FailingTests: []string{"p.Base#parses"}}
 	for name, want := range map[string]string{"parses": "", "parses(int)[2]": "", "parses[#1]": "", "arses()": "p.T#arses()"} {

@@ -118,16 +118,21 @@ func (c *collector) checkPools(ctx context.Context) error {
 }
 
 // each builds the product first.
-func (c *collector) each(ctx context.Context, plans []plan, do func(context.Context, plan) error) (err error) {
-	if c.binary == "" {
-		c.binary = c.store.Path("bin", "agentfl-lsp")
-		if err := quietly(ctx, ".", "go", "build", "-o", c.binary, "./cmd/agentfl-lsp"); err != nil {
-			return err
-		}
-	} else if c.binary, err = filepath.Abs(c.binary); err != nil {
+func (c *collector) each(ctx context.Context, plans []plan, do func(context.Context, plan) error) error {
+	if err := c.buildProduct(ctx); err != nil {
 		return err
 	}
 	return corpus.Each(ctx, plans, func(p plan) string { return p.id }, c.jobs, timeout, do)
+}
+
+// buildProduct does nothing where another binary is given.
+func (c *collector) buildProduct(ctx context.Context) (err error) {
+	if c.binary != "" {
+		c.binary, err = filepath.Abs(c.binary)
+		return err
+	}
+	c.binary = c.store.Path("bin", "agentfl-lsp")
+	return quietly(ctx, ".", "go", "build", "-o", c.binary, "./cmd/agentfl-lsp")
 }
 
 // test makes the workspace, runs its tests once under the product, and keeps what that left in the cache.
@@ -150,7 +155,7 @@ func (c *collector) test(ctx context.Context, p plan) error {
 	if !slices.ContainsFunc(slices.Concat(p.committed, p.harmless, p.recent), func(e mistakes.Edit) bool { return e.Kind == "dependency" }) {
 		args = append(args, "--offline")
 	}
-	data, err := c.product(ctx, p, shared, args...)
+	data, err := c.product(ctx, p, shared, nil, args...)
 	// Maven exits with 1 when tests fail, as they should, but also when it cannot compile.
 	if exit := new(exec.ExitError); err != nil && (!errors.As(err, &exit) || exit.ExitCode() != 1) {
 		return err
@@ -172,7 +177,7 @@ func (c *collector) rank(ctx context.Context, p plan) error {
 			return err
 		}
 		for _, traced := range []bool{true, false} {
-			data, err := c.locate(ctx, p, setting, traced)
+			data, err := c.locate(ctx, p, setting, traced, nil)
 			if err != nil {
 				return fmt.Errorf("%s: %w", setting, err)
 			}
@@ -192,7 +197,7 @@ func (c *collector) rank(ctx context.Context, p plan) error {
 }
 
 // locate gives the product a fresh copy of the kept cache, so that nothing it learns reaches another setting.
-func (c *collector) locate(ctx context.Context, p plan, setting mistakes.Setting, traced bool) ([]byte, error) {
+func (c *collector) locate(ctx context.Context, p plan, setting mistakes.Setting, traced bool, env []string, flags ...string) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "agentfl-apps")
 	if err != nil {
 		return nil, err
@@ -208,13 +213,13 @@ func (c *collector) locate(ctx context.Context, p plan, setting mistakes.Setting
 	if setting == mistakes.Off {
 		args = append(args, "--changes", "off")
 	}
-	return c.product(ctx, p, scratch, args...)
+	return c.product(ctx, p, scratch, env, append(args, flags...)...)
 }
 
-// product runs agentfl-lsp with no model, and returns its output even if it fails.
-func (c *collector) product(ctx context.Context, p plan, cacheDir string, args ...string) ([]byte, error) {
+// product runs agentfl-lsp with no model unless env names one, and returns its output even if it fails.
+func (c *collector) product(ctx context.Context, p plan, cacheDir string, env []string, args ...string) ([]byte, error) {
 	cmd := process(ctx, c.store.Workspace(p.id), c.binary, args...)
-	cmd.Env = append(cmd.Env, "AGENTFL_MODEL=", "AGENTFL_CACHE_DIR="+cacheDir, "AGENTFL_CONFIG_DIR="+c.store.Path("config"))
+	cmd.Env = slices.Concat(cmd.Env, []string{"AGENTFL_MODEL=", "AGENTFL_CACHE_DIR=" + cacheDir, "AGENTFL_CONFIG_DIR=" + c.store.Path("config")}, env)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	data, err := cmd.Output()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/reviewing"
 )
 
 func main() {
@@ -65,6 +66,12 @@ func command() *cobra.Command {
 	add("prove", "Prove the mistakes among their harmless edits, and part the pairs", func(ctx context.Context) error { return c.prove(ctx, sample) }).
 		Flags().IntVar(&sample, "sample", 0, "mistakes to draw, with no pairs; 0 gives all")
 	add("mcp", "Measure the answers of the MCP server on the collected mistakes", c.ask)
+	var trial reviewing.Trial
+	var setting string
+	models := add("models", "Score no model and the pipelines on the collected mistakes, with the model of AGENTFL_MODEL",
+		func(ctx context.Context) error { return c.models(ctx, &trial, mistakes.Setting(setting)) })
+	models.Flags().StringVar(&setting, "setting", string(mistakes.Among), "what is known of the edits: only, among, off or committed")
+	trial.AddFlags(models)
 	add("harmless", "Check that the tests pass with all harmless edits of a program", c.checkPools)
 	return root
 }

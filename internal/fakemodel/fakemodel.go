@@ -11,6 +11,7 @@ package fakemodel
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -60,6 +61,11 @@ func (r Request) Choices(key string) []string {
 	return choices
 }
 
+// Offers reports whether the answer may name one of the methods.
+func (r Request) Offers(methods ...Method) bool {
+	return slices.ContainsFunc(r.Choices("method"), faults(methods).hasMethod)
+}
+
 // Behavior writes the model's reply. It is called concurrently.
 type Behavior func(Request) string
 
@@ -94,14 +100,8 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
-// Shortlisted reports whether any of the methods was offered to the model to choose or to review.
-func (s *Server) Shortlisted(methods ...Method) bool {
-	return slices.ContainsFunc(s.Requests(), func(r Request) bool {
-		return r.Task != "method_docs" && slices.ContainsFunc(r.Choices("method"), faults(methods).hasMethod)
-	})
-}
-
-func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
+// ReadRequest decodes the body of a request for a completion.
+func ReadRequest(in io.Reader) (Request, error) {
 	var body struct {
 		Messages       []struct{ Content string }
 		MaxTokens      int `json:"max_tokens"`
@@ -113,16 +113,21 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 			} `json:"json_schema"`
 		} `json:"response_format"`
 	}
-	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
-	}
+	err := json.NewDecoder(in).Decode(&body)
 	var messages []string
 	for _, message := range body.Messages {
 		messages = append(messages, message.Content)
 	}
 	format := body.ResponseFormat.JSONSchema
-	request := Request{format.Name, strings.Join(messages, "\n\n"), format.Schema, body.MaxTokens, body.Seed}
+	return Request{format.Name, strings.Join(messages, "\n\n"), format.Schema, body.MaxTokens, body.Seed}, err
+}
+
+func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
+	request, err := ReadRequest(r.Body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
 	s.mu.Lock()
 	s.requests = append(s.requests, request)
 	s.mu.Unlock()
