@@ -21,7 +21,7 @@ func InFile(s *localizer.Suspect) bool {
 var languages = map[string]string{
 	".java": "java", ".properties": "properties", ".yml": "yaml", ".yaml": "yaml", ".json": "json", ".toml": "toml",
 	".xml": "xml", ".xsd": "xml", ".xsl": "xml", ".html": "html", ".htm": "html", ".xhtml": "html", ".jsp": "jsp",
-	".sql": "sql", ".gradle": "groovy", ".kts": "kotlin", ".js": "javascript", ".css": "css", ".feature": "gherkin",
+	".sql": "sql", ".gradle": "groovy", ".kt": "kotlin", ".kts": "kotlin", ".js": "javascript", ".css": "css", ".feature": "gherkin",
 }
 
 // Language names a file's language for a code fence. It is "" if unknown.

@@ -109,10 +109,16 @@ var (
 	// logPrefix is the time, level, process and thread of a line of a log.
 	logPrefix = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d\S*\s+(?:\[[^\]]*\]\s+)?([A-Z]{4,5})\s+(?:\d+ --- (?:\[[^\]]*\] )+)?`)
 	// noise is what runners, the JVM and frameworks print whatever a test does.
-	noise = regexp.MustCompile(`^\s*(?:at \S+\(|\.\.\. \d+ (?:more|common)|SLF4J|Picked up |Mockito is currently self-attaching|:: Spring Boot ::|` +
-		`(?:OpenJDK|Java HotSpot).* VM warning|WARNING: (?:A Java agent|If a serviceability|Dynamic loading|An illegal reflective|Illegal reflective|Please consider|Use --illegal|All illegal)|` +
-		`\[(?:INFO|DEBUG)\] (?:Running|Tests run)|(?:INFO|DEBUG|TRACE) (?:org\.(?:springframework|hibernate|apache\.catalina|junit)|com\.zaxxer|[oc]\.[shaz]\.|[a-z]\.[a-z]\.[a-z]\.[a-z]\.))|` +
-		`^[^\pL\pN]*$`)
+	noise = regexp.MustCompile(`^[^\pL\pN]*$|^\s*(?:` + strings.Join([]string{
+		`at \S+\(|\.\.\. \d+ (?:more|common)`,
+		`unique-id: \[|display-name: |\[INFO\] (?:Running|Tests run)`,
+		`SLF4J|Mockito is currently self-attaching|:: Spring Boot ::`,
+		`Picked up \w+_OPTIONS|(?:OpenJDK|Java HotSpot).* VM warning`,
+		`WARNING: (?:A Java agent|If a serviceability|Dynamic loading|(?:An i|All i|I)llegal (?:reflective|access)|Please consider|Use --illegal)`,
+		`(?:INFO|DEBUG|TRACE) (?:org\.(?:springframework|hibernate|apache\.catalina|junit)|com\.zaxxer|o\.[sh]\.|o\.a\.c\.|c\.z\.)`,
+		// Most of MockMvc's account of a request is empty.
+		`(?:Async|FlashMap|ModelAndView):$|Async started = false`,
+	}, "|") + `)|^ {4,}[A-Z][\w ]+ =(?: null| \[\]| \{\})?$`)
 )
 
 // withoutNoise keeps what the test and the program printed, and a line that repeats once.

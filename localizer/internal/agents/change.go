@@ -19,7 +19,7 @@ type lineEdit struct {
 
 var (
 	// copied is what a model may copy from a listing along with the code.
-	copied    = regexp.MustCompile("(?m)^\\s*```\\w*\\s*$|^\\d+[*?]*\\| ?|  <-- FAILS HERE")
+	copied    = regexp.MustCompile("(?m)^\\s*```\\w*\\s*$|^\\d+[*?]*\\| |  <-- FAILS HERE")
 	assertion = regexp.MustCompile(`\b(?:assert|verify|expect|andExpect|fail)\w*`)
 )
 

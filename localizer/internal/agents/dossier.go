@@ -34,8 +34,7 @@ func (s suspect) edit() string {
 	for _, f := range s.Facts {
 		if edited, ok := f.(fact.Edited); ok {
 			// The names of the file say nothing new.
-			_, hunks, _ := strings.Cut(edited.Diff, "\n@@")
-			return strings.TrimRight(cmp.Or(strings.TrimSuffix("@@"+hunks, "@@"), edited.Diff), "\n")
+			return strings.Trim(edited.Diff[max(strings.Index(edited.Diff, "\n@@"), 0):], "\n")
 		}
 	}
 	return ""

@@ -37,7 +37,7 @@ func (c *caseFile) resolve(name string) *code.Element {
 	found := filtered(suspects, fits)
 	if class != "" {
 		for _, file := range c.Source.Files() {
-			found = slices.Concat(found, filtered(file.Elements, fits), filtered(file.Declarations, fits))
+			found = append(append(found, filtered(file.Elements, fits)...), filtered(file.Declarations, fits)...)
 		}
 	}
 	squeeze := strings.NewReplacer(" ", "", ")", "")

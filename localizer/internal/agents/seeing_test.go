@@ -79,10 +79,10 @@ func TestTheRunnersNoiseIsDropped(t *testing.T) {
 		"2026-01-02T10:11:12.131Z  INFO 77 --- [shop] [           main] o.s.b.w.embedded.tomcat.TomcatWebServer  : Tomcat started",
 		"2026-01-02T10:11:12.131Z  WARN 77 --- [shop] [           main] o.s.web.servlet.PageNotFound : No mapping for GET /carts",
 		"10:11:12.131 [main] INFO shop.Cart -- \x1b[32mno coupon\x1b[0m", "SLF4J: No SLF4J providers were found.", "\tat org.junit.Printed.frame(Printed.java:4)",
-		"WARNING: A Java agent has been loaded dynamically",
+		"unique-id: [engine:junit-jupiter]", "        View name = null", "discount = null", "WARNING: A Java agent has been loaded dynamically",
 	}, "\n")
 	checkText(t, p.review(t, "full", llm.Config{}, fakemodel.No(), p.fault(f)).reviewOf("Cart.total"),
-		"```\ntotal is 1050\nagain\nWARN o.s.web.servlet.PageNotFound : No mapping for GET /carts\nINFO shop.Cart -- no coupon\n```",
+		"```\ntotal is 1050\nagain\nWARN o.s.web.servlet.PageNotFound : No mapping for GET /carts\nINFO shop.Cart -- no coupon\ndiscount = null\n```",
 		"ApplicationContext for […]", "Integer.parseInt", "!Integer.valueOf", "!org.junit", "Suppressed: AssertionError: the second")
 }
 

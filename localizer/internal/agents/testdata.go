@@ -84,17 +84,19 @@ func (c *caseFile) helpersOf(failures []*evidence.Failure) (used, others []*code
 }
 
 // dataFiles returns the files of test data that the tests' code names, and then those that they loaded.
-func (c *caseFile) dataFiles(failures []*evidence.Failure, code string) []string {
+func (c *caseFile) dataFiles(failures []*evidence.Failure, text string) []string {
 	loaded := filtered(c.TestData, func(name string) bool {
 		return slices.ContainsFunc(failures, func(f *evidence.Failure) bool { return f.Trace.Loading(name) == evidence.LoadedByTest })
 	})
+	// A tool's tests may read source.
+	sources := mapped(filtered(c.Source.Files(), func(f code.File) bool { return f.Test }), func(f code.File) string { return f.Path })
 	seen := map[string]bool{}
-	named := filtered(slices.Concat(loaded, c.TestData), func(name string) bool {
+	named := filtered(slices.Concat(loaded, c.TestData, sources), func(name string) bool {
 		// Of files with one name, the one that was loaded is meant.
 		base := path.Base(name)
 		first := !seen[base]
 		seen[base] = true
-		return first && (strings.Contains(code, `"`+base+`"`) || strings.Contains(code, "/"+base+`"`) || strings.Contains(code, ":"+base+`"`))
+		return first && (strings.Contains(text, `"`+base+`"`) || strings.Contains(text, "/"+base+`"`) || strings.Contains(text, ":"+base+`"`))
 	})
 	return head(distinct(append(named, loaded...)), mostDataFiles)
 }

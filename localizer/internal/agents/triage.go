@@ -27,9 +27,6 @@ func (c *caseFile) triage(ctx context.Context) (chosen, named []*code.Element) {
 	listed := mapped(c.suspects, func(s suspect) *code.Element { return s.Element })
 	rows := mapped(listed, func(e *code.Element) row {
 		sentence, _, _ := strings.Cut(oneLine(c.Source.Doc(e), 2*rowDocTokens), ". ")
-		if e.InFile() {
-			sentence = c.mask(c.Source.Code(e))
-		}
 		return row{c.names[e], sentence}
 	})
 	a, _ := ask(ctx, c.run, "failure_analysis", 0, func(room int) llm.Prompt[answer] {
