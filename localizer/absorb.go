@@ -38,6 +38,7 @@ func (e *engine) newLesson(ctx context.Context, suite *gather.Suite, records sto
 	for i, traced := range l.matches {
 		e.launches.Learn(suite.Tests[i], traced)
 	}
+	_ = e.launches.Keep(suite) // A later localization then runs the build first.
 	return l, err
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/resource"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 )
 
 var (
@@ -88,6 +89,10 @@ func (e *engine) localizeAfter(ctx context.Context, run func(context.Context) (p
 }
 
 func (e *engine) runTestsIfNoReports(ctx context.Context) (prelude, error) {
+	// Direct results may be of one test, which is too little to hold a patch against.
+	if err := e.takeArrivals(ctx); err != nil || len(store.LoadDirect(e.root)) > 0 && !e.opts.Fix {
+		return prelude{}, err
+	}
 	reports, err := e.readReports(ctx, e.opts.Reports)
 	if err != nil || len(e.opts.Reports) > 0 || !reports.empty() || !e.opts.Rerun || e.opts.Confirm != nil && !e.opts.Confirm(ctx) {
 		return prelude{}, err
@@ -102,6 +107,8 @@ type workspace struct {
 	index     code.Index
 	resources resource.Set
 	blobs     changes.Blobs
+	// arrivalWarnings tell of the files that were last taken from the inbox, until a snapshot has them.
+	arrivalWarnings []string
 	// settled is the last snapshot of a localization that ran to its end on a project that built.
 	settled *Snapshot
 }

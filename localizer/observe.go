@@ -17,14 +17,18 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/ties"
 )
 
-// observe makes a snapshot of what is on disk: reports, source, the journal and kept traces.
+// observe makes a snapshot of what is on disk: reports, direct results, source, the journal and kept traces.
 func (e *engine) observe(ctx context.Context, before prelude) (*Snapshot, error) {
+	if err := e.takeArrivals(ctx); err != nil {
+		return nil, err
+	}
+	before.warnings, e.arrivalWarnings = slices.Concat(before.warnings, e.arrivalWarnings), nil
 	reports, err := e.readReports(ctx, e.opts.Reports)
 	if err != nil {
 		return nil, err
 	}
 	journal, nothing := store.LoadJournal(e.root), e.noReports(e.opts.Reports, slices.Concat(reports.Warnings, before.warnings))
-	if reports.empty() && len(journal.Results) == 0 && journal.Broken == nil && before.broken == nil {
+	if reports.empty() && len(journal.Results) == 0 && journal.Broken == nil && before.broken == nil && len(store.LoadDirect(e.root)) == 0 {
 		return nil, nothing
 	}
 	if err := e.loadIndex(ctx); err != nil {
@@ -54,6 +58,7 @@ func (e *engine) observe(ctx context.Context, before prelude) (*Snapshot, error)
 	if len(suite.Failed()) > 0 {
 		records = store.Load(e.root, in.Index, in.Project, in.Args)
 		s.findings = store.LoadFindings(e.root, in.Project.State, in.Args)
+		e.launches.Restore(suite)
 	}
 	return e.rank(ctx, s, records)
 }
@@ -63,7 +68,7 @@ func (e *engine) input(ctx context.Context, reports reportSet, journal store.Jou
 	project, err := inputs.Scan(ctx, e.root, e.index, languages)
 	return gather.Input{
 		Root: e.root, Reported: reports.Tests, Index: e.index, Languages: languages,
-		Project: project, Journal: journal, Args: store.ArgsOf(e.opts.BuildArgs),
+		Project: project, Journal: journal, Direct: store.LoadDirect(e.root), Args: store.ArgsOf(e.opts.BuildArgs),
 	}, err
 }
 
@@ -120,6 +125,7 @@ func (e *engine) widen(ctx context.Context, s *Snapshot) {
 		}
 	}
 	s.suite.Show(known, s.findings, e.opts.Prove && e.opts.Changes)
+	placeFixes(known, e.resources)
 	known.Ties = ties.Find(ctx, s.index, e.resources, known)
 	measure := func(element *code.Element) {
 		if _, ok := known.Bodies[element]; ok {
@@ -182,6 +188,9 @@ func (e *engine) remember(s *Snapshot) *Snapshot {
 	err := changes.Remember(e.changeable(s), passes)
 	if journal, changed := s.suite.Tidied(); changed && err == nil {
 		err = store.SaveJournal(e.root, journal)
+	}
+	if err == nil {
+		err = e.tidyDirect(s.suite)
 	}
 	if err != nil {
 		return s.withWarning("Could not note in the cache which tests passed: %v", err)

@@ -144,13 +144,14 @@ func reportVersions(ctx context.Context, root string, patterns []string) map[str
 	return versions
 }
 
-// reportStamp changes whenever a report is written or removed. It is 0 if there is none.
+// reportStamp changes whenever a report is written or removed, or a direct run ends. It is 0 if there
+// is neither.
 func reportStamp(ctx context.Context, root string, patterns []string) uint64 {
-	versions := reportVersions(ctx, root, patterns)
+	versions, arrivals := reportVersions(ctx, root, patterns), inboxOf(root).Stamp()
 	if len(versions) == 0 {
-		return 0
+		return arrivals
 	}
 	hash := fnv.New64a()
 	fmt.Fprint(hash, versions)
-	return hash.Sum64()
+	return hash.Sum64() ^ arrivals
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
@@ -31,6 +32,9 @@ func leftOut(s *Snapshot, policy plan.Policy) (warnings []string) {
 // permittedBuild returns the project's build, or nil if there is none or the user says no.
 func (e *engine) permittedBuild(ctx context.Context, s *Snapshot) (*build.Project, *Snapshot) {
 	project, err := e.project()
+	if errors.Is(err, build.ErrNoBuild) && len(e.launches) > 0 {
+		project, err = build.Bare(e.root), nil // Trials can repeat a direct run.
+	}
 	if err != nil {
 		return nil, s.withWarning("The tests were not traced: %v", err)
 	}
@@ -58,6 +62,9 @@ func (e *engine) project() (*build.Project, error) {
 // rerun takes a step that traces tests, and reports whether further steps that run tests can work.
 func (e *engine) rerun(ctx context.Context, s *Snapshot, project *build.Project, step plan.Step) (next *Snapshot, works bool) {
 	asked := s.named(step)
+	if project.Tool == testrun.UnknownTool {
+		return s, true
+	}
 	if step.Kind == plan.TracePassing {
 		e.announce(ctx, StateTracing, "Tracing "+count(len(asked), "passing test class"), s)
 		next, err := e.traceClasses(ctx, s, project, asked, s.suite.Whole(asked), step.Limit, false)

@@ -34,7 +34,7 @@ func Run(ctx context.Context, dir string, command Command, opts Options, progres
 	// A command may run tests with no build tool at all.
 	project, _ := e.project()
 	exitCode = -1
-	before, err := e.traceWholeRun(ctx, project, trace.Config{Detail: true}, func(option string) (build.Outcome, error) {
+	before, err := e.traceWholeRun(ctx, project, trace.Config{Detail: true, Results: true}, func(option string) (build.Outcome, error) {
 		code, outcome, err := build.Command{Args: command.Args, Dir: w.root, Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr}.Run(ctx, option)
 		if err == nil || code > 0 {
 			exitCode = code
@@ -97,14 +97,14 @@ func (e *engine) runTests(ctx context.Context) (prelude, error) {
 	return before, nil
 }
 
-// traceWholeRun calls run, which writes reports, with the tracer's JVM option, and keeps what it
+// traceWholeRun calls run with the tracer's JVM option, and keeps what it
 // shows. Where there can be no tracer, the option is empty.
 func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, config trace.Config, run func(option string) (build.Outcome, error)) (p prelude, err error) {
 	// An editor on this workspace waits until the traces are kept, and so needs no re-run.
 	if release, err := build.Hold(e.root); err == nil {
 		defer release()
 	}
-	if err := e.loadIndex(ctx); err != nil {
+	if err := cmp.Or(e.takeArrivals(ctx), e.loadIndex(ctx)); err != nil {
 		return p, err
 	}
 	own := gather.OwnRun{Began: time.Now()}
@@ -128,6 +128,10 @@ func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, conf
 		}
 	}
 	l, err := e.learnFromWholeRun(ctx, t, own, outcome, written)
+	direct := err == nil && config.Results && len(written) == 0 && len(l.run.Traces.Traces) > 0
+	if direct {
+		err = e.learnUnreported(ctx, l)
+	}
 	if err == nil {
 		p.broken, err = l.noteBuild(ctx, outcome.Failure)
 	}
@@ -139,7 +143,7 @@ func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, conf
 	p.ranTests = len(written) > 0 || len(l.run.Traces.Traces) > 0 || crashed
 	p.warnings = append(p.warnings, l.warnings...)
 	switch {
-	case len(written) > 0 || crashed:
+	case len(written) > 0 || crashed || direct:
 		p.fresh = gather.Fresh{Since: own.Began, Reports: written}
 		if t != nil && len(l.run.Traces.Traces) == 0 && slices.ContainsFunc(l.suite.Failed(), func(t *gather.Test) bool { return written[t.Run.Report] }) {
 			p.warnings = append(p.warnings, "The run left no trace: the tracer did not reach the JVM of the tests.")
@@ -148,6 +152,19 @@ func (e *engine) traceWholeRun(ctx context.Context, project *build.Project, conf
 		p.warnings = append(p.warnings, "The run wrote no test report, so these results are from an earlier run.")
 	}
 	return p, runErr
+}
+
+// learnUnreported keeps the results of a run that wrote no report. The error is ctx's.
+func (e *engine) learnUnreported(ctx context.Context, l *lesson) error {
+	unlock, err := store.LockDirect(ctx, e.root)
+	if err == nil {
+		defer unlock()
+		err = e.learnDirect(ctx, l, l.run.Traces)
+	}
+	if err != nil {
+		l.warnings = append(l.warnings, "The results could not be kept in the cache: "+err.Error())
+	}
+	return ctx.Err()
 }
 
 // learnFromWholeRun keeps what a run showed that wrote these reports. t is nil if it had no tracer.

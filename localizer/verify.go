@@ -102,9 +102,13 @@ func (e *engine) verify(ctx context.Context, change code.Change) (*Verification,
 	}
 	var results []testrun.Test
 	var outcome build.Outcome
-	if len(tests) > 0 {
-		e.announce(ctx, StateTesting, "Running "+count(len(tests), "test")+" with "+project.Tool.String(), nil)
-		outcome, err = project.RerunReports(ctx, "", suite.ToRun(tests, true), suite.HangsAfter(tests), junit.Into(ctx, &results))
+	if all := suite.AllIfUnreported(project.Tool); len(tests)+len(all) > 0 {
+		what := count(len(tests), "test")
+		if len(all) > 0 {
+			what = "the tests"
+		}
+		e.announce(ctx, StateTesting, "Running "+what+" with "+project.Tool.String(), nil)
+		outcome, err = project.RerunReports(ctx, "", append(suite.ToRun(tests, true), all...), suite.HangsAfter(tests), junit.Into(ctx, &results))
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -17,7 +17,8 @@ import (
 // settleTime is how long a half-written report may hold back a ranking, so that marks do not flicker.
 const settleTime = time.Second
 
-// Watcher localizes a workspace each time its test reports change. One localization runs at a time,
+// Watcher localizes a workspace each time its test reports change, or a JVM with the option of
+// [JVMOption] ends. One localization runs at a time,
 // and newer input cancels it. Its methods do not block, but for Close, and are safe for concurrent use.
 type Watcher struct {
 	update func(Update)
@@ -150,6 +151,8 @@ func (w *Watcher) watchReports() {
 			w.request(refresh)
 		}
 	}
+	inbox := inboxOf(root)
+	w.done.Go(func() { inbox.Watch(ctx, changed) })
 	w.done.Go(func() {
 		if err := watch.Reports(ctx, root, patterns, changed); err != nil && ctx.Err() == nil {
 			slog.Error("cannot watch the reports", "folder", root, "error", err)
@@ -187,7 +190,7 @@ func (w *Watcher) work() {
 		ctx, cancel := context.WithCancel(w.ctx)
 		w.mu.Lock()
 		r, clearing, opts := w.pending, w.clearing, w.opts
-		w.pending, w.clearing, w.interrupt, w.testing = none, none, cancel, r == runTests
+		w.pending, w.clearing, w.interrupt, w.testing = none, none, cancel, r == runTests || r == findFix
 		w.mu.Unlock()
 
 		switch {
@@ -255,8 +258,12 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 	})
 	var before prelude
 	err := opts.validate()
-	if err == nil && r == runTests {
-		if before, err = e.runTests(ctx); before.broken != nil {
+	if err == nil && (r == runTests || r == findFix) {
+		run := e.runTests
+		if r == findFix {
+			run = e.runTestsIfNoReports
+		}
+		if before, err = run(ctx); before.broken != nil {
 			err = nil
 		}
 	}
@@ -268,7 +275,7 @@ func (w *Watcher) localize(ctx context.Context, r request, opts Options) {
 	}
 	switch {
 	case ctx.Err() != nil:
-	case errors.Is(err, ErrNoInput) && r != runTests:
+	case errors.Is(err, ErrNoInput) && r != runTests && r != findFix:
 		w.show(Update{State: StateIdle, Message: err.Error()})
 	case err != nil:
 		w.show(w.last.in(StateFailed, err.Error()))

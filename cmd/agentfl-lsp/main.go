@@ -35,7 +35,7 @@ func rootCommand() *cobra.Command {
 	root.Long = root.Short + ".\n\nWith no command it is a language server on stdio. In a terminal, start with \"agentfl-lsp locate\"."
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.AddCommand(serveCommand(), locateCommand(), runCommand(), valuesCommand(), fixCommand(), verifyCommand(), mcpCommand(), reportsCommand(), doctorCommand())
+	root.AddCommand(serveCommand(), locateCommand(), runCommand(), valuesCommand(), fixCommand(), verifyCommand(), jvmOptionCommand(), mcpCommand(), reportsCommand(), doctorCommand())
 	return root
 }
 

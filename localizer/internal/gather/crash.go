@@ -133,7 +133,7 @@ func (s *Suite) MayHaveCrashed() (classes []Class) {
 		for _, runner := range t.runners {
 			current[runner.Path] = true
 		}
-		if t.Run.Whole && t.Run.Task == testrun.Surefire && !s.own[t.classID()] {
+		if t.Run.Whole && t.Run.Task == testrun.Surefire && !s.own[t.classID()] && !t.Direct {
 			wholeRuns[t.Run.Module] = t.Run
 		}
 		if looksCutOff(t) {
@@ -161,7 +161,7 @@ func (s *Suite) MayHaveCrashed() (classes []Class) {
 
 // looksCutOff reports whether Gradle calls a test skipped although it ran. One that is disabled takes no time.
 func looksCutOff(t *Test) bool {
-	return t.Run.Tool == testrun.Gradle && t.Status == testrun.Skipped && t.Duration > 2*time.Millisecond
+	return t.Run.Tool == testrun.Gradle && !t.Direct && t.Status == testrun.Skipped && t.Duration > 2*time.Millisecond
 }
 
 // Unharmed returns the journal with a note that these classes ran and did not crash.

@@ -56,7 +56,11 @@ func (s *Suite) takeOwnResults() {
 		reported[id] = own
 	}
 	s.Tests = slices.Concat(slices.Collect(maps.Values(reported))...)
-	slices.SortStableFunc(s.Tests, func(a, b *Test) int {
+	sortTests(s.Tests)
+}
+
+func sortTests(tests []*Test) {
+	slices.SortStableFunc(tests, func(a, b *Test) int {
 		return cmp.Or(strings.Compare(a.Class, b.Class), strings.Compare(a.Name, b.Name), strings.Compare(a.Run.Report, b.Run.Report))
 	})
 }

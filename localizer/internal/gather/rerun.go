@@ -38,7 +38,7 @@ func (s *Suite) Renewed(run OwnRun, matches []*trace.Trace) (j store.Journal, ch
 		passed[s.Tests[i]] = traced != nil && traced.Outcome == trace.Passed
 	}
 	for id, tests := range byClass(s.Tests) {
-		if !tests[0].MayBeOutdated || run.Args == 0 {
+		if run.Args == 0 || !slices.ContainsFunc(tests, func(t *Test) bool { return t.MayBeOutdated }) {
 			continue
 		}
 		results := underSameHost(inModule(again[id.Class], id.Module), tests)

@@ -25,6 +25,9 @@ func (s *Suite) dropStale(root string) {
 	suiteGone := s.deletedSuites()
 	reports := map[string]bool{}
 	s.Tests = slices.DeleteFunc(s.Tests, func(t *Test) bool {
+		if t.Direct {
+			return false // Those of deleted tests never got here.
+		}
 		stale, known := deleted[t.class()]
 		if t.Source != nil {
 			stale = t.Status == testrun.Failed && hasTestCode && s.gone(t)

@@ -27,6 +27,7 @@ type Input struct {
 	Languages code.Languages
 	Project   *inputs.Project
 	Journal   store.Journal
+	Direct    []store.Direct
 	// Args are the present build arguments.
 	Args  store.Args
 	Fresh Fresh
@@ -44,6 +45,8 @@ type Suite struct {
 
 	// own holds the classes whose results are from the journal.
 	own map[store.ClassID]bool
+	// direct holds the direct results that no report and no other has replaced.
+	direct []store.Direct
 	// reached remembers the calls in source, which no trace changes, by their [start].
 	reached sync.Map
 }
@@ -58,6 +61,8 @@ type Test struct {
 	Outdated, MayBeOutdated bool
 	// Earlier is set for a pass that is not of the fresh run.
 	Earlier bool
+	// Direct is set for a result that the tracer told. Its Run is then its class's, and tells nothing of it.
+	Direct bool
 	// Source is its class in source, or nil.
 	Source *code.Class
 	// Method is its method in source, if it failed and the method was found.
@@ -93,6 +98,7 @@ func NewSuite(ctx context.Context, in Input) (*Suite, error) {
 		s.Tests = append(s.Tests, t)
 	}
 	s.takeOwnResults()
+	s.takeDirectResults()
 	occurrences := map[store.TestID]int{}
 	for _, t := range s.Tests {
 		id := store.TestID{Class: t.Class, Name: t.Name}

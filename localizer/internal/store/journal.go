@@ -86,8 +86,7 @@ type storedJournal struct {
 	Journal Journal
 	Frames  [][]testrun.Frame
 	Texts   []string
-	// Parts gives, for each failure of a class in turn, the places of its stack, its output, and then
-	// the frames of each of its throwables.
+	// Parts are those that [packer] gives for each failure of a class in turn.
 	Parts map[ClassID][]int32
 }
 
@@ -101,13 +100,7 @@ func LoadJournal(root string) Journal {
 	for id, results := range stored.Journal.Results {
 		parts := stored.Parts[id]
 		for _, t := range results.Tests {
-			if f := t.Failure; f != nil {
-				f.Stack, f.Output = stored.Texts[parts[0]], stored.Texts[parts[1]]
-				for i := range f.Chain {
-					f.Chain[i].Frames = stored.Frames[parts[2+i]]
-				}
-				parts = parts[2+len(f.Chain):]
-			}
+			parts = unpack(t.Failure, parts, stored.Frames, stored.Texts)
 		}
 	}
 	return stored.Journal
@@ -119,34 +112,12 @@ func SaveJournal(root string, j Journal) error {
 	if err != nil {
 		return err
 	}
-	stored := storedJournal{Journal: j.Clone(), Frames: [][]testrun.Frame{nil}, Parts: map[ClassID][]int32{}}
-	textID := numbering(&stored.Texts, func(text string) string { return text })
-	// Equal lists of frames share their memory.
-	frameIDs := map[*testrun.Frame]int32{}
-	framesID := func(frames []testrun.Frame) int32 {
-		if len(frames) == 0 {
-			return 0
-		}
-		if id := frameIDs[&frames[0]]; len(stored.Frames[id]) != len(frames) {
-			frameIDs[&frames[0]], stored.Frames = int32(len(stored.Frames)), append(stored.Frames, frames)
-		}
-		return frameIDs[&frames[0]]
-	}
+	stored := storedJournal{Journal: j.Clone(), Parts: map[ClassID][]int32{}}
+	pack := packer(&stored.Frames, &stored.Texts)
 	for id, results := range j.Results {
-		tests := make([]testrun.Test, len(results.Tests))
-		for i, t := range results.Tests {
-			if tests[i] = t; t.Failure == nil {
-				continue
-			}
-			f := *t.Failure
-			stored.Parts[id] = append(stored.Parts[id], textID(f.Stack), textID(f.Output))
-			f.Stack, f.Output, f.Chain = "", "", nil
-			for _, throwable := range t.Failure.Chain {
-				stored.Parts[id] = append(stored.Parts[id], framesID(throwable.Frames))
-				throwable.Frames = nil
-				f.Chain = append(f.Chain, throwable)
-			}
-			tests[i].Failure = &f
+		tests := slices.Clone(results.Tests)
+		for i := range tests {
+			tests[i].Failure, stored.Parts[id] = pack(tests[i].Failure, stored.Parts[id])
 		}
 		results.Tests = tests
 		stored.Journal.Results[id] = results

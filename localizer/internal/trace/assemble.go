@@ -17,6 +17,7 @@ func (r *reader) set(ctx context.Context) (*Set, error) {
 	a := assembler{runs: make([]Run, len(methods)), initialized: map[*scope]bool{}, shared: map[uint64][]Run{}}
 	for _, j := range r.jvms {
 		j.linkInitializers()
+		set.Disabled = append(set.Disabled, j.disabled...)
 		for _, s := range j.opened {
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
@@ -27,6 +28,7 @@ func (r *reader) set(ctx context.Context) (*Set, error) {
 					Class: s.class, Method: s.method, Display: s.display, Outcome: s.outcome,
 					SetUp: s.kind != testScope, Runs: a.trace(j, s), scope: s,
 					Launch: j.launch, Values: s.values, Branches: s.branches, Steps: s.steps,
+					Duration: s.duration, Thrown: s.thrown, JVM: j.times,
 				}
 				if len(s.loadedSoFar) > 0 {
 					s.trace.Loaded, s.trace.LoadedSoFar = loadsOf(s, a.initializers), s.loadedSoFar

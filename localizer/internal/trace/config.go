@@ -25,6 +25,9 @@ type Config struct {
 	Outcomes bool
 	// Launch adds how each JVM was started.
 	Launch bool
+	// Results adds what a report would tell: exceptions and disabled tests. Under a debugger it also
+	// turns Detail off, whose probes would disturb stepping.
+	Results bool
 	// Watch are lines whose values are wanted, and Branches those whose conditions a trial may invert.
 	// Their classes must be among Classes.
 	Watch, Branches []Target
@@ -37,10 +40,12 @@ type Target struct {
 }
 
 // The manifest has a jar of its own: on the boot class path it would hide the application's.
-const manifest = "Manifest-Version: 1.0\r\n" +
-	"Premain-Class: java.agentfl.Agent\r\n" +
-	"Boot-Class-Path: classes.jar\r\n" +
-	"Can-Retransform-Classes: true\r\n\r\n"
+func manifest(entry string) []byte {
+	return []byte("Manifest-Version: 1.0\r\n" +
+		"Premain-Class: " + entry + "\r\n" +
+		"Boot-Class-Path: classes.jar\r\n" +
+		"Can-Retransform-Classes: true\r\n\r\n")
+}
 
 // Option writes what the tracer needs under Out, and returns the JVM option that attaches it, as
 // one unquoted argument. A JVM that runs no tests writes nothing. Out must outlast the start of
@@ -57,7 +62,7 @@ func (c Config) Option() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("reading the tracer: %w", err)
 	}
-	launcher, err := zipOf(map[string][]byte{"META-INF/MANIFEST.MF": []byte(manifest)})
+	launcher, err := zipOf(map[string][]byte{"META-INF/MANIFEST.MF": manifest("java.agentfl.Agent")})
 	if err != nil {
 		return "", err
 	}
@@ -73,16 +78,18 @@ func (c Config) Option() (string, error) {
 }
 
 // percentEncoded spells a path for an agent's argument, which the JVM decodes wrongly outside ASCII.
+// It writes ~ for %, which a batch file such as mvn.cmd takes for a variable.
 func percentEncoded(path string) string {
-	return strings.NewReplacer("%2F", "/", "%3A", ":").Replace(url.QueryEscape(filepath.ToSlash(path)))
+	return strings.NewReplacer("%2F", "/", "%3A", ":", "~", "~7E", "%", "~").Replace(url.QueryEscape(filepath.ToSlash(path)))
 }
 
-// IsOption reports whether a JVM's argument is one that [Config.Option] gave.
+// IsOption reports whether a JVM's argument is one that [Config.Option] or [Standing] gave.
 func IsOption(arg string) bool {
 	jar, escaped, _ := strings.Cut(arg, "=")
-	out, err := url.QueryUnescape(escaped)
+	out, err := url.QueryUnescape(strings.ReplaceAll(escaped, "~", "%"))
 	// The JVM may have garbled what is not ASCII in the first path.
-	return err == nil && strings.HasPrefix(jar, "-javaagent:") && strings.HasSuffix(jar, filepath.Join(filepath.Base(out), "agent.jar"))
+	return err == nil && strings.HasPrefix(jar, "-javaagent:") &&
+		(strings.HasSuffix(jar, filepath.Join(filepath.Base(out), "agent.jar")) || strings.HasSuffix(jar, filepath.Join(standingDir, starterJar)))
 }
 
 // encode writes the lines that Agent.java reads.
@@ -104,6 +111,9 @@ func (c Config) encode() []byte {
 	}
 	if c.Launch {
 		text = append(text, "launch\n"...)
+	}
+	if c.Results {
+		text = append(text, "results\n"...)
 	}
 	for word, targets := range map[string][]Target{"watch": c.Watch, "target": c.Branches} {
 		for _, t := range targets {

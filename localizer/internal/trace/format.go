@@ -3,9 +3,11 @@ package trace
 // A trace file starts with header. docs/tracer.md describes its records.
 const (
 	magic  = "agentfl-trace "
-	header = magic + "2\n"
-	// header1 starts the files of version 1, which has only some of today's records.
-	header1 = magic + "1\n"
+	header = magic + "3\n"
+	// The earlier versions have only some of today's records.
+	header1, header2 = magic + "1\n", magic + "2\n"
+
+	fileSuffix = ".trace"
 )
 
 // recordHeadBytes come before a record's fields: its type, and their length.
@@ -28,6 +30,8 @@ const (
 	launchRecord   = 'J'
 	valuesRecord   = 'V'
 	branchesRecord = 'B'
+	thrownRecord   = 'T'
+	disabledRecord = 'K'
 )
 
 // The kinds of scope, numbered as in the file.

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
 
@@ -58,7 +59,11 @@ func TestFrameworks(t *testing.T) {
 			}
 			t.Parallel()
 			f := unpack(t, "app", test.fixture)
-			option, out := f.attach(t, tracerJar(t), test.detail)
+			out := filepath.Join(t.TempDir(), "traces")
+			option, err := Config{Jar: tracerJar(t), Out: out, Classes: f.classes, Detail: test.detail, Results: true}.Option()
+			if err != nil {
+				t.Fatal(err)
+			}
 			var command *exec.Cmd
 			if test.gradle != "" {
 				command = gradle(t, f.dir, test.build, test.gradle, option)
@@ -105,6 +110,22 @@ test { %s; ignoreFailures = true; jvmArgs %q, %q }
 		"--offline", "--no-daemon", "--quiet", "-Dorg.gradle.jvmargs="+strings.Join(quick, " "), "test")
 }
 
+// checkThrown holds the tracer's account of a failure against the report's.
+func checkThrown(t *testing.T, trace *Trace, test testrun.Test) {
+	t.Helper()
+	if trace.Thrown == nil {
+		t.Errorf("%s / %q has no exception", test.Class, test.Name)
+		return
+	}
+	told := new(junit.Printed).Failure(trace.Class, trace.Thrown.Type, trace.Thrown.Message, trace.Thrown.Stack)
+	// A runner may unwrap an exception.
+	if !slices.ContainsFunc(told.Chain, func(e testrun.Throwable) bool {
+		return e.Type == test.Failure.Type && e.Message == test.Failure.Message
+	}) {
+		t.Errorf("%s / %q threw %s: %q, but the tracer says %s: %q", test.Class, test.Name, test.Failure.Type, test.Failure.Message, told.Type, told.Message)
+	}
+}
+
 func checkMatches(t *testing.T, set *Set, tests []testrun.Test) {
 	t.Helper()
 	matches := mustMatch(t, set, tests)
@@ -117,6 +138,7 @@ func checkMatches(t *testing.T, set *Set, tests []testrun.Test) {
 		case !slices.Contains(outcomesLike(test.Status), trace.Outcome):
 			t.Errorf("%s / %q is %v, but its trace %s is %v", test.Class, test.Name, test.Status, trace.Display, trace.Outcome)
 		case test.Failure != nil:
+			checkThrown(t, trace, test)
 			if step, ok := strings.CutPrefix(test.Failure.Message, "took "); ok && !slices.Contains(steps(trace), step) {
 				t.Errorf("%s / %q took step %s, but its trace %s has %v", test.Class, test.Name, step, trace.Display, steps(trace))
 			}

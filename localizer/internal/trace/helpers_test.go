@@ -103,7 +103,7 @@ func unpack(t testing.TB, archives ...string) *fixture {
 // attach returns the tracer's option, and the folder of the traces.
 func (f *fixture) attach(t testing.TB, jar string, detail bool) (option, out string) {
 	t.Helper()
-	out = filepath.Join(t.TempDir(), "my traces+%41") // The option must encode these.
+	out = filepath.Join(t.TempDir(), "my traces+%41~41") // The option must encode these.
 	option, err := Config{Jar: jar, Out: out, Classes: f.classes, Detail: detail}.Option()
 	if err != nil {
 		t.Fatal(err)

@@ -38,6 +38,14 @@ type Fetch func(ctx context.Context, group, artifact, version string) (jar strin
 // Jar returns the path of the tracer's jar in the cache. A packaged build carries it; any other
 // builds it on first use.
 func Jar(ctx context.Context, fetch Fetch) (string, error) {
+	path, err := cachedJar(ctx, fetch)
+	if err == nil {
+		renewStanding(path)
+	}
+	return path, err
+}
+
+func cachedJar(ctx context.Context, fetch Fetch) (string, error) {
 	dir, err := cache.Dir()
 	if err != nil {
 		return "", err

@@ -20,12 +20,23 @@ func Read(ctx context.Context, out string) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading traces: %w", err)
 	}
-	r := newReader()
+	var paths []string
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".trace") || ctx.Err() != nil {
-			continue
+		if strings.HasSuffix(entry.Name(), fileSuffix) {
+			paths = append(paths, filepath.Join(out, entry.Name()))
 		}
-		if err := r.readFile(ctx, filepath.Join(out, entry.Name())); err != nil {
+	}
+	return ReadFiles(ctx, paths)
+}
+
+// ReadFiles is [Read] of these files. Where many tests fail, the first files get the detail.
+func ReadFiles(ctx context.Context, paths []string) (*Set, error) {
+	r := newReader()
+	for _, path := range paths {
+		if ctx.Err() != nil {
+			break
+		}
+		if err := r.readFile(ctx, path); err != nil {
 			r.warn("A trace file was left out: %v.", err)
 		}
 	}
@@ -59,7 +70,12 @@ func (r *reader) readFile(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return r.read(ctx, path, bufio.NewReaderSize(file, 64<<10), info.Size())
+	known := len(r.jvms)
+	err = r.read(ctx, path, bufio.NewReaderSize(file, 64<<10), info.Size())
+	for _, j := range r.jvms[known:] {
+		*j.times = JVM{beganAt(path), info.ModTime()}
+	}
+	return err
 }
 
 // read takes in one JVM's file of the given size, a record at a time.
@@ -107,13 +123,13 @@ func (r *reader) read(ctx context.Context, path string, in io.Reader, size int64
 // checkHeader reports whether records follow. A JVM that was killed at once leaves part of a header.
 func (r *reader) checkHeader(path, start string) bool {
 	switch {
-	case strings.HasPrefix(header, start), strings.HasPrefix(header1, start):
+	case strings.HasPrefix(header, start), strings.HasPrefix(header1, start), strings.HasPrefix(header2, start):
 	case strings.HasPrefix(start, magic) && len(start) == len(header):
 		r.warn("%s was written by another version of agentfl-lsp: run the tests again.", path)
 	default:
 		r.warn("%s is not a trace file: run the tests again.", path)
 	}
-	return start == header || start == header1
+	return start == header || start == header1 || start == header2
 }
 
 // untracedWarnings gives one warning for each reason.

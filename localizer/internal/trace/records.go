@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
@@ -22,6 +23,8 @@ type jvm struct {
 	scopes       map[int64]*scope
 	opened       []*scope
 	launch       *Launch
+	times        *JVM
+	disabled     []Disabled
 	initializers map[string][]*scope
 	// lastDetails are those of the latest detail record, which wait for their stacks.
 	lastDetails []*Detail
@@ -34,7 +37,7 @@ type jvm struct {
 
 func newJVM() *jvm {
 	return &jvm{
-		sites: map[int64]*site{}, scopes: map[int64]*scope{},
+		times: &JVM{}, sites: map[int64]*site{}, scopes: map[int64]*scope{},
 		initializers: map[string][]*scope{}, coverLists: map[string][]*cover{}, isLoaded: map[Load]bool{},
 	}
 }
@@ -77,6 +80,8 @@ type scope struct {
 	values                         []Line
 	branches                       []Branch
 	steps                          int64
+	duration                       time.Duration
+	thrown                         *Thrown
 	trace                          *Trace
 }
 
@@ -124,6 +129,12 @@ func (r *reader) record(j *jvm, kind byte, d *decoder) {
 		j.readValues(d)
 	case branchesRecord:
 		j.readBranches(d)
+	case thrownRecord:
+		j.readThrown(d)
+	case disabledRecord:
+		if disabled := (Disabled{d.text(), d.text(), j.times}); !d.bad {
+			j.disabled = append(j.disabled, disabled)
+		}
 	case closeRecord:
 		j.close(d)
 	default:
@@ -217,6 +228,9 @@ func (j *jvm) close(d *decoder) {
 		return
 	}
 	s.outcome = Outcome(outcome)
+	if len(d.data) > 0 { // Before version 3 there is no time.
+		s.duration = time.Duration(d.number()) * time.Microsecond
+	}
 	if s.parent != nil {
 		s.parent.openChildren--
 	}

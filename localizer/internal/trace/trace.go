@@ -2,6 +2,8 @@
 package trace
 
 import (
+	"time"
+
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 )
@@ -92,6 +94,12 @@ type Trace struct {
 	Branches []Branch
 	Steps    int64
 
+	Duration time.Duration
+	// Thrown is set for a failure under Config.Results.
+	Thrown *Thrown
+	// JVM is one pointer for all the traces of a file.
+	JVM *JVM
+
 	scope *scope
 }
 
@@ -99,6 +107,8 @@ type Trace struct {
 type Set struct {
 	// Traces are in the order in which they began, JVM by JVM.
 	Traces []*Trace
+	// Disabled is set under Config.Results.
+	Disabled []Disabled
 	// All is everything that ran, also outside tests, as in class-level tear-down. The benchmark
 	// of overhead holds it against JaCoCo.
 	All []Run

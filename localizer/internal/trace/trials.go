@@ -3,6 +3,7 @@ package trace
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 )
@@ -22,7 +23,12 @@ type Launch struct {
 	JavaHome, Dir string
 	// Args are the JVM's, with the properties that the build set afterwards.
 	Args, ClassPath, Env []string
+	// Began is for the caller to set, on a JVM that ran in the user's own folders.
+	Began time.Time
 }
+
+// Direct reports whether the user started the JVM, and not our build in the project's copy.
+func (l *Launch) Direct() bool { return !l.Began.IsZero() }
 
 // Line holds the values at a watched line of a class.
 type Line struct {
@@ -74,7 +80,7 @@ func (j *jvm) readLaunch(d *decoder) {
 		}
 		return items
 	}
-	if launch := (&Launch{d.text(), d.text(), list(), list(), list()}); !d.bad {
+	if launch := (&Launch{JavaHome: d.text(), Dir: d.text(), Args: list(), ClassPath: list(), Env: list()}); !d.bad {
 		j.launch = launch
 	}
 }

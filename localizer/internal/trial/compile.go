@@ -48,7 +48,7 @@ func (s *stage) sourcesOf(change code.Change) []string {
 		asked = len(names)
 		for _, f := range s.index.Files() {
 			text := s.index.Text(f.Path)
-			if !isJava(f.Path) || !slices.ContainsFunc(fresh, func(name string) bool { return strings.Contains(text, name) }) || !named.MatchString(text) {
+			if inResources.MatchString(f.Path) || !slices.ContainsFunc(fresh, func(name string) bool { return strings.Contains(text, name) }) || !named.MatchString(text) {
 				continue
 			}
 			sources = append(sources, f.Path)

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -77,7 +75,10 @@ type jvm struct {
 }
 
 func (s *stage) start(args []string) (*jvm, error) {
-	cmd := exec.Command(filepath.Join(s.launch.JavaHome, "bin", "java"), args...)
+	cmd, err := build.Java(s.launch.JavaHome, s.dir, args)
+	if err != nil {
+		return nil, err
+	}
 	cmd.Dir, cmd.Env = s.launch.Dir, repeated(s.launch.Env)
 	requests, err := cmd.StdinPipe()
 	if err != nil {

@@ -1,25 +1,60 @@
 package trial
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
-// Launches holds how the build started the JVM of each task, in the project's copy.
-type Launches map[task]*trace.Launch
+// Launches holds how test JVMs were started: by the build in the project's copy, for each task, and
+// by the user in direct runs, for each class.
+type Launches map[store.ClassID]*trace.Launch
 
-type task struct{ module, name string }
+// anyClass files the newest direct launch of a task.
+const anyClass = "*"
+
+func taskOf(t *gather.Test, class string) store.ClassID {
+	return store.ClassID{Module: t.Run.ModuleKey(), Task: t.Run.Task, Class: class}
+}
 
 // Learn notes the launch of a test's trace, which may be nil or have none.
 func (l Launches) Learn(t *gather.Test, traced *trace.Trace) {
-	if traced != nil && traced.Launch != nil {
-		l[task{t.Run.ModuleKey(), t.Run.Task}] = traced.Launch
+	switch {
+	case traced == nil || traced.Launch == nil:
+	case !traced.Launch.Direct():
+		l[taskOf(t, "")] = traced.Launch
+	case t.Status == testrun.Failed:
+		l[taskOf(t, t.Class)], l[taskOf(t, anyClass)] = traced.Launch, traced.Launch
 	}
 }
 
-func (l Launches) of(t *gather.Test) *trace.Launch { return l[task{t.Run.ModuleKey(), t.Run.Task}] }
+// of prefers the launch that gave a test its result. A failure may come of how it was started, so
+// only a passing test makes do with that of another class.
+func (l Launches) of(t *gather.Test) *trace.Launch {
+	built, direct := l[taskOf(t, "")], l[taskOf(t, t.Class)]
+	switch {
+	case t.Direct && direct != nil:
+		return direct
+	case t.Passed():
+		return cmp.Or(built, direct, l[taskOf(t, anyClass)])
+	}
+	return cmp.Or(built, direct)
+}
+
+func (l Launches) drop(unfit func(*trace.Launch) bool) {
+	verdicts := map[*trace.Launch]bool{}
+	maps.DeleteFunc(l, func(_ store.ClassID, launch *trace.Launch) bool {
+		if _, known := verdicts[launch]; !known {
+			verdicts[launch] = unfit(launch)
+		}
+		return verdicts[launch]
+	})
+}
 
 // group is the tests of one launch, which is nil if it is not known.
 type group struct {

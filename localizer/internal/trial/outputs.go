@@ -33,6 +33,9 @@ func (s *stage) make(ctx context.Context, change code.Change) (outputs files, br
 		return nil, "", err
 	}
 	sources, texts, gone := s.sourcesOf(change), map[string]string{}, files{}
+	if slices.ContainsFunc(sources, func(source string) bool { return !isJava(source) }) {
+		return nil, "", ErrNeedsBuild // Only the build compiles other languages.
+	}
 	for _, source := range sources {
 		if hunks := change.In(source); len(hunks) > 0 && hunks[0].Gone {
 			maps.Copy(gone, s.classesOf(source))

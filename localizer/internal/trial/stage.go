@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -56,12 +57,19 @@ func (l *Lab) stage(launch *trace.Launch) (*stage, error) {
 			s.modulePath = filepath.SplitList(path)
 		}
 	}
+	isOutput := l.copy.Made
+	if launch.Direct() {
+		s.launch, isOutput = l.adopt(launch), l.isOutput
+	}
 	for _, entry := range slices.Concat(launch.ClassPath, s.modulePath) {
-		if _, err := os.Stat(entry); err != nil || !l.copy.Made(entry) || slices.Contains(s.origins, entry) {
+		if isMissing(entry) || !isOutput(entry) || slices.Contains(s.origins, entry) {
 			continue
 		}
 		// Tools tell test classes by the end of their folder's path.
 		clone := filepath.Join(dir, l.copy.Relative(entry))
+		if launch.Direct() {
+			clone = filepath.Join(dir, strconv.Itoa(len(s.clones)), l.shortName(entry))
+		}
 		if err := cloneTo(clone, entry); err != nil {
 			return nil, errors.Join(ErrNeedsBuild, err)
 		}

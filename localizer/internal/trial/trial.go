@@ -116,10 +116,14 @@ func Open(ctx context.Context, setup Setup, test *gather.Test) (*Lab, error) {
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(setup.Dir))
 	}
-	if !held.Built() {
-		clear(setup.Launches)
-	}
-	return &Lab{Setup: setup, copy: held, stages: map[*trace.Launch]*stage{}, judge: judge{suite: setup.Suite}}, nil
+	l := &Lab{Setup: setup, copy: held, stages: map[*trace.Launch]*stage{}, judge: judge{suite: setup.Suite}}
+	l.Launches.drop(func(launch *trace.Launch) bool {
+		if launch.Direct() {
+			return l.rebuilt(launch)
+		}
+		return !held.Built()
+	})
+	return l, nil
 }
 
 // Close ends the lab's processes, and lets go of the copy.
@@ -127,6 +131,7 @@ func (l *Lab) Close(ctx context.Context) {
 	for _, s := range l.stages {
 		s.close(ctx)
 	}
+	_ = l.Launches.Keep(l.Suite) // The next lab can learn them again.
 	l.copy.Close()
 	_ = os.RemoveAll(l.Dir) // What is left goes with other abandoned runs.
 }

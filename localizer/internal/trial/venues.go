@@ -3,7 +3,6 @@ package trial
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -13,11 +12,14 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/inputs"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/patch"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
 
 // unknownStart stands for the time that a JVM or a build takes beside its tests, until one has run.
 const unknownStart = time.Minute
+
+var errNoBuild = errors.New("this needs Maven or Gradle, and the project has no build file")
 
 // patience is the time after which a trial is taken to hang.
 func patience(venue Venue, start time.Duration, tests []*gather.Test) time.Duration {
@@ -32,6 +34,9 @@ func patience(venue Venue, start time.Duration, tests []*gather.Test) time.Durat
 
 func (l *Lab) viaBuild(ctx context.Context, t Trial) (Outcome, error) {
 	o := Outcome{Venue: Build, Ends: map[*gather.Test]End{}, Traces: map[*gather.Test]*trace.Trace{}}
+	if l.Project.Tool == testrun.UnknownTool {
+		return o, errNoBuild
+	}
 	files, err := patch.Files(l.Project.Root, t.Change)
 	if err != nil {
 		return o, err
@@ -43,9 +48,11 @@ func (l *Lab) viaBuild(ctx context.Context, t Trial) (Outcome, error) {
 	if len(files) > 0 {
 		// The build is about to overwrite what the stages are made from.
 		for _, launch := range l.Launches {
-			_, _ = l.stage(launch) // One that fails is not used.
+			if !launch.Direct() {
+				_, _ = l.stage(launch) // One that fails is not used.
+			}
 		}
-		defer maps.DeleteFunc(l.Launches, func(_ task, launch *trace.Launch) bool { return l.stages[launch] == nil })
+		defer l.Launches.drop(func(launch *trace.Launch) bool { return !launch.Direct() && l.stages[launch] == nil })
 	}
 	start, limit := time.Now(), patience(Build, l.buildTime, t.Tests)
 	if t.Whole {

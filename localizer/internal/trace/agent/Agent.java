@@ -25,13 +25,18 @@ public final class Agent {
   /** Whether lines are traced. A trial may want only outcomes and values. */
   static boolean lines = true;
 
+  /** Set under the standing option, where the folder is an inbox and no list names the classes. */
+  static Outputs outputs;
+
+  static final long STARTED = System.currentTimeMillis();
+
   private Agent() {}
 
   public static void premain(String out, Instrumentation instrumentation) throws UnsupportedEncodingException {
     if (folder != null || out == null) {
       return; // A build can hand the option to one JVM by two routes.
     }
-    folder = new File(URLDecoder.decode(out, "UTF-8"));
+    folder = decoded(out);
     try (BufferedReader config =
         new BufferedReader(
             new InputStreamReader(new FileInputStream(new File(folder, "config")), "UTF-8"))) {
@@ -42,6 +47,11 @@ public final class Agent {
       return; // The run is over, and this JVM only inherited the option.
     }
     jvm = instrumentation;
+    if (Results.wanted && Stepping.isAskedFor(Launch.arguments())) {
+      detail = null;
+      Probes.lines = new byte[0][];
+      Stepping.on = true;
+    }
     if (lines) {
       Lull.spares(Cache.SIZE); // It needs classes of the JDK that should not first load during a transformation.
     }
@@ -49,7 +59,11 @@ public final class Agent {
     instrumentation.addTransformer(new Transformer(), true);
   }
 
-  static void configure(String line) {
+  private static File decoded(String path) throws UnsupportedEncodingException {
+    return new File(URLDecoder.decode(path.replace('~', '%'), "UTF-8"));
+  }
+
+  static void configure(String line) throws IOException {
     String[] words = line.split(" ");
     if (words[0].equals("class")) {
       Transformer.CLASSES.add(words[1]);
@@ -59,6 +73,12 @@ public final class Agent {
       detail = new DetailQuota(Integer.parseInt(words[1]), Integer.parseInt(words[2]), Integer.parseInt(words[3]));
     } else if (words[0].equals("outcomes")) {
       lines = false;
+    } else if (words[0].equals("results")) {
+      Results.wanted = true;
+    } else if (words[0].equals("inbox")) {
+      folder = decoded(words[1]);
+      outputs = new Outputs(decoded(words[2]));
+      outputs.holds(""); // What it needs of the JDK should not first load during a transformation.
     } else if (words[0].equals("launch")) {
       Launch.initial = (Properties) System.getProperties().clone();
     } else if (words[0].equals("watch")) {

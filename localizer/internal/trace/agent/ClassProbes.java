@@ -134,7 +134,7 @@ final class ClassProbes extends ClassVisitor {
     }
     Site site = new Site(firstId + index, owner, name, descriptor, source, origin);
     sites.add(site);
-    if (name.equals("<clinit>")) {
+    if (name.equals("<clinit>") && !Stepping.on) {
       out = new HookProbes.Initializer(out, frames, site.id);
     }
     if (Agent.detail != null) {

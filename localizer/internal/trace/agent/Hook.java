@@ -4,12 +4,14 @@ package java.agentfl;
 enum Hook {
   PLATFORM_START(false, "executionStarted(", "org/junit/platform/launcher/core/ExecutionListenerAdapter"),
   PLATFORM_FINISH(false, "executionFinished(", "org/junit/platform/launcher/core/ExecutionListenerAdapter"),
+  PLATFORM_SKIP(false, "executionSkipped(", "org/junit/platform/launcher/core/ExecutionListenerAdapter"),
   JUPITER_INSTANCE(
       true, "prepare(Lorg/junit/jupiter/", "org/junit/jupiter/engine/descriptor/TestMethodTestDescriptor"),
 
   JUNIT4_START(false, "fireTestStarted(", "org/junit/runner/notification/RunNotifier"),
   JUNIT4_FAILURE(false, "fireTestFailure(", "org/junit/runner/notification/RunNotifier"),
   JUNIT4_ASSUMPTION(false, "fireTestAssumptionFailed(", "org/junit/runner/notification/RunNotifier"),
+  JUNIT4_IGNORE(false, "fireTestIgnored(", "org/junit/runner/notification/RunNotifier"),
   JUNIT4_FINISH(false, "fireTestFinished(", "org/junit/runner/notification/RunNotifier"),
   JUNIT4_CLASS(true, "run(Lorg/junit/runner/notification/RunNotifier;", "org/junit/runners/ParentRunner"),
   JUNIT4_RUNNER(true, "safeRunnerForClass(", "org/junit/runners/model/RunnerBuilder"),
@@ -86,7 +88,7 @@ enum Hook {
       return JUnit4.on(this, state, self, arguments[0]);
     }
     if (compareTo(TESTNG_TEST) < 0) {
-      return JUnit3.on(this, state, self, arguments[0]);
+      return JUnit3.on(this, state, self, arguments);
     }
     return givesContext() ? Contexts.on(this, state) : TestNg.on(this, state, self, arguments);
   }

@@ -4,7 +4,8 @@ package java.agentfl;
 final class JUnit3 {
   private JUnit3() {}
 
-  static Scope on(Hook hook, ThreadState state, Object self, Object argument) throws ReflectiveOperationException {
+  static Scope on(Hook hook, ThreadState state, Object self, Object[] arguments) throws ReflectiveOperationException {
+    Object argument = arguments[0];
     if (hook == Hook.JUNIT3_INSTANCE) {
       return Scopes.prepare(state, ((Class<?>) argument).getName());
     }
@@ -24,6 +25,7 @@ final class JUnit3 {
       Scopes.close(state, scope);
     } else if (scope != null) {
       scope.outcome = Scope.FAILED;
+      Results.failed(state, scope, arguments[1]);
     }
     return null;
   }

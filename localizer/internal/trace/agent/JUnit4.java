@@ -20,6 +20,11 @@ final class JUnit4 {
       }
       return null;
     }
+    if (hook == Hook.JUNIT4_IGNORE) {
+      Scope test = described(name);
+      Results.disabled(state, test.className.isEmpty() ? name : test.className, test.className.isEmpty() ? "" : test.method);
+      return null;
+    }
     Scope scope = Scopes.find(state, name);
     if (scope == null && verdict && !state.inTest()) {
       scope = state.top; // With no test begun, it is the class that failed.
@@ -29,6 +34,7 @@ final class JUnit4 {
     }
     if (hook == Hook.JUNIT4_FAILURE) {
       scope.outcome = Scope.FAILED;
+      Results.failed(state, scope, Reflect.get(argument, "getException"));
     } else if (hook == Hook.JUNIT4_ASSUMPTION) {
       scope.outcome = scope.outcome == Scope.FAILED ? Scope.FAILED : Scope.SKIPPED;
     } else if (scope.kind == Scope.TEST) {
@@ -43,14 +49,18 @@ final class JUnit4 {
     return Scopes.open(state, scope, parent(state, scope.className));
   }
 
-  /** A description reads "method[parameters](class)", in every version. */
   private static void start(ThreadState state, String description) {
+    Scope scope = described(description);
+    scope.key = description;
+    Scopes.open(state, scope, parent(state, scope.className));
+  }
+
+  /** A description reads "method[parameters](class)", in every version. */
+  private static Scope described(String description) {
     int open = description.endsWith(")") ? description.lastIndexOf('(') : -1;
     String name = open < 0 ? description : description.substring(0, open);
     String className = open < 0 ? "" : description.substring(open + 1, description.length() - 1);
-    Scope scope = test(className, name);
-    scope.key = description;
-    Scopes.open(state, scope, parent(state, className));
+    return test(className, name);
   }
 
   /** Returns the method at the start of a test's name. */

@@ -11,6 +11,8 @@ final class JUnitPlatform {
       start(state, arguments[0]);
     } else if (hook == Hook.PLATFORM_FINISH) {
       finish(state, arguments[0], arguments[1]);
+    } else if (hook == Hook.PLATFORM_SKIP) {
+      skip(state, optional(arguments[0], "getSource"));
     } else {
       // Jupiter makes the instance before it announces the test. That work, which may start a
       // Spring context just once, counts for the whole class.
@@ -71,7 +73,17 @@ final class JUnitPlatform {
     if (scope != null) {
       String status = Reflect.text(result, "getStatus");
       scope.outcome = status.equals("FAILED") ? Scope.FAILED : status.equals("ABORTED") ? Scope.SKIPPED : Scope.PASSED;
+      if (scope.outcome == Scope.FAILED) {
+        Results.failed(state, scope, optional(result, "getThrowable"));
+      }
       Scopes.close(state, scope);
+    }
+  }
+
+  private static void skip(ThreadState state, Object source) throws ReflectiveOperationException {
+    String type = source == null ? "" : source.getClass().getName();
+    if (type.endsWith(".MethodSource") || type.endsWith(".ClassSource")) {
+      Results.disabled(state, Reflect.text(source, "getClassName"), type.endsWith(".MethodSource") ? Reflect.text(source, "getMethodName") : "");
     }
   }
 }

@@ -59,6 +59,9 @@ final class LineProbes extends MethodVisitor {
   @Override
   public void visitCode() {
     mv.visitCode();
+    if (Stepping.on) {
+      return;
+    }
     Code.push(mv, site.id);
     Code.call(mv, site.id < Cache.SIZE ? "enter" : "find", "(I)[B");
     mv.visitVarInsn(Opcodes.ASTORE, local);
@@ -128,7 +131,13 @@ final class LineProbes extends MethodVisitor {
   }
 
   private void set(int probe) {
-    mv.visitVarInsn(Opcodes.ALOAD, local);
+    if (Stepping.on) {
+      mv.visitFieldInsn(Opcodes.GETSTATIC, Code.PROBES, "lines", "[[B");
+      Code.push(mv, site.id);
+      mv.visitInsn(Opcodes.AALOAD);
+    } else {
+      mv.visitVarInsn(Opcodes.ALOAD, local);
+    }
     Code.push(mv, probe);
     mv.visitInsn(Opcodes.ICONST_1);
     mv.visitInsn(Opcodes.BASTORE);
@@ -156,7 +165,8 @@ final class LineProbes extends MethodVisitor {
         return;
       }
     }
-    if (Transformer.inProject(type)) {
+    // The folder of a class may be unknown until one is loaded from it. A name too many does no harm.
+    if (Agent.outputs != null || Transformer.inProject(type)) {
       site.used.add(type);
       site.usedAt.add(current);
     }
@@ -173,7 +183,9 @@ final class LineProbes extends MethodVisitor {
         slot++;
       }
     }
-    newLocals[n++] = "[B";
+    if (!Stepping.on) {
+      newLocals[n++] = "[B";
+    }
     if (Agent.detail != null) {
       newLocals[n++] = CallProbes.CALL;
     }

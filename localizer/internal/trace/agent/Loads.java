@@ -32,7 +32,7 @@ final class Loads {
 
   /** Starts to watch files. A JVM that runs no tests never gets here, and so pays nothing. */
   static void watch() {
-    if (NAMES.isEmpty()) {
+    if (Agent.outputs == null ? NAMES.isEmpty() : Agent.detail == null) {
       return;
     }
     watching = true;
@@ -87,7 +87,11 @@ final class Loads {
   }
 
   static void opening(String path) {
-    if (path != null && NAMES.contains(path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf(File.separatorChar)) + 1))) {
+    if (path == null) {
+      return;
+    }
+    String name = path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf(File.separatorChar)) + 1);
+    if (Agent.outputs == null ? NAMES.contains(name) : Agent.outputs.mayBeResource(path)) {
       note(FILE, path);
     }
   }

@@ -18,7 +18,7 @@ import java.util.Map;
 final class Log {
   static final Object LOCK = new Object();
 
-  private static final String HEADER = "agentfl-trace 2\n";
+  private static final String HEADER = "agentfl-trace 3\n";
 
   // The types of record, as format.go has them.
   private static final char METHOD_RECORD = 'M';
@@ -35,8 +35,15 @@ final class Log {
   private static final char EXIT_RECORD = 'X';
   private static final char LOAD_RECORD = 'L';
   private static final char USES_RECORD = 'I';
+  private static final char THROWN_RECORD = 'T';
+  private static final char DISABLED_RECORD = 'K';
 
   private static final int MAX_TEXT = 4000;
+
+  /** As much of a message and of a stack trace as is read from a report. */
+  private static final int MAX_MESSAGE = 64 << 10;
+
+  private static final int MAX_STACK = 1 << 20;
 
   /** The most that is held back while there is no file. */
   private static final int MAX_BUFFER = 16 << 20;
@@ -61,13 +68,20 @@ final class Log {
     }
     started = true;
     try {
-      // Names sort by time, so that a later run of a test is known as such.
-      String stem = System.currentTimeMillis() + "-";
+      if (Agent.outputs != null) {
+        Inbox.prepare(Agent.folder);
+      }
+      // Names sort by time, so that a later run of a test is known as such. A result is of the
+      // classes as they were when the JVM started.
+      String stem = (Results.wanted ? Agent.STARTED : System.currentTimeMillis()) + "-";
       File path = new File(Agent.folder, stem + "0.trace");
       for (int n = 1; !path.createNewFile(); n++) {
         path = new File(Agent.folder, stem + n + ".trace");
       }
       file = new FileOutputStream(path);
+      if (Agent.outputs != null) {
+        Inbox.hold(file);
+      }
       file.write(HEADER.getBytes(StandardCharsets.UTF_8));
       if (!watching) {
         watching = true;
@@ -172,6 +186,29 @@ final class Log {
     begin(CLOSE_RECORD);
     number(scope.id);
     number(scope.outcome);
+    // Time at a breakpoint says nothing of the test.
+    number(Stepping.on ? 0 : Math.max(0, System.nanoTime() - scope.began) / 1000);
+    end();
+  }
+
+  static void thrown(Scope scope, String type, String message, String stack) {
+    begin(THROWN_RECORD);
+    number(scope.id);
+    text(type);
+    text(ends(message, MAX_MESSAGE), Integer.MAX_VALUE);
+    text(ends(stack, MAX_STACK), Integer.MAX_VALUE);
+    end();
+  }
+
+  /** Takes out a long text's middle. The frames come after the message, and the root cause last. */
+  private static String ends(String text, int most) {
+    return text.length() <= most ? text : text.substring(0, most / 2) + "\n" + text.substring(text.length() - most / 2);
+  }
+
+  static void disabled(String className, String method) {
+    begin(DISABLED_RECORD);
+    text(className);
+    text(method);
     end();
   }
 

@@ -8,6 +8,9 @@ public final class Probes {
     Scopes.warmUp();
   }
 
+  /** The probes of each method under a debugger. */
+  public static volatile byte[][] lines;
+
   private Probes() {}
 
   public static byte[] enter(int id) {
@@ -66,6 +69,9 @@ public final class Probes {
     ThreadState state = ThreadState.current();
     Scope scope = state.arounds.isEmpty() ? null : state.arounds.remove(state.arounds.size() - 1);
     if (scope != null) {
+      if (scope.kind == Scope.SET_UP && scope.borrowed == 0) {
+        Results.failed(state, scope, thrown);
+      }
       Scopes.leave(state, scope, thrown != null);
     }
   }

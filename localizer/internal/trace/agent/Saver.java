@@ -20,7 +20,10 @@ final class Saver extends Thread {
       system = system.getParent();
     }
     Runtime.getRuntime().addShutdownHook(new Saver(system, true));
-    new Saver(system, false).start();
+    // A debugger could suspend it while it holds the lock that the tests need.
+    if (!Stepping.on) {
+      new Saver(system, false).start();
+    }
   }
 
   @Override

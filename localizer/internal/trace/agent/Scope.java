@@ -52,6 +52,11 @@ final class Scope {
   /** The static initializers that it triggered, and the starts of the contexts that it used. */
   final List<Scope> initializers = new ArrayList<>(0);
 
+  final long began = System.nanoTime();
+
+  /** Whether its exception has been logged. */
+  boolean explained;
+
   int outcome = PASSED;
   volatile boolean open;
 

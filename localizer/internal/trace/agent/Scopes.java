@@ -275,6 +275,9 @@ final class Scopes {
         SHARED.prune();
       }
     }
+    if (Stepping.on) {
+      Stepping.drainInto(SHARED);
+    }
     List<Hits.Entry> touched = SHARED.touched();
     if (!touched.isEmpty()) {
       Log.runs(atWork(), touched);

@@ -75,7 +75,11 @@ final class Site {
     Site[] table = all;
     for (Site site : sites) {
       if (table[site.id] == null) {
-        Lull.install(site.id);
+        if (Stepping.on) {
+          Stepping.install(site);
+        } else {
+          Lull.install(site.id);
+        }
         table[site.id] = site;
       }
     }

@@ -85,6 +85,9 @@ final class TestNg {
     if (scope != null) {
       int status = (Integer) Reflect.get(result, "getStatus");
       scope.outcome = status == SUCCESS ? Scope.PASSED : status == SKIP ? Scope.SKIPPED : Scope.FAILED;
+      if (scope.outcome == Scope.FAILED) {
+        Results.failed(state, scope, Reflect.get(result, "getThrowable"));
+      }
       Scopes.close(state, scope);
     }
   }

@@ -24,7 +24,7 @@ final class Transformer implements ClassFileTransformer {
     if (loader == null || name == null) {
       return Loads.opensFiles(name) ? Loads.insert(bytes) : null;
     }
-    boolean project = inProject(name);
+    boolean project = Agent.outputs == null ? inProject(name) : Agent.outputs.loads(name, domain);
     boolean framework =
         (name.startsWith("org/junit/") || name.startsWith("junit/") || name.startsWith("org/testng/")
                 || name.startsWith("org/springframework/test/"))
@@ -83,6 +83,9 @@ final class Transformer implements ClassFileTransformer {
   }
 
   static boolean inProject(String name) {
+    if (Agent.outputs != null) {
+      return Agent.outputs.holds(name);
+    }
     if (CLASSES.contains(name)) {
       return true;
     }
