@@ -49,6 +49,7 @@ var commands = map[string]func(*server, arguments) (any, error){
 	}),
 	"agentfl.askAgain": onFolders((*server).askAgain),
 	commandAllFaults:   onFolders((*server).showAllFaults),
+	commandJVMOption:   (*server).jvmOption,
 	commandExplain:     (*server).explain,
 	commandDismiss:     (*server).dismiss,
 	commandShow:        (*server).show,

@@ -36,6 +36,8 @@ type folder struct {
 	view     *view
 	progress *progress
 	question *question
+	// askedAtLaunch is set once a run of the editor's has met with no answer.
+	askedAtLaunch bool
 	// asked is set while the user waits for the outcome of a command. failure is the last one shown.
 	asked   bool
 	failure string

@@ -16,11 +16,21 @@ const (
 	answerDeny  = "Don't allow"
 )
 
-// question asks whether tests may be re-run. A folder keeps it while it is open, and for good if the
+// question asks whether tests may be traced and re-run. A folder keeps it while it is open, and for good if the
 // editor cannot show it or its answer cannot be stored.
 type question struct {
 	closed  chan struct{}
 	allowed bool // may be read once closed is
+}
+
+// isAllowed does not wait for the answer.
+func (q *question) isAllowed() bool {
+	select {
+	case <-q.closed:
+		return q.allowed
+	default:
+		return false
+	}
 }
 
 // confirm reports whether the folder's tests may be run again, and asks if the user has not said.
@@ -54,8 +64,8 @@ func (s *server) ask(f *folder) *question {
 }
 
 func (f *folder) questionText() string {
-	return "AgentFL ranks better when it can re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) +
-		" in a copy, and there undo recent edits to find the guilty one?"
+	return "AgentFL ranks better when it can trace and re-run failed tests. May it run the build of " + plain(filepath.Base(f.root), nameLimit) +
+		" in a copy, undo recent edits there to find the guilty one, and trace the tests that you start?"
 }
 
 // withdrawQuestion has an editor with the extension close the open question. In any other it stays,

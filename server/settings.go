@@ -23,6 +23,8 @@ const (
 type settings struct {
 	rerun       string
 	top, faults int
+	// traceRuns allows tracing the tests that the editor starts.
+	traceRuns bool
 	// modelInSettings is set if a setting, and not the environment, names the model or its server.
 	modelInSettings bool
 	// editorModel reviews each failure, unless options has a model. offerReview lets the user ask for a review.
@@ -35,6 +37,7 @@ type settings struct {
 // setters take a setting's value from JSON. If it is bad they change nothing, and say what is wanted.
 var setters = map[string]func(*settings, any) (wanted string){
 	"rerun":            func(s *settings, v any) string { return setChoice(&s.rerun, v, rerunAsk, rerunAlways, rerunNever) },
+	"traceRuns":        func(s *settings, v any) string { return setSwitch(&s.traceRuns, v) },
 	"top":              func(s *settings, v any) string { return setCount(&s.top, v) },
 	"faults":           func(s *settings, v any) string { return setCount(&s.faults, v) },
 	"reports":          func(s *settings, v any) string { return setList(&s.options.Reports, v) },
@@ -58,7 +61,7 @@ var setters = map[string]func(*settings, any) (wanted string){
 // parseSettings lays JSON objects over the defaults, in order. A bad value is a problem and is left
 // out. Null and "" leave a setting alone, and unknown names belong to the editor's plugin.
 func parseSettings(layers ...[]byte) (s settings, problems []string) {
-	s = settings{rerun: rerunAsk, top: 5, faults: render.DefaultFaults, options: localizer.Options{Changes: true, Prove: true, Values: true, Model: localizer.ModelFromEnv()}}
+	s = settings{rerun: rerunAsk, traceRuns: true, top: 5, faults: render.DefaultFaults, options: localizer.Options{Changes: true, Prove: true, Values: true, Model: localizer.ModelFromEnv()}}
 	for _, layer := range layers {
 		var values map[string]any
 		// Lua cannot tell an empty object from an empty list.

@@ -15,7 +15,7 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { "agentfl-lsp", "serve" },
-  filetypes = { "java" },
+  filetypes = { "java", "kotlin" },
   root_dir = function(bufnr, on_dir)
     local root = require("agentfl.root").find(vim.api.nvim_buf_get_name(bufnr))
     if root then

@@ -22,6 +22,7 @@ vim.api.nvim_create_autocmd({ "LspAttach", "LspDetach" }, {
       -- The client joins or leaves the buffer only after the event.
       vim.schedule(function()
         require("agentfl.events").redraw(event.buf)
+        require("agentfl.runners").hook()
       end)
     end
   end,

@@ -30,7 +30,7 @@ check.contains(
   "notices",
   table.concat(check.notices),
   "fly is not one of all, apply, ask",
-  "Open a Java file"
+  "Open a Java or Kotlin file"
 )
 
 -- Text that is not ours stays text.

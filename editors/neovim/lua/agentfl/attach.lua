@@ -1,4 +1,4 @@
--- The server starts from Java buffers only. Other files join it when they hold a suspect.
+-- The server starts from Java and Kotlin buffers only. Other files join it when they hold a suspect.
 
 local results = require("agentfl.results")
 
@@ -11,6 +11,7 @@ local function attach(bufnr, folder)
     not vim.api.nvim_buf_is_loaded(bufnr)
     or vim.bo[bufnr].buftype ~= ""
     or vim.bo[bufnr].filetype == "java"
+    or vim.bo[bufnr].filetype == "kotlin"
     or vim.lsp.buf_is_attached(bufnr, folder.client_id)
   then
     return

@@ -94,7 +94,7 @@ function M.run(name)
   local folder = results.current()
   local client = folder and vim.lsp.get_client_by_id(folder.client_id)
   if not (folder and client) then
-    return prompts.warn("Open a Java file of the project first, or see :checkhealth agentfl.")
+    return prompts.warn("Open a Java or Kotlin file of the project first, or see :checkhealth agentfl.")
   end
   subcommand(folder, client)
 end

@@ -36,7 +36,7 @@ function M.check()
   if not vim.lsp.is_enabled("agentfl") then
     vim.health.warn("The server is not enabled", 'Add vim.lsp.enable("agentfl") to your configuration')
   elseif not next(results.folders) then
-    vim.health.info("It starts when you open a Java file of a Maven or Gradle project")
+    vim.health.info("It starts when you open a Java or Kotlin file of a Maven or Gradle project")
   end
 
   for _, folder in vim.spairs(results.folders) do
