@@ -77,7 +77,7 @@ func (e *engine) checkSource(ctx context.Context) (string, error) {
 	if len(files) == 0 {
 		return "", fmt.Errorf("no %s source in %s: name the project's folder", languages, e.root)
 	}
-	return withWarnings(fmt.Sprintf("%s, %d of them test code", count(len(files), languages.String()+" file"), tests), e.index.Warnings(paths...)), nil
+	return withWarnings(fmt.Sprintf("%s, %d of them test code", count(len(files), languages.Of(paths).String()+" file"), tests), e.index.Warnings(paths...)), nil
 }
 
 func (e *engine) checkReports(ctx context.Context) (string, error) {

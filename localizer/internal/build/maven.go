@@ -113,7 +113,7 @@ func (m *mirror) selectWithMaven(classes []Class, userArgs []string) ([]string, 
 	if allKnown && len(m.reactor.modules) > 1 && len(withoutModules(userArgs)) == len(userArgs) {
 		args = append(args, "--projects", strings.Join(modules, ","), "--also-make")
 	}
-	if slices.ContainsFunc(classes, func(c Class) bool { return c.Run != nil && !m.copies(c.Run.Report) }) {
+	if slices.ContainsFunc(classes, func(c Class) bool { return c.Run != nil && c.Run.Report != "" && !m.copies(c.Run.Report) }) {
 		// The pom may name a folder outside the project, which the copy would write to as well.
 		args = append(args, "-DdisableXmlReport=true", "-Dsurefire.useFile=false", "-Dfailsafe.useFile=false")
 	}

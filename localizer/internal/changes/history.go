@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
@@ -30,7 +31,7 @@ type history struct {
 	Passed map[testName]uint64
 	// Snapshots gives, for each state, each file's version by path.
 	Snapshots map[uint64]map[string]uint64
-	// WithAssets holds the states that list resources and build files too.
+	// WithAssets holds the states that list more than Java source.
 	WithAssets map[uint64]bool
 	// Versions gives each method's hash, by the hash of its key.
 	Versions map[uint64]map[uint64]uint64
@@ -87,7 +88,7 @@ func (h history) version(ctx context.Context, p Project, state uint64) version {
 	var changed []string
 	for _, f := range p.files() {
 		switch was, existed := then[f.path]; {
-		case f.isAsset && !h.WithAssets[state] || was == f.version:
+		case !h.WithAssets[state] && (f.isAsset || !strings.HasSuffix(f.path, ".java")) || was == f.version:
 		case existed:
 			changed = append(changed, f.path)
 		default:

@@ -130,7 +130,7 @@ func (u *undoer) source(now code.File, text string, old []byte) {
 				s.brings = append(s.brings, e.Name)
 			}
 		}
-		if len(now.Declarations) > 0 && h.At+len(h.Old) < now.Declarations[0].StartLine && len(s.takes)+len(s.brings) == 0 {
+		if all := slices.Concat(now.Declarations, now.Elements); len(all) > 0 && h.At+len(h.Old) < slices.MinFunc(all, code.CompareElements).StartLine && len(s.takes)+len(s.brings) == 0 {
 			s.takes, s.brings, s.local = lastWords(h.Old), lastWords(h.New), true
 		}
 		// To take out the assertion that fails is to remove the test.
