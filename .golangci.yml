@@ -11,7 +11,7 @@ linters:
           files: ["$all", "!**/server/**"]
           deny: [{ pkg: go.lsp.dev, desc: only server speaks LSP }]
         tree-sitter:
-          files: ["$all", "!**/localizer/internal/{syntax,java,kotlin}/**"]
+          files: ["$all", "!**/localizer/internal/{syntax,java,kotlin}/**", "!**/jvmtest/**"]
           deny: [{ pkg: github.com/smacker/go-tree-sitter, desc: only syntax parses source and only a language names its grammar }]
         languages:
           files: ["$all", "!$test", "!**/localizer/languages.go"]
@@ -19,7 +19,7 @@ linters:
             - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/java, desc: only the wiring names a language; use code.Index }
             - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/kotlin, desc: only the wiring names a language; use code.Index }
         jvm:
-          files: ["$all", "!$test", "!**/localizer/languages.go", "!**/localizer/internal/{syntax,java,kotlin}/**"]
+          files: ["$all", "!$test", "!**/localizer/languages.go", "!**/localizer/internal/{syntax,java,kotlin}/**", "!**/jvmtest/**"]
           deny:
             - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/jvm, desc: only languages see inside the index; use code.Index }
             - { pkg: github.com/agentfl/agentfl-lsp/localizer/internal/syntax, desc: no syntax node leaves a language }
@@ -47,7 +47,7 @@ linters:
             - { pkg: github.com/agentfl/agentfl-lsp/server, desc: the engine knows no front end }
             - { pkg: github.com/agentfl/agentfl-lsp/internal/render, desc: the engine knows no front end }
         test-only:
-          files: ["$all", "!$test", "!**/bench/**", "!**/test/**", "!**/e2e/**", "!**/overhead/**", "!**/internal/fakemodel/**", "!**/internal/testenv/**"]
+          files: ["$all", "!$test", "!**/bench/**", "!**/test/**", "!**/e2e/**", "!**/overhead/**", "!**/internal/fakemodel/**", "!**/internal/testenv/**", "!**/jvmtest/**"]
           deny:
             - { pkg: github.com/agentfl/agentfl-lsp/internal/fakemodel, desc: a scripted model is never part of the product }
             - { pkg: github.com/agentfl/agentfl-lsp/internal/testenv, desc: for tests and benchmarks only }

@@ -7,48 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm/jvmtest"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
 )
 
-func same[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("(-want +got)\n%s", diff)
-	}
-}
-
 func load(t testing.TB, root string, previous *jvm.Index) *jvm.Index {
 	t.Helper()
-	x, err := jvm.Languages{Language}.Load(t.Context(), root, previous)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return x
-}
-
-func resolve(x *jvm.Index, symbol code.Symbol, line int) *code.Element {
-	if places := x.Resolve(symbol, line); places != nil {
-		return places[0].Element
-	}
-	return nil
-}
-
-func write(t testing.TB, root string, files map[string]string) string {
-	t.Helper()
-	for name, text := range files {
-		path := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return root
+	return jvmtest.Load(t, root, previous, Language)
 }
 
 func signatures(methods []*code.Element) string {
@@ -77,7 +44,7 @@ func TestLayout(t *testing.T) {
 	}
 	root := filepath.Join(t.TempDir(), "test")
 	for _, c := range cases {
-		write(t, root, map[string]string{c.path: c.text})
+		jvmtest.Write(t, root, map[string]string{c.path: c.text})
 	}
 	x := load(t, root, nil)
 	for _, c := range cases {
@@ -87,7 +54,7 @@ func TestLayout(t *testing.T) {
 		} else if f.Test {
 			got = "test"
 		}
-		same(t, c.path+": "+got, c.path+": "+c.want)
+		jvmtest.Same(t, c.path+": "+got, c.path+": "+c.want)
 	}
 }
 
@@ -95,10 +62,10 @@ func TestSpellingsGiveOneResult(t *testing.T) {
 	const clean = "class A {\n  /** Café.\n   * Two. */\n  int é() {\n    return 1;\n  }\n}\n"
 	want, _ := load(t, t.TempDir(), nil).Parse("A.java", []byte(clean))
 	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "é", "\xe9")} {
-		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": text}), nil)
+		x := load(t, jvmtest.Write(t, t.TempDir(), map[string]string{"A.java": text}), nil)
 		m := x.Lookup(want.Elements[0].Key())
-		same(t, m, want.Elements[0])
-		same(t, []string{x.Text("A.java"), x.Doc(m), x.Code(m)}, []string{clean, "Café.\nTwo.", "  int é() {\n    return 1;\n  }"})
+		jvmtest.Same(t, m, want.Elements[0])
+		jvmtest.Same(t, []string{x.Text("A.java"), x.Doc(m), x.Code(m)}, []string{clean, "Café.\nTwo.", "  int é() {\n    return 1;\n  }"})
 	}
 }
 
@@ -110,7 +77,7 @@ func TestHashes(t *testing.T) {
 		shell, digest bool
 	}{{"N + 2", "N /* c */\n+2", false, false}, {"N + 2", "N + 3", false, true}, {"= 1", "= 2", true, false}, {"int f", "long f", true, true}} {
 		f, _ := load(t, t.TempDir(), nil).Parse("A.java", []byte(strings.Replace(text, c.from, c.to, 1)))
-		same(t, []bool{f.ShellHash != old.ShellHash, f.Elements[1].Digest != old.Elements[1].Digest}, []bool{c.shell, c.digest})
+		jvmtest.Same(t, []bool{f.ShellHash != old.ShellHash, f.Elements[1].Digest != old.Elements[1].Digest}, []bool{c.shell, c.digest})
 	}
 }
 
@@ -131,9 +98,9 @@ func TestProblems(t *testing.T) {
 		{body(strings.Repeat("{", 600) + strings.Repeat("}", 600)), "nest more than 500", ""},
 		{strings.Repeat(" ", 5<<20+1), "larger than 5 MB", ""},
 	} {
-		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": c.text, "B.java": "class B {}"}), nil)
+		x := load(t, jvmtest.Write(t, t.TempDir(), map[string]string{"A.java": c.text, "B.java": "class B {}"}), nil)
 		f, _ := x.File("A.java")
-		same(t, signatures(f.Elements), c.methods)
+		jvmtest.Same(t, signatures(f.Elements), c.methods)
 		warnings := strings.Join(x.Warnings("A.java", "A.java"), "")
 		if _, ok := x.File("B.java"); !ok || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("%.90q: warnings %q, B.java indexed: %v", c.text, warnings, ok)
@@ -143,20 +110,20 @@ func TestProblems(t *testing.T) {
 
 func TestReloadLinksAndModules(t *testing.T) {
 	const a, b = "a/src/main/java/X.java", "b/src/main/java/X.java"
-	root := write(t, t.TempDir(), map[string]string{a: "class X { void f() {} }", b: "class X { void f() {} }"})
-	outside := write(t, t.TempDir(), map[string]string{"O.java": "class O {}"})
+	root := jvmtest.Write(t, t.TempDir(), map[string]string{a: "class X { void f() {} }", b: "class X { void f() {} }"})
+	outside := jvmtest.Write(t, t.TempDir(), map[string]string{"O.java": "class O {}"})
 	for link, target := range map[string]string{"a/loop": root, "self": "self", "0": "b", "up": "..", "shared": outside} {
 		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
 			t.Skip(err)
 		}
 	}
 	x := load(t, root, nil)
-	same(t, len(x.Files()), 3)
-	inB := resolve(x, code.Symbol{Class: "X", Name: "f", Near: filepath.Join(root, "b/target/classes")}, 1)
-	same(t, inB.Class.Path, b)
-	x = load(t, write(t, root, map[string]string{a: "class X { void g() {} }"}), x)
-	same(t, x.Lookup(inB.Key()) == inB, true)
-	same(t, signatures(x.Files()[0].Elements), "g()")
+	jvmtest.Same(t, len(x.Files()), 3)
+	inB := jvmtest.Resolve(x, code.Symbol{Class: "X", Name: "f", Near: filepath.Join(root, "b/target/classes")}, 1)
+	jvmtest.Same(t, inB.Class.Path, b)
+	x = load(t, jvmtest.Write(t, root, map[string]string{a: "class X { void g() {} }"}), x)
+	jvmtest.Same(t, x.Lookup(inB.Key()) == inB, true)
+	jvmtest.Same(t, signatures(x.Files()[0].Elements), "g()")
 }
 
 var calls = map[string]string{
@@ -184,19 +151,19 @@ var calls = map[string]string{
 }
 
 func TestTest(t *testing.T) {
-	x := load(t, write(t, t.TempDir(), calls), nil)
+	x := load(t, jvmtest.Write(t, t.TempDir(), calls), nil)
 	for _, c := range [][3]string{
 		{"p.T", "inherited()", "Base.inherited()"}, {"T", "is shown", "T.shown()"}, {"p.T(H2)", "many(int, int)[2]", "T.many(int, int)"},
 		{"p.T", "[1] 1, 2", "T.many(int, int)"}, {"p.T", "case 7", "T.named(int)"}, {"In", "inner", "In.inner()"},
 		{"p.T", "inner", "In.inner()"}, {"p.T", "initializationError", "<nil>"}, {"q.Gone", "factory", "<nil>"},
 	} {
 		_, m := x.Test(c[0], c[1], "")
-		same(t, fmt.Sprint(m), c[2])
+		jvmtest.Same(t, fmt.Sprint(m), c[2])
 	}
 }
 
 func TestReach(t *testing.T) {
-	x := load(t, write(t, t.TempDir(), calls), nil)
+	x := load(t, jvmtest.Write(t, t.TempDir(), calls), nil)
 	for name, want := range map[string]string{
 		"factory": "Util.make() Circle.area() ", "overloads": "Util.f(String) Util.f(Object...) ", "generics": "Box.get() Square.area() ",
 		"lambda": "Util.all() Square.area() ", "reference": "Square.area() ", "inner": "", "initializationError": "",
@@ -205,7 +172,7 @@ func TestReach(t *testing.T) {
 		for _, r := range x.Reach(x.Test("p.T", name, "")) {
 			got = append(got, r.Element.String())
 		}
-		same(t, strings.Join(got, " "), want+"Util.warm()")
+		jvmtest.Same(t, strings.Join(got, " "), want+"Util.warm()")
 	}
 }
 
@@ -216,7 +183,7 @@ func FuzzParse(f *testing.F) {
 	}
 	root := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		x := load(t, write(t, root, map[string]string{"A.java": text}), nil)
+		x := load(t, jvmtest.Write(t, root, map[string]string{"A.java": text}), nil)
 		file, _ := x.File("A.java")
 		for _, m := range file.Elements {
 			x.Reach(m.Class, m)
@@ -229,7 +196,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestMeasure(t *testing.T) {
-	x := load(t, write(t, t.TempDir(), map[string]string{"A.java": `class A {
+	x := load(t, jvmtest.Write(t, t.TempDir(), map[string]string{"A.java": `class A {
   A() { this(f(1)); }
   A(int a) {}
   int f(int a) { if (a > 0) throw new Error(); Runnable r = () -> { f(a); }; return a; }
@@ -238,9 +205,9 @@ func TestMeasure(t *testing.T) {
 	var got []code.Body
 	for _, m := range x.Methods(x.Files()[0].Classes[0]) {
 		body := x.Measure(m)
-		same(t, body.Text, x.Code(m))
+		jvmtest.Same(t, body.Text, x.Code(m))
 		body.Text = ""
 		got = append(got, body)
 	}
-	same(t, got, []code.Body{{Calls: 2, Statements: 1}, {}, {Branches: 1, Calls: 2, Statements: 4}, {Calls: 1, Statements: 1}})
+	jvmtest.Same(t, got, []code.Body{{Calls: 2, Statements: 1}, {}, {Branches: 1, Calls: 2, Statements: 4}, {Calls: 1, Statements: 1}})
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm/jvmtest"
+
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/syntax"
 )
@@ -59,7 +61,7 @@ func TestOnlyPlainMethodBodiesAreSkipped(t *testing.T) {
 		"Object a = new <T> B() { int a; }, b = new B<T>() { int a; };":        "",
 		"int a = b ? 1 : switch (c) { default -> 2; };":                        "",
 	} {
-		same(t, strings.Join(sameOutline(t, members, "class A { "+members+" }"), " "), want)
+		jvmtest.Same(t, strings.Join(sameOutline(t, members, "class A { "+members+" }"), " "), want)
 	}
 }
 
@@ -86,8 +88,8 @@ func TestSkippingBodiesKeepsTheJDKsOutlines(t *testing.T) {
 }
 
 func TestAnErrorInABodyIsFoundOnRequest(t *testing.T) {
-	x := load(t, write(t, t.TempDir(), map[string]string{"A.java": "class A {\n  void f() {\n    int a = ;\n  }\n  void g() {}\n}"}), nil)
-	same(t, signatures(x.Files()[0].Elements), "f() g()")
-	same(t, x.Warnings(), nil)
-	same(t, x.Warnings("A.java", "A.java", "Gone.java"), []string{"A.java:3: syntax error; methods near it may be missed until it is fixed"})
+	x := load(t, jvmtest.Write(t, t.TempDir(), map[string]string{"A.java": "class A {\n  void f() {\n    int a = ;\n  }\n  void g() {}\n}"}), nil)
+	jvmtest.Same(t, signatures(x.Files()[0].Elements), "f() g()")
+	jvmtest.Same(t, x.Warnings(), nil)
+	jvmtest.Same(t, x.Warnings("A.java", "A.java", "Gone.java"), []string{"A.java:3: syntax error; methods near it may be missed until it is fixed"})
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm/jvmtest"
+
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
@@ -30,7 +32,7 @@ func TestVariantsMendSlips(t *testing.T) {
 		"return Stream.of(a).filter(n -> n > b).count();": "return Stream.of(a).filter(n -> n >= b).count();",
 	} {
 		const before = "class A {\nint width, height;\nboolean ok() { return true; }\nint low(int n) { return n; }\nint high(int n) { return n; }\nint f(int a, int b, String s) {\n"
-		x := load(t, write(t, t.TempDir(), map[string]string{"A.java": before + slip + "\n}}"}), nil)
+		x := load(t, jvmtest.Write(t, t.TempDir(), map[string]string{"A.java": before + slip + "\n}}"}), nil)
 		elements := x.Files()[0].Elements
 		if !slices.ContainsFunc(x.Variants(elements[len(elements)-1]), func(v code.Variant) bool {
 			return strings.TrimPrefix(code.Change{v.Hunk}.Apply("A.java", x.Text("A.java")), before) == mended+"\n}}"

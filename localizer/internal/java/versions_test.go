@@ -5,13 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm/jvmtest"
+
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 )
 
 func TestTheOriginPicksAVersion(t *testing.T) {
 	const text = "package p;\nclass A {\n  void f() {}\n}"
 	root := t.TempDir()
-	x := load(t, write(t, root, map[string]string{
+	x := load(t, jvmtest.Write(t, root, map[string]string{
 		"a/src/main/java/p/A.java": text, "a/src/main/java11/p/A.java": text, "a/src/java17/java/p/A.java": text,
 		"b-java8/src/main/java/p/A.java": text,
 	}), nil)
@@ -25,7 +27,7 @@ func TestTheOriginPicksAVersion(t *testing.T) {
 		"b-java8/target/classes":                "b-java8/src/main/java",
 	} {
 		from := filepath.Join(root, origin)
-		e := resolve(x, code.Symbol{Class: "p.A", Name: "f", Near: from, Origin: from}, 3)
+		e := jvmtest.Resolve(x, code.Symbol{Class: "p.A", Name: "f", Near: from, Origin: from}, 3)
 		var got []string
 		for _, version := range append([]*code.Element{e}, x.Twins(e, from)...) {
 			got = append(got, filepath.ToSlash(filepath.Dir(filepath.Dir(version.Path))))
@@ -37,7 +39,7 @@ func TestTheOriginPicksAVersion(t *testing.T) {
 }
 
 func TestTheLineTellsWhoseBodyWasMoved(t *testing.T) {
-	x := load(t, write(t, t.TempDir(), map[string]string{"A.java": `
+	x := load(t, jvmtest.Write(t, t.TempDir(), map[string]string{"A.java": `
 class A { void first() {}
   int size = 1;
   void f() {
@@ -62,7 +64,7 @@ class A { void first() {}
 		{"A$Op$1", "apply", 6, "Op.PLUS.apply()"},
 	} {
 		got := ""
-		if e := resolve(x, code.Symbol{Class: c.class, Name: c.name}, c.line); e != nil {
+		if e := jvmtest.Resolve(x, code.Symbol{Class: c.class, Name: c.name}, c.line); e != nil {
 			got = e.String()
 		}
 		if got != c.want {

@@ -25,6 +25,9 @@ func (x *Index) body(m *Method) *body {
 			top = c.Holder
 		}
 	}
+	for top.Holder != nil {
+		top = top.Holder
+	}
 	bodies, ok := x.bodies.get(top)
 	if !ok {
 		src := x.source(top.Owner.Unit)

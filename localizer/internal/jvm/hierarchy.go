@@ -20,14 +20,28 @@ type Hierarchy struct {
 	spelled   memo[string, []*Class]
 	annotated memo[*Class, []Annotation]
 
+	// named holds the methods by their names. It is made when it is first needed.
+	named func() map[string][]*Method
+
 	findLaunchers  sync.Once
 	foundLaunchers []*Class
 }
 
 func newHierarchy(files []file, classes map[string][]*Class) *Hierarchy {
 	h := &Hierarchy{classes: classes, supers: map[*Class][]*Class{}, subs: map[*Class][]*Class{}, tests: map[string][]*Class{}}
+	h.named = sync.OnceValue(func() map[string][]*Method {
+		named := map[string][]*Method{}
+		for _, f := range files {
+			for _, c := range f.unit.Classes {
+				for _, m := range c.Methods {
+					named[m.Name] = append(named[m.Name], m)
+				}
+			}
+		}
+		return named
+	})
 	for _, f := range files {
-		for _, c := range f.unit.classes {
+		for _, c := range f.unit.Classes {
 			for _, super := range h.SupersOf(c) {
 				if super != nil {
 					h.subs[super] = append(h.subs[super], c)
@@ -40,6 +54,9 @@ func newHierarchy(files []file, classes map[string][]*Class) *Hierarchy {
 	}
 	return h
 }
+
+// Named returns the project's methods and initializers of one name. The caller must not change the slice.
+func (h *Hierarchy) Named(name string) []*Method { return h.named()[name] }
 
 // SupersOf fills in h.supers while the hierarchy is built, as one class's depend on another's.
 func (h *Hierarchy) SupersOf(c *Class) []*Class {

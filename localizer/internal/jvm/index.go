@@ -138,7 +138,7 @@ func (x *Index) assemble(entries []entry, previous *Index) {
 	}
 	x.classes = make(map[string][]*Class, len(previous.classes))
 	for _, f := range x.files {
-		for _, c := range f.unit.classes {
+		for _, c := range f.unit.Classes {
 			key := shape(c.Name)
 			x.classes[key] = append(x.classes[key], c)
 		}
@@ -205,7 +205,7 @@ func (x *Index) file(path string) (file, bool) {
 func (x *Index) TopLevelClasses() []string {
 	var names []string
 	for _, f := range x.files {
-		for _, c := range f.unit.classes {
+		for _, c := range f.unit.Classes {
 			if c.Outer == nil {
 				names = append(names, c.Name)
 			}

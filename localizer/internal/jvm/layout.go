@@ -54,7 +54,7 @@ func isTest(root []string, u *Unit) bool {
 
 var (
 	testAnnotations = []string{"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory", "Property"}
-	testLibraries   = []string{"org.junit.", "junit.framework.", "org.testng.", "org.assertj.", "org.mockito.", "net.jqwik."}
+	testLibraries   = []string{"org.junit.", "junit.framework.", "org.testng.", "org.assertj.", "org.mockito.", "net.jqwik.", "kotlin.test.", "io.kotest.", "io.mockk."}
 	testClassName   = regexp.MustCompile(`(Tests?|TestCase|TestBase|[a-z]IT)$`)
 )
 
@@ -64,7 +64,7 @@ func holdsTests(u *Unit) bool {
 			return true
 		}
 	}
-	for _, c := range u.classes {
+	for _, c := range u.Classes {
 		if len(c.Supers) > 0 && c.Supers[0].Name == "junit.framework.TestCase" {
 			return true
 		}

@@ -27,9 +27,11 @@ type Unit struct {
 	hash     uint64
 	Package  string
 	Imports  []Import
-	classes  []*Class
-	methods  map[*code.Element]*Method
-	warning  string
+	Classes  []*Class
+	// Own is the language's to use.
+	Own     any
+	methods map[*code.Element]*Method
+	warning string
 	// bodyWarning is set once the bodies that indexing skips have been parsed.
 	bodyWarning atomic.Pointer[string]
 	// omitted is set for build output and for a file that was refused.
@@ -64,6 +66,10 @@ type Class struct {
 	Declared         string
 	Kind             ClassKind
 	Static, Abstract bool
+	// Singleton is set for an object, and for the class of a file.
+	Singleton bool
+	// Companion has the members that are called on the class itself, or is nil.
+	Companion *Class
 	// Supers lists the superclass, if one is named, before the interfaces.
 	Supers      []TypeRef
 	TypeParams  []Variable
@@ -81,9 +87,24 @@ type Method struct {
 	Params, TypeParams                 []Variable
 	Result                             TypeRef
 	Static, Private, Abstract, Varargs bool
-	Annotations                        []Annotation
-	Form                               BodyForm
-	Whole, Body, Doc                   Span
+	// Extension is set if the first parameter is the receiver. Optional counts those with a default.
+	Extension        bool
+	Optional         uint8
+	Form             BodyForm
+	Annotations      []Annotation
+	Whole, Body, Doc Span
+	// Holder is the method whose body declares a local one.
+	Holder *Method
+	// Own is the language's to use.
+	Own any
+}
+
+// CompiledName returns the name that the method has on the JVM, before any mangling.
+func (m *Method) CompiledName() string {
+	if a, _ := Annotated(m.Annotations, "JvmName"); len(a.Values) > 0 {
+		return a.Values[0]
+	}
+	return m.Name
 }
 
 // BodyForm says what a method's body span holds.

@@ -79,6 +79,14 @@ func moduleOf(file string) string {
 	return file
 }
 
+// Module returns the absolute path of the folder that holds a file's src folder, or else the workspace's.
+func (x *Index) Module(u *Unit) string {
+	if module := moduleOf(u.Path); module != u.Path {
+		return x.abs(module)
+	}
+	return x.root
+}
+
 // Compiled returns the classes that a JVM's class can have come from, whatever their numbers if they
 // are local. Of several modules and versions, it keeps those that the symbol leads to.
 func (x *Index) Compiled(symbol code.Symbol) []*Class {

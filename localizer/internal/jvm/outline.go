@@ -58,7 +58,7 @@ func (o *Outline) NewClass(whole, body Span, name string, outer *Class, holder *
 	if outer != nil {
 		outer.Nested = append(outer.Nested, c)
 	}
-	o.unit.classes = append(o.unit.classes, c)
+	o.unit.Classes = append(o.unit.Classes, c)
 	return c
 }
 

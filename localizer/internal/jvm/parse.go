@@ -39,13 +39,13 @@ func parseSource(language Language, path string, src *Source) file {
 	}
 	words := d.Words
 	u.warning = syntaxWarning(path, src, d.FirstError)
-	slices.SortStableFunc(u.classes, func(a, b *Class) int { return cmp.Compare(a.Body.Start, b.Body.Start) })
+	slices.SortStableFunc(u.Classes, func(a, b *Class) int { return cmp.Compare(a.Body.Start, b.Body.Start) })
 	slices.SortStableFunc(d.Methods, func(a, b *Method) int { return cmp.Compare(a.Whole.Start, b.Whole.Start) })
 
 	root := sourceRoot(path, u.Package)
 	u.omitted = isOutput(root)
 	f := file{code.File{Path: path, Hash: u.hash, ShellHash: shellHash(words, d.Methods), Test: isTest(root, u)}, u}
-	for _, c := range u.classes {
+	for _, c := range u.Classes {
 		c.Test = f.Test
 		for _, m := range c.Methods {
 			m.Test = f.Test

@@ -103,7 +103,7 @@ func (h *Hierarchy) Overloads(c *Class, name string) []*Method {
 	for _, ancestor := range h.Lineage(c) {
 		nearer := methods
 		for _, m := range ancestor.Methods {
-			if m.Name == name && m.Kind == code.KindMethod && !slices.ContainsFunc(nearer, func(sub *Method) bool { return overrides(sub, m) }) {
+			if m.Kind == code.KindMethod && (m.Name == name || m.CompiledName() == name) && !slices.ContainsFunc(nearer, func(sub *Method) bool { return overrides(sub, m) }) {
 				methods = append(methods, m)
 			}
 		}
@@ -117,6 +117,11 @@ func (r *Reader) Invoke(receiver Value, name string, args []Value, line int) (Va
 		return Value{}, false
 	}
 	chosen := r.Choose(r.Overloads(receiver.Class, name), args)
+	if companion := receiver.Class.Companion; len(chosen) == 0 && companion != nil {
+		if result, ok := r.Invoke(Value{Class: companion, IsType: true}, name, args, line); ok {
+			return result, true
+		}
+	}
 	if len(chosen) == 0 {
 		return r.generated(receiver, name, args, line)
 	}
@@ -127,7 +132,7 @@ func (r *Reader) Invoke(receiver Value, name string, args []Value, line int) (Va
 	for _, m := range chosen {
 		r.Call(m, dynamic, line)
 	}
-	return r.resultOf(chosen[0], receiver, args), true
+	return r.ResultOf(chosen[0], receiver, args), true
 }
 
 // generated knows the methods that have no source: those of enums, and accessors of records and Lombok.
@@ -167,6 +172,9 @@ func (r *Reader) Field(object Value, name string, line int) (Value, bool) {
 			}
 			return r.TypeAt(Scope{Class: c}, f.Type, r.bind(object, c)), true
 		}
+	}
+	if companion := object.Class.Companion; companion != nil {
+		return r.Field(Value{Class: companion}, name, line)
 	}
 	return Value{}, false
 }

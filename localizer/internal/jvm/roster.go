@@ -13,6 +13,8 @@ type roster struct {
 	byName, byDisplayName map[string][]*Method
 	// repeated are the parameterized and repeated tests, and setUps run before each test.
 	repeated, setUps []*Method
+	// sentences have names with blanks or marks in them.
+	sentences []*Method
 	// builders are the constructors and initializers, those of superclasses in test code too.
 	builders []*Method
 }
@@ -25,7 +27,7 @@ func (h *Hierarchy) roster(c *Class) *roster { return h.rosters.get(c, h.newRost
 func (h *Hierarchy) newRoster(c *Class) *roster {
 	r := &roster{byName: map[string][]*Method{}, byDisplayName: map[string][]*Method{}}
 	seen := map[string]bool{}
-	for _, ancestor := range h.Lineage(c) {
+	for _, ancestor := range withCompanions(h.Lineage(c)) {
 		for _, m := range ancestor.Methods {
 			if m.Kind != code.KindMethod && ancestor.Test {
 				r.builders = append(r.builders, m)
@@ -42,12 +44,25 @@ func (h *Hierarchy) newRoster(c *Class) *roster {
 	return r
 }
 
+// withCompanions adds the objects that hold what would be static members.
+func withCompanions(classes []*Class) []*Class {
+	for _, c := range classes {
+		if c.Companion != nil {
+			classes = append(classes, c.Companion)
+		}
+	}
+	return classes
+}
+
 func (r *roster) add(m *Method) {
 	r.methods = append(r.methods, m)
 	r.byName[m.Name] = append(r.byName[m.Name], m)
 	r.byDisplayName[m.displayName()] = append(r.byDisplayName[m.displayName()], m)
 	if _, ok := Annotated(m.Annotations, "ParameterizedTest", "RepeatedTest"); ok {
 		r.repeated = append(r.repeated, m)
+	}
+	if leadingName(m.Name) != m.Name {
+		r.sentences = append(r.sentences, m)
 	}
 	if m.setsUp() {
 		r.setUps = append(r.setUps, m)

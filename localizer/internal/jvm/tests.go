@@ -64,7 +64,15 @@ func (x *Index) testClasses(reported string) []*Class {
 	var displayed []*Class
 	for _, f := range x.files {
 		if f.Test {
-			displayed = append(displayed, keep(f.unit.classes, func(c *Class) bool { return c.isDisplayedAs(reported) })...)
+			displayed = append(displayed, keep(f.unit.Classes, func(c *Class) bool { return c.isDisplayedAs(reported) })...)
+		}
+	}
+	if len(displayed) == 0 {
+		// Surefire takes the group around a Kotest test for its class.
+		for _, m := range h.Named(reported) {
+			if m.Holder != nil && m.isTest() && !slices.Contains(displayed, m.Owner) {
+				displayed = append(displayed, m.Owner)
+			}
 		}
 	}
 	if len(displayed) > 0 {
@@ -99,6 +107,9 @@ func (h *Hierarchy) testMethod(c *Class, name string) *Method {
 	if displayed := r.byDisplayName[name]; len(displayed) == 1 {
 		return displayed[0]
 	}
+	if m := sentenceTest(r.sentences, name); m != nil {
+		return m
+	}
 	// Android and some suites put a prefix or the class before the name.
 	word := leadingName(strings.TrimPrefix(name, c.Name+"#"))
 	if m := namedTest(r.byName[LastName(word)], LastName(word), name); m != nil && !strings.HasPrefix(name, word+" ") {
@@ -111,7 +122,28 @@ func (h *Hierarchy) testMethod(c *Class, name string) *Method {
 	if m := namedTest(r.byName[word], word, name); m != nil && m.isTest() {
 		return m
 	}
+	// The name of an internal function ends in that of its module.
+	if own, _, mangled := strings.Cut(word, "$"); mangled && len(r.byName[own]) == 1 && r.byName[own][0].isTest() {
+		return r.byName[own][0]
+	}
 	return repeatedTest(r.repeated, name)
+}
+
+// sentenceTest finds the longest name that is reported whole, or with parameters, a row or a module after it.
+func sentenceTest(methods []*Method, name string) (best *Method) {
+	for _, m := range methods {
+		rest, ok := strings.CutPrefix(name, m.Name)
+		if !ok || rest != "" && !strings.ContainsAny(rest[:1], "([{$") {
+			continue
+		}
+		if best != nil && best.Name == m.Name && len(best.Params) == len(m.Params) {
+			return nil
+		}
+		if best == nil || len(m.Name) > len(best.Name) {
+			best = m
+		}
+	}
+	return best
 }
 
 // only returns the one method that is accepted, or nil.

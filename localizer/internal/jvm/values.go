@@ -81,9 +81,9 @@ func (h *Hierarchy) bind(receiver Value, ancestor *Class) bindings {
 	return bindings{}
 }
 
-// resultOf returns the type of a call. The method's own type variables take their types from
+// ResultOf returns the type of a call. The method's own type variables take their types from
 // parameters such as T and Class<T>.
-func (h *Hierarchy) resultOf(m *Method, receiver Value, args []Value) Value {
+func (h *Hierarchy) ResultOf(m *Method, receiver Value, args []Value) Value {
 	bound := h.bind(receiver, m.Owner)
 	for _, p := range m.TypeParams {
 		delete(bound, p.Name)
@@ -110,7 +110,7 @@ func (h *Hierarchy) Choose(overloads []*Method, args []Value) []*Method {
 	most := 0
 	for _, m := range overloads {
 		count := len(m.Params)
-		if len(args) != count && (!m.Varargs || len(args) < count-1) {
+		if least := count - int(m.Optional); (len(args) > count || len(args) < least) && (!m.Varargs || len(args) < least-1) {
 			continue
 		}
 		score := 0
