@@ -1,5 +1,6 @@
 package java.agentfl;
 
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.Label;
@@ -10,12 +11,17 @@ import org.objectweb.asm.Opcodes;
 final class BranchProbes extends MethodVisitor {
   private final Site site;
   private final Set<Label> seen = new HashSet<>();
+
+  /** The numbers of the jumps that are in no source, and so are left alone. */
+  private final BitSet madeUp;
+
   private int line;
   private int jumps;
 
-  BranchProbes(MethodVisitor out, Site site) {
+  BranchProbes(MethodVisitor out, Site site, BitSet madeUp) {
     super(Opcodes.ASM9, out);
     this.site = site;
+    this.madeUp = madeUp;
   }
 
   @Override
@@ -35,7 +41,8 @@ final class BranchProbes extends MethodVisitor {
     if (seen.contains(target)) {
       Code.call(mv, "step", "()V");
     }
-    int id = opcode == Opcodes.GOTO || opcode == Opcodes.JSR ? -1 : Branch.register(site, jumps++, line);
+    int ordinal = opcode == Opcodes.GOTO || opcode == Opcodes.JSR ? -1 : jumps++;
+    int id = ordinal < 0 || madeUp.get(ordinal) ? -1 : Branch.register(site, ordinal, line);
     if (id < 0) {
       mv.visitJumpInsn(opcode, target);
       return;

@@ -29,6 +29,7 @@ final class ClassProbes extends ClassVisitor {
   private String owner;
   private String source = "";
   private boolean frames;
+  private KotlinJumps compilerJumps;
 
   private ClassProbes(ClassWriter out, String origin, int[] maxLocals, int firstId, Set<String> large, Set<String> tooLarge) {
     super(Opcodes.ASM9, out);
@@ -54,6 +55,7 @@ final class ClassProbes extends ClassVisitor {
     while (true) {
       ClassWriter writer = new ClassWriter(reader, 0);
       ClassProbes probes = new ClassProbes(writer, origin, maxLocals, firstId, large, tooLarge);
+      probes.compilerJumps = Branch.TARGETS.isEmpty() ? null : KotlinJumps.in(reader);
       reader.accept(probes, ClassReader.EXPAND_FRAMES);
       try {
         byte[] changed = writer.toByteArray();
@@ -127,7 +129,7 @@ final class ClassProbes extends ClassVisitor {
   public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
     index++;
     MethodVisitor out = super.visitMethod(access, name, descriptor, signature, thrown);
-    if (holdsNoSource(access, name)
+    if (holdsNoSource(access, name, descriptor)
         || (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0
         || !tooLarge.isEmpty() && tooLarge.contains(name + descriptor)) {
       return out;
@@ -142,19 +144,20 @@ final class ClassProbes extends ClassVisitor {
       out = new CallProbes(out, frames, site, (access & Opcodes.ACC_STATIC) != 0, maxLocals[index], callLines);
     }
     if (!Branch.TARGETS.isEmpty()) {
-      out = new BranchProbes(out, site);
+      out = new BranchProbes(out, site, compilerJumps.of(name, descriptor));
     }
     return new LineProbes(out, site, maxLocals[index]);
   }
 
   /**
    * Knows the plumbing of compilers and tools, and advice that AspectJ inlined, whose lines are of
-   * another file. Any other synthetic method may be a lambda, or a body that a weaver moved.
+   * another file. Any other synthetic method may be a lambda, a body that a weaver moved, or
+   * the default values of parameters.
    */
-  private static boolean holdsNoSource(int access, String name) {
+  private static boolean holdsNoSource(int access, String name, String descriptor) {
     return (access & Opcodes.ACC_SYNTHETIC) != 0
         && ((access & Opcodes.ACC_BRIDGE) != 0
-            || name.equals("<init>")
+            || name.equals("<init>") && !KotlinJumps.fillsDefaults(name, descriptor)
             || name.startsWith("$")
             || name.startsWith("access$")
             || name.startsWith("ajc$")

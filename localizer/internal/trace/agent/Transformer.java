@@ -12,6 +12,9 @@ final class Transformer implements ClassFileTransformer {
 
   static final String[] GENERATED = {"$$", "$MockitoMock$", "$ByteBuddy$", "$HibernateProxy"};
 
+  /** Is in the name of a class that Kotlin copied out of an inline function, with the caller's lambda in it. */
+  private static final String INLINED = "$$inlined$";
+
   /** The project's top-level classes, by internal name. Filled before the first transformation. */
   static final Set<String> CLASSES = new HashSet<>();
 
@@ -92,7 +95,7 @@ final class Transformer implements ClassFileTransformer {
     for (int end = name.indexOf('$'); end >= 0; end = name.indexOf('$', end + 1)) {
       if (CLASSES.contains(name.substring(0, end))) {
         for (String mark : GENERATED) {
-          if (name.indexOf(mark, end) >= 0) {
+          if (name.replace(INLINED, "$").indexOf(mark, end) >= 0) {
             return false;
           }
         }
