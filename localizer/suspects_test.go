@@ -210,12 +210,12 @@ func TestConfidenceLeavesRoomForWhatCannotBeFollowed(t *testing.T) {
 	}
 	plain := unexplained(func(project) {})
 	deleted := unexplained(func(p project) { p.check(os.Remove(filepath.Join(p.dir, page))) })
-	kotlin := unexplained(func(p project) {
-		p.write("src/main/kotlin/shop/Money.kt", "package shop")
+	scala := unexplained(func(p project) {
+		p.write("src/main/scala/shop/Money.scala", "package shop")
 		p.git("add", ".")
 		p.git("commit", "-m", "step")
-	}, "shop.MoneyKt.times(Money.kt:3)")
-	if plain <= 0 || plain > 0.25 || deleted < 0.5 || kotlin < 0.5 {
-		t.Errorf("unexplained is %v, with a deleted file %v, and through Kotlin %v", plain, deleted, kotlin)
+	}, "shop.Money.times(Money.scala:3)")
+	if plain <= 0 || plain > 0.25 || deleted < 0.5 || scala < 0.5 {
+		t.Errorf("unexplained is %v, with a deleted file %v, and through Scala %v", plain, deleted, scala)
 	}
 }

@@ -29,6 +29,31 @@ func (r *resolver) addDetails(runs map[*code.Element]*evidence.Run, jvmRuns []tr
 	for e, jvm := range stackOf {
 		runs[e].Detail.Stack = r.stack(jvm.Detail.Stack, holders)
 	}
+	for _, jvm := range jvmRuns {
+		for _, line := range jvm.Lines {
+			if f := r.find(jvm.Method, line); len(f.places) > 1 && !f.unsure && jvm.Detail != nil {
+				r.addInlined(runs[f.places[0].Element], f.places[1], jvm.Detail, holders)
+			}
+		}
+	}
+}
+
+// addInlined gives a function that has no calls of its own the times of the method that it was
+// copied into, which is its caller.
+func (r *resolver) addInlined(run *evidence.Run, call code.Place, host *trace.Detail, holders map[*trace.Method]code.Place) {
+	if run.Element == call.Element {
+		return
+	}
+	if run.Detail == nil {
+		run.Detail = &evidence.Detail{First: host.First}
+	}
+	d := run.Detail
+	if d.First = min(d.First, host.First); host.Last > d.Last {
+		d.Last, d.Stack = host.Last, append([]evidence.Frame{{Element: call.Element, Line: call.Line}}, r.stack(host.Stack, holders)...)
+	}
+	if !slices.Contains(d.Callers, call.Element) {
+		d.Callers = append(d.Callers, call.Element)
+	}
 }
 
 func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]code.Place) {
@@ -38,7 +63,7 @@ func addDetail(run *evidence.Run, jvm trace.Run, holders map[*trace.Method]code.
 	d := run.Detail
 	d.First, d.Last = min(d.First, jvm.Detail.First), max(d.Last, jvm.Detail.Last)
 	if holders[jvm.Method].Whole {
-		d.Count, d.Calls = jvm.Detail.Count, jvm.Detail.Calls
+		d.Count, d.Calls = callsOf(jvm.Method, jvm.Detail)
 	}
 	for _, caller := range jvm.Detail.Callers {
 		if m := holders[caller].Element; m != nil && m != run.Element && !slices.Contains(d.Callers, m) {

@@ -26,7 +26,7 @@ const (
 )
 
 // otherSource ends the names of programs in languages that are not indexed.
-var otherSource = []string{".kt", ".groovy", ".scala", ".clj", ".aj"}
+var otherSource = []string{".groovy", ".scala", ".clj", ".aj"}
 
 // File is a resource or a build file. It is immutable.
 type File struct {

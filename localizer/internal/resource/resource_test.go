@@ -29,7 +29,7 @@ func TestAFileIsCutIntoItsParts(t *testing.T) {
 		{"a.sql", "-- Note\nselect " + strings.Repeat("é", 60) + "\n);", []string{"2-2 select " + strings.Repeat("é", 42) + "…"}},
 		{"pom.xml", "<dependency>\n<artifactId>h2</artifactId>\n</dependency>\n<dependency>", []string{"1-3 h2", "4-4 <dependency>"}},
 		{"a.png", "PNG\x00", nil},
-		{"A.kt", "fun main() {}", nil},
+		{"A.scala", "object A {}", nil},
 	} {
 		spellings := []string{test.text, "\uFEFF" + test.text, strings.ReplaceAll(test.text, "\n", "\r\n")}
 		for _, text := range spellings {

@@ -88,7 +88,7 @@ func (r *references) of(e *code.Element) []reference {
 				}
 			}
 			for _, target := range r.declared[name] {
-				if target != e && (target.Path == e.Path || strings.Contains(r.index.Text(e.Path), target.Class.Simple)) {
+				if target != e && (target.Path == e.Path || strings.Contains(r.index.Text(e.Path), target.Class.Simple) || target.Class.IsFile) {
 					found = append(found, reference{line: line, element: target})
 				}
 			}
