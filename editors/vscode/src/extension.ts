@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { registerCommands } from "./commands.ts";
 import { showHighlights } from "./highlights.ts";
 import { offerTools } from "./mcp.ts";
+import { traceLaunches } from "./launches.ts";
 import { showValues } from "./values.ts";
 import { Results } from "./results.ts";
 import { Server } from "./server.ts";
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showValues(results),
     showStatus(results),
     showSuspects(results),
+    traceLaunches(server, log),
     registerCommands(context.secrets, server, results, log),
     offerTools(server, context.extension),
     context.languageModelAccessInformation.onDidChange(() => server.refresh()),

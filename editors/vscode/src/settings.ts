@@ -6,6 +6,7 @@ const fromAnywhere = ["top", "faults", "reports", "changes"];
 /** Settings that run code or spend tokens. */
 const fromUser = [
   "rerun",
+  "traceRuns",
   "pipeline",
   "contextTokens",
   "tokenBudget",

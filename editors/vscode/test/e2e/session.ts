@@ -31,10 +31,12 @@ export type Session = Awaited<ReturnType<typeof openShop>>;
 export function prepare(
   t: TestContext,
   project?: string,
+  variables?: (home: string) => NodeJS.ProcessEnv,
 ): { home: string; shop: Shop; workbench: Workbench } {
   assert.ok(fs.existsSync(vsix), `${vsix} is missing: run "npm run package"`);
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agentfl-")));
   const shop = new Shop(home, project);
+  Object.assign(shop.env, variables?.(home));
   const workbench = new Workbench(home, shop.env);
   t.after(async () => {
     await workbench.close();

@@ -13,7 +13,8 @@ export const run = promisify(execFile);
 /** Generous, since a busy machine must not fail the test. Nothing waits this long when it passes. */
 const patienceMs = Number(process.env.AGENTFL_PATIENCE ?? 180) * 1000;
 
-const tools = process.env.AGENTFL_TOOLS ?? path.join(os.homedir(), ".cache", "agentfl-tools");
+export const tools =
+  process.env.AGENTFL_TOOLS ?? path.join(os.homedir(), ".cache", "agentfl-tools");
 // code-server's own launcher takes the first node on PATH, which may not fit its native modules.
 const node = path.join(tools, "code-server", "bin", "node");
 const entry = path.join(tools, "code-server", "share", "code-server", "out", "node", "entry.js");

@@ -1,7 +1,9 @@
 // Stands in for an editor's own test runner, which shows a failure and writes no report.
 import * as vscode from "vscode";
+import { registerJava } from "./java.js";
 
 export function activate() {
+  registerJava();
   const controller = vscode.tests.createTestController("runner", "Runner");
   vscode.commands.registerCommand("runner.fail", () => {
     const editor = vscode.window.activeTextEditor;
