@@ -87,6 +87,7 @@ func TestDirectRuns(t *testing.T) {
 		"tell of set-up and exits":        tellOfSetUp,
 		"count once beside reports":       countOnce,
 		"are proved with no build":        areProved,
+		"are a base for verify":           areVerified,
 		"reach a watcher":                 reachAWatcher,
 		"of other projects are left out":  ofOthersAreLeftOut,
 		"come from a command with no XML": comeFromACommand,
@@ -251,6 +252,23 @@ func areProved(c clicked) {
 	c.Compile()
 	prove(1)
 	prove(1)
+}
+
+// A change that cures the one test that was clicked must not pass for a fix while it breaks another.
+func areVerified(c clicked) {
+	c.Compile()
+	c.click(coupon)
+	c.expect("1 of 1 test failed", "appliesCoupon")
+	c.edit(pricing, wrongDiscount, rightDiscount)
+	c.edit("src/main/java/shop/Coupon.java", "percent > 100", "percent > 101")
+	// The server's re-run does not take away what is verified against.
+	if r := c.localize(localizer.Options{Rerun: true}); r.Status != localizer.StatusPassing || r.Fixed != 1 {
+		c.Errorf("%s, %d fixed; warnings: %q", r.Status, r.Fixed, r.Warnings)
+	}
+	v, err := localizer.Verify(c.Context(), c.dir, nil, localizer.Options{Rerun: true}, nil)
+	if c.check(err); v.Verdict != localizer.OutcomeBroke || len(v.Fixed) != 1 || v.Passed != 17 {
+		c.Errorf("the verdict is %+v", v)
+	}
 }
 
 // cached returns a file of the project's folder in the cache, or "".

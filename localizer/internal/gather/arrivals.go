@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
@@ -83,6 +84,13 @@ func (s *Suite) result(a *Arrival, jvm *trace.JVM) store.Direct {
 		a.seen[jvm] = d
 	}
 	return d
+}
+
+// sawState reports whether a JVM ran the project as it is now, and whether that is in some doubt.
+func (s *Suite) sawState(began, ended time.Time) (saw, unsure bool) {
+	// Tests may write to the other files.
+	edited := s.Project.LastAssetEdit.After(ended) || slices.ContainsFunc(s.Index.Files(), func(f code.File) bool { return f.Modified.After(began) })
+	return !edited, s.Project.LastMove.After(ended)
 }
 
 // current reports whether a JVM ran the project as it is now.

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
@@ -202,10 +201,3 @@ func (s *Suite) AllIfUnreported(tool testrun.Tool) (classes []build.Class) {
 
 // DirectResults returns the direct results that still count.
 func (s *Suite) DirectResults() []store.Direct { return s.direct }
-
-// sawState reports whether a JVM ran the project as it is now, and whether that is in some doubt.
-func (s *Suite) sawState(began, ended time.Time) (saw, unsure bool) {
-	// Tests may write to the other files.
-	edited := s.Project.LastAssetEdit.After(ended) || slices.ContainsFunc(s.Index.Files(), func(f code.File) bool { return f.Modified.After(began) })
-	return !edited, s.Project.LastMove.After(ended)
-}

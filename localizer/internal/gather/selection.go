@@ -27,7 +27,7 @@ func (t *Test) Runner() string {
 // methodOf returns the name of a test's method, or "" if its runner cannot be asked for that alone.
 func (s *Suite) methodOf(t *Test) string {
 	method := s.SourceOf(t)
-	if method == nil || t.Source == nil || s.Index.SetsUp(t.Source, method) {
+	if method == nil || method.Renamed || t.Source == nil || s.Index.SetsUp(t.Source, method) {
 		return ""
 	}
 	return method.Name

@@ -82,7 +82,11 @@ func TestFrameworks(t *testing.T) {
 			if diff := cmp.Diff(strings.Split(f.want, "\n"), strings.Split(summary(set), "\n")); diff != "" {
 				t.Errorf("traces (-want +got):\n%s", diff)
 			}
-			checkMatches(t, set, reportedTests(t, f.dir))
+			reported := reportedTests(t, f.dir)
+			checkMatches(t, set, reported)
+			if test.surefire != phrased {
+				checkNames(t, set, reported)
+			}
 		})
 	}
 }
@@ -108,6 +112,19 @@ test { %s; ignoreFailures = true; jvmArgs %q, %q }
 `, classPath(t, build), framework, quick[0], option))
 	return exec.CommandContext(t.Context(), filepath.Join(testenv.Tool(t, "gradle-9"), "bin", "gradle"),
 		"--offline", "--no-daemon", "--quiet", "-Dorg.gradle.jvmargs="+strings.Join(quick, " "), "test")
+}
+
+// checkNames checks that a plain test has one name, whether a report or the tracer tells of it.
+func checkNames(t *testing.T, set *Set, tests []testrun.Test) {
+	t.Helper()
+	for i, trace := range mustMatch(t, set, tests) {
+		if trace == nil || trace.SetUp {
+			continue
+		}
+		if isRow, _ := trace.Row(); !isRow && trace.Name(tests[i].Run.Tool) != tests[i].Name {
+			t.Errorf("%s / %q is called %q", tests[i].Class, tests[i].Name, trace.Name(tests[i].Run.Tool))
+		}
+	}
 }
 
 // checkThrown holds the tracer's account of a failure against the report's.

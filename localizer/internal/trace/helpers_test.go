@@ -24,11 +24,7 @@ var quick = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"}
 // classPath returns the libraries of a line of testdata/builds.txt.
 func classPath(t testing.TB, build string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(testenv.Tool(t, "tracer"), build, "classpath"))
-	if err != nil {
-		t.Fatalf("%v: run scripts/setup", err)
-	}
-	return string(data)
+	return strings.Join(testenv.Libraries(t, build), string(os.PathListSeparator))
 }
 
 func fetchFrom(t testing.TB, build string) Fetch {
