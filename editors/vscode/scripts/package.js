@@ -85,6 +85,10 @@ if (!fs.existsSync(path.join(extension, "node_modules"))) {
   execSync("npm ci", { cwd: extension, stdio: "inherit" });
 }
 fs.rmSync(dist, { recursive: true, force: true });
+for (const part of ["pom.xml", "src"]) {
+  const example = path.join(repository, "examples", "shop", part);
+  fs.cpSync(example, path.join(dist, "shop", part), { recursive: true });
+}
 writeNotices([...buildServer(), ...(await bundle())]);
 
 const packagePath = options.out ?? path.join(repository, "dist", `agentfl-${target}.vsix`);

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands.ts";
+import { offerExample } from "./example.ts";
 import { showHighlights } from "./highlights.ts";
 import { offerTools } from "./mcp.ts";
 import { traceLaunches } from "./launches.ts";
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showSuspects(results),
     traceLaunches(server, log),
     registerCommands(context.secrets, server, results, log),
+    offerExample(context, results),
     offerTools(server, context.extension),
     context.languageModelAccessInformation.onDidChange(() => server.refresh()),
     vscode.lm.onDidChangeChatModels(() => server.refresh()),

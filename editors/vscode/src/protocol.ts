@@ -48,6 +48,8 @@ export interface Fault {
   suspects: Suspect[];
   /** The chance that the cause is none of the suspects. */
   unexplained?: number;
+  /** The change that made its tests pass. */
+  proof?: { kind: "undo" | "patch" };
   rootCause?: { type: string; message: string };
 }
 

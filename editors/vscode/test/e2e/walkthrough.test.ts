@@ -1,0 +1,35 @@
+import { test } from "node:test";
+import { openShop, prepare } from "./session.ts";
+
+test("the walkthrough opens the example, and ends at its proof", async (t) => {
+  const { shop, workbench } = prepare(t);
+  const { step } = await openShop(t, shop, workbench, {
+    "security.workspace.trust.enabled": false,
+  });
+  let { page } = workbench;
+  const button = (name: string) =>
+    page.locator(".getting-started-step.expanded").getByRole("button", { name });
+  const done = (id: string) =>
+    page.locator(`.codicon.complete[data-done-step-id$='#${id}']`).waitFor();
+
+  await step("opens a copy in a window of its own, and goes on there", async () => {
+    await workbench.command("Welcome: Open Walkthrough");
+    await workbench.pick("Prove why a test fails");
+    const opened = page.context().waitForEvent("page");
+    await button("Open the Example").click();
+    const first = page;
+    workbench.page = page = await opened;
+    await first.goto("about:blank");
+    await done("open");
+  });
+
+  await step("runs the tests, breaks one, and proves the edit", async () => {
+    await button("Run the Tests").click();
+    await done("run");
+    await button("Break It").click();
+    await done("proof");
+    await page.locator(".codelens-decoration a", { hasText: "#1 suspect (proved)" }).waitFor();
+    const folder = process.env.AGENTFL_SCREENSHOTS;
+    if (folder) await page.screenshot({ path: `${folder}/walkthrough.png` });
+  });
+});
