@@ -3,6 +3,7 @@ package proof
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
@@ -30,6 +31,8 @@ func (s *Search) Flip(ctx context.Context, tests []*gather.Test, targets []*code
 	if err != nil {
 		return cures, err
 	}
+	// A control that needs the build can take longer than this search's whole budget.
+	s.start = time.Now()
 	for _, test := range control.With(trial.Failed, tests) {
 		cures[test] = nil
 		t := trial.Trial{Tests: []*gather.Test{test}, Branches: gather.Targets(targets)}
