@@ -10,6 +10,9 @@ linters:
         lsp:
           files: ["$all", "!**/server/**"]
           deny: [{ pkg: go.lsp.dev, desc: only server speaks LSP }]
+        mcp:
+          files: ["$all", "!**/internal/mcpserver/**", "!**/bench/**"]
+          deny: [{ pkg: github.com/modelcontextprotocol, desc: only mcpserver speaks MCP }]
         tree-sitter:
           files: ["$all", "!**/localizer/internal/{syntax,java,kotlin}/**", "!**/jvmtest/**"]
           deny: [{ pkg: github.com/smacker/go-tree-sitter, desc: only syntax parses source and only a language names its grammar }]

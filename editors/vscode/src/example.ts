@@ -38,7 +38,7 @@ export function offerExample(
   async function showWalkthrough(): Promise<void> {
     await context.globalState.update(resumeKey, undefined);
     const category = `${context.extension.id}#firstProof`;
-    await run("workbench.action.openWalkthrough", { category, step: `${category}#run` });
+    await run("workbench.action.openWalkthrough", { category, step: "run" });
   }
 
   /** Runs the tests, and returns when their result is there. */

@@ -63,7 +63,10 @@ export async function openShop(t: TestContext, shop: Shop, workbench: Workbench,
   async function screenshot(name: string): Promise<void> {
     const folder = process.env.AGENTFL_SCREENSHOTS;
     if (folder)
-      await page.screenshot({ path: path.join(folder, `${name}.png`), animations: "disabled" });
+      await workbench.page.screenshot({
+        path: path.join(folder, `${name}.png`),
+        animations: "disabled",
+      });
   }
 
   /** Runs a step, and ends the test if it fails, since each builds on the last. */
@@ -76,7 +79,7 @@ export async function openShop(t: TestContext, shop: Shop, workbench: Workbench,
     if (outcome.passed) return;
     await screenshot("failure");
     assert.fail(
-      `The workbench shows:\n${await page
+      `The workbench shows:\n${await workbench.page
         .locator("body")
         .innerText()
         .then((text) => text.replaceAll("\n", " | "))}`,

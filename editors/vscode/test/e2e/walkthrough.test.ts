@@ -1,9 +1,10 @@
 import { test } from "node:test";
 import { openShop, prepare } from "./session.ts";
+import { patienceMs } from "./workbench.ts";
 
 test("the walkthrough opens the example, and ends at its proof", async (t) => {
   const { shop, workbench } = prepare(t);
-  const { step } = await openShop(t, shop, workbench, {
+  const { step, screenshot } = await openShop(t, shop, workbench, {
     "security.workspace.trust.enabled": false,
   });
   let { page } = workbench;
@@ -19,6 +20,7 @@ test("the walkthrough opens the example, and ends at its proof", async (t) => {
     await button("Open the Example").click();
     const first = page;
     workbench.page = page = await opened;
+    page.setDefaultTimeout(patienceMs);
     await first.goto("about:blank");
     await done("open");
   });
@@ -29,7 +31,6 @@ test("the walkthrough opens the example, and ends at its proof", async (t) => {
     await button("Break It").click();
     await done("proof");
     await page.locator(".codelens-decoration a", { hasText: "#1 suspect (proved)" }).waitFor();
-    const folder = process.env.AGENTFL_SCREENSHOTS;
-    if (folder) await page.screenshot({ path: `${folder}/walkthrough.png` });
+    await screenshot("walkthrough");
   });
 });

@@ -11,7 +11,7 @@ export const repository = path.join(import.meta.dirname, "..", "..", "..", "..")
 export const run = promisify(execFile);
 
 /** Generous, since a busy machine must not fail the test. Nothing waits this long when it passes. */
-const patienceMs = Number(process.env.AGENTFL_PATIENCE ?? 180) * 1000;
+export const patienceMs = Number(process.env.AGENTFL_PATIENCE ?? 180) * 1000;
 
 export const tools =
   process.env.AGENTFL_TOOLS ?? path.join(os.homedir(), ".cache", "agentfl-tools");
