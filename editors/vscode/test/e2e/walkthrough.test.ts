@@ -22,12 +22,13 @@ test("the walkthrough opens the example, and ends at its proof", async (t) => {
     workbench.page = page = await opened;
     page.setDefaultTimeout(patienceMs);
     await first.goto("about:blank");
-    await done("open");
+    await button("Run the Tests").waitFor();
   });
 
   await step("runs the tests, breaks one, and proves the edit", async () => {
     await button("Run the Tests").click();
     await done("run");
+    await page.locator(".getting-started-step", { hasText: "Break it" }).click();
     await button("Break It").click();
     await done("proof");
     await page.locator(".codelens-decoration a", { hasText: "#1 suspect (proved)" }).waitFor();
