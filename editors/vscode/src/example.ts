@@ -9,9 +9,6 @@ const pricing = path.join("src", "main", "java", "shop", "Pricing.java");
 const right = "amount * coupon.percent() / 100";
 const wrong = "amount * (coupon.percent() / 100)";
 
-/** Tells the window that opens the example to go on with the walkthrough. */
-const resumeKey = "resumeWalkthrough";
-
 export function offerExample(
   context: vscode.ExtensionContext,
   results: Results,
@@ -31,12 +28,10 @@ export function offerExample(
       });
       await fs.writeFile(file, (await fs.readFile(file, "utf8")).replace(wrong, right));
     }
-    await context.globalState.update(resumeKey, true);
     await run("vscode.openFolder", root, { forceNewWindow: !!vscode.workspace.workspaceFolders });
   }
 
   async function showWalkthrough(): Promise<void> {
-    await context.globalState.update(resumeKey, undefined);
     const category = `${context.extension.id}#firstProof`;
     await run("workbench.action.openWalkthrough", { category, step: "run" });
   }
@@ -78,8 +73,10 @@ export function offerExample(
   }
 
   const set = (key: string) => void run("setContext", `agentfl.example.${key}`, true);
-  if (isOpen) set("open");
-  if (isOpen && context.globalState.get(resumeKey)) showWalkthrough().catch(showError);
+  if (isOpen) {
+    set("open");
+    showWalkthrough().catch(showError);
+  }
   return vscode.Disposable.from(
     vscode.commands.registerCommand("agentfl.openExample", () => open().catch(showError)),
     vscode.commands.registerCommand("agentfl.breakExample", () => breakIt().catch(showError)),
