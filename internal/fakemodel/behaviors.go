@@ -138,7 +138,7 @@ func fill(r Request, key string, s Schema, item int, chosen func(key string) []s
 		})
 		return s.Enum[max(marked, 0)]
 	case s.Type == "integer":
-		// A long method's lines are not listed.
+		// Not every schema lists the lines.
 		var line int
 		_, _ = fmt.Sscan(strings.TrimRight(suspectLine.FindString(r.Prompt), "*?|"), &line)
 		return line

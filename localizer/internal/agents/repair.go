@@ -117,7 +117,7 @@ func (c *caseFile) writePatch(ctx context.Context, s suspect, opinion Opinion, l
 				llm.Text("reason", "what has to change and why, in one or two sentences", 250),
 				llm.List("edits", 3, llm.Object(
 					llm.Number("line", "the number of the first line to replace", lines),
-					llm.Number("lastLine", "that of the last", lines).Optional(),
+					llm.Number("lastLine", "that of the last", lines).Unlisted().Optional(),
 					llm.Code("code", "the whole lines that take their place, without numbers; empty to remove them", 700),
 				)).OrNone(),
 			},

@@ -81,7 +81,7 @@ func (r *reviewer) ask(ctx context.Context, mayAsk bool) (reviewAnswer, bool) {
 			verdict = llm.Choice("verdict", `"buggy" if the mistake is in it, "clean" if it is not, or "unsure"`, []string{"buggy", "clean", "unsure"})
 			questions = append(questions, llm.Text("open", "if unsure, a method or field that you need to read, as Class.name; else an empty string", 80).Optional())
 			if watchable := r.watchable(views); len(watchable) > 0 {
-				questions = append(questions, llm.Number("valuesAt", "if unsure, a line marked * at which you need all variables; else 0", append([]int{0}, watchable...)).Optional())
+				questions = append(questions, llm.Number("valuesAt", "if unsure, a line marked * at which you need all variables; else 0", append([]int{0}, watchable...)).Unlisted().Optional())
 			}
 		}
 		return llm.Prompt[reviewAnswer]{
@@ -91,7 +91,7 @@ func (r *reviewer) ask(ctx context.Context, mayAsk bool) (reviewAnswer, bool) {
 				llm.Text("reason", "two full sentences that explain whether it is right, and if not, what is wrong and how that fails the test", 400),
 				verdict,
 				llm.Number("line", "if buggy, the number of its first wrong line; 0 if it is clean, or no line shown is wrong", lines).Optional(),
-				llm.Number("lastLine", "the number of the last line that your fix replaces, or 0", lines).Optional(),
+				llm.Number("lastLine", "the number of the last line that your fix replaces, or 0", lines).Unlisted().Optional(),
 				llm.Code("fix", "those whole lines as they should be, without their numbers, or an empty string", 500).Optional(),
 				llm.Text("culprit", "if it is clean and you can tell which method is at fault, that one as Class.method; else an empty string", 80).Optional(),
 			}, questions...),

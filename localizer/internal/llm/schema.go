@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// mostListed is the most numbers that a schema spells out. OpenAI limits the size of an enum.
-const mostListed = 150
+// mostListed is the most numbers that a schema spells out. More would take the room of the code.
+const mostListed = 60
 
 type kind uint8
 
@@ -26,11 +26,11 @@ type Field struct {
 	name, hint string
 	kind       kind
 	// limit is a text's characters or a list's items.
-	limit                int
-	options              []string
-	numbers              []int
-	fields               []Field // an object's fields, or a list's item
-	optional, mayBeEmpty bool
+	limit                          int
+	options                        []string
+	numbers                        []int
+	fields                         []Field // an object's fields, or a list's item
+	optional, mayBeEmpty, unlisted bool
 }
 
 // Text is free text of about limit characters at most. The hint tells the model what to write.
@@ -75,6 +75,12 @@ func (f Field) OrNone() Field {
 	return f
 }
 
+// Unlisted keeps the choices of a [Number] out of the schema. The answer is still checked.
+func (f Field) Unlisted() Field {
+	f.unlisted = true
+	return f
+}
+
 // schema returns the field's JSON Schema, in the subset that OpenAI's strict mode takes.
 func (f Field) schema(bounded bool) string {
 	var bounds string
@@ -91,7 +97,7 @@ func (f Field) schema(bounded bool) string {
 	case choiceKind:
 		return `{"type":"string","enum":` + encode(f.options) + `}`
 	case numberKind:
-		if len(f.numbers) > mostListed {
+		if f.unlisted || len(f.numbers) > mostListed {
 			return `{"type":"integer"}`
 		}
 		return `{"type":"integer","enum":` + encode(f.numbers) + `}`
