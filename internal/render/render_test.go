@@ -52,6 +52,20 @@ Evidence: test reports, a model's review. The model took 34 tokens in 2 requests
 	}
 }
 
+func TestAFixSaysWhetherItWasTried(t *testing.T) {
+	for verdict, want := range map[localizer.Outcome]string{localizer.OutcomeUntried: "fix, not tried:", localizer.OutcomeBroke: "fix, which breaks other tests:"} {
+		r := resultWith("x")
+		s := &r.Faults[0].Suspects[0]
+		s.Fix, s.FixVerdict = "if (a) { // why\n  b();\n}", verdict
+		var sarif strings.Builder
+		err := render.SARIF(&sarif, r, ".", 0, "1")
+		if text := render.Text(r, 0, false); err != nil || !strings.Contains(text, want+"\n      | if (a) { // why\n      |   b();\n") ||
+			!strings.Contains(render.Markdown(r, 0), want) || !strings.Contains(sarif.String(), want) {
+			t.Errorf("got %v and:\n%s", err, text)
+		}
+	}
+}
+
 type editor struct{}
 
 func (editor) Link(path string, line int) string {

@@ -164,7 +164,12 @@ func (t *terminal) suspect(r *localizer.Result, f localizer.Fault, s localizer.S
 	if s.Rationale != "" {
 		t.line("    " + safe.Line(fmt.Sprintf("%s (%s): %s", r.Model, s.Verdict, s.Rationale), 0))
 	}
-	if s.Fix != "" {
+	if strings.Contains(s.Fix, "\n") {
+		t.line("    " + FixLabel(&s) + ":")
+		for line := range strings.SplitSeq(safe.Text(s.Fix), "\n") {
+			t.line("      | " + line)
+		}
+	} else if s.Fix != "" {
 		t.line("    " + safe.Line(FixLabel(&s)+": "+s.Fix, 0))
 	}
 }

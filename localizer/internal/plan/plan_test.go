@@ -106,3 +106,17 @@ func TestAProofSparesThePassingTests(t *testing.T) {
 		t.Errorf("after the proof comes %+v", step)
 	}
 }
+
+func TestAModelsCodeRunsOnlyWhenAFixIsAskedFor(t *testing.T) {
+	s, _ := shop()
+	s.Repairable = true
+	for p, want := range map[Policy]bool{
+		{Rerun: true, Review: true, Fix: true}:                       true,
+		{Rerun: true, Review: true, Experiments: true, Values: true}: false,
+		{Review: true, Fix: true}:                                    false,
+	} {
+		if step, ok := Next(s, p, []Kind{Review}); ok != want || ok && step.Kind != Repair {
+			t.Errorf("%+v: got %+v and %v", p, step, ok)
+		}
+	}
+}
