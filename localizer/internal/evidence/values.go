@@ -27,7 +27,8 @@ func (v Values) NamedIn(text string) (named []Variable) {
 	}
 	add := func(variable Variable) {
 		owner, field, isField := strings.Cut(variable.Name, ".")
-		if !words[owner] && owner != "this" || isField && !words[field] {
+		// Where a method has several receivers, each is named after its function.
+		if !words[owner] && owner != "this" && !strings.HasPrefix(owner, "this@") || isField && !words[field] {
 			return
 		}
 		// An object's type tells less than its fields.
