@@ -86,6 +86,7 @@ func TestDirectRuns(t *testing.T) {
 		"replace rows":                    replaceRows,
 		"tell of set-up and exits":        tellOfSetUp,
 		"count once beside reports":       countOnce,
+		"outlast their own reports":       outlastTheirReports,
 		"are proved with no build":        areProved,
 		"are a base for verify":           areVerified,
 		"reach a watcher":                 reachAWatcher,
@@ -151,6 +152,7 @@ func replaceOnlyTheirOwn(c clicked) {
 
 	// A newer report wins, and what it replaced stays gone after a clean build.
 	c.report("shop.CartTest", couponPasses)
+	c.check(os.Chtimes(filepath.Join(c.dir, "target/surefire-reports/TEST-shop.CartTest.xml"), time.Time{}, time.Now().Add(time.Minute)))
 	c.expect("0 of 2 tests failed")
 	c.check(os.RemoveAll(filepath.Join(c.dir, "target")))
 	c.expect("0 of 1 test failed")
@@ -212,6 +214,26 @@ func countOnce(c clicked) {
 	c.click("shop.CouponTest")
 	c.click(coupon)
 	c.expectTraced(c.expect("1 of 18 tests failed", "appliesCoupon"))
+}
+
+// neotest-java deletes its reports as soon as it has read them, and the server may be quicker.
+func outlastTheirReports(c clicked) {
+	builds := countBuilds(c.project.T, "mvn")
+	c.Compile()
+	java := exec.CommandContext(c.Context(), "java", c.option, "-jar", testenv.Libraries(c, "console")[0], "execute",
+		"-cp", "bin/main"+string(os.PathListSeparator)+"bin/test", "-c", "shop.CartTest", "--reports-dir=target/junit-reports/1")
+	java.Dir = c.dir
+	_ = java.Run() // A test fails.
+	c.expectTraced(c.expect("1 of 6 tests failed", "appliesCoupon()"))
+	c.check(os.RemoveAll(filepath.Join(c.dir, "target")))
+	c.expectTraced(c.expect("1 of 6 tests failed", "appliesCoupon()"))
+	if r := c.localize(localizer.Options{Rerun: true, Values: true}); !hasValues(r) || builds() > 0 {
+		c.Errorf("after %d builds, the suspects are %+v", builds(), r.Faults[0].Suspects)
+	}
+}
+
+func hasValues(r *localizer.Result) bool {
+	return slices.ContainsFunc(r.Faults[0].Suspects, func(s localizer.Suspect) bool { return len(s.Values) > 0 })
 }
 
 func areProved(c clicked) {
@@ -325,7 +347,7 @@ func comeFromACommand(c clicked) {
 	java.Dir = c.dir
 	_ = java.Run() // A test fails.
 	r = c.localize(localizer.Options{Rerun: true, Values: true})
-	if c.expectTraced(r); !slices.ContainsFunc(r.Faults[0].Suspects, func(s localizer.Suspect) bool { return len(s.Values) > 0 }) {
+	if c.expectTraced(r); !hasValues(r) {
 		c.Errorf("no suspect has values: %+v", r.Faults[0].Suspects)
 	}
 }

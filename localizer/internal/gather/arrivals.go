@@ -77,7 +77,7 @@ var gravity = [...]int{trace.Skipped: 0, trace.Passed: 1, trace.Failed: 2, trace
 func (s *Suite) result(a *Arrival, jvm *trace.JVM) store.Direct {
 	d, known := a.seen[jvm]
 	if !known {
-		d = store.Direct{At: jvm.Began, Tool: a.tool}
+		d = store.Direct{At: jvm.Began, Ended: jvm.Ended, Tool: a.tool}
 		if saw, unsure := s.sawState(jvm.Began, jvm.Ended); saw {
 			d.State, d.Unsure = s.Project.State, unsure
 		}
@@ -102,8 +102,9 @@ func (s *Suite) WithArrival(ctx context.Context, a *Arrival) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	known, reports := map[*trace.Trace]*Test{}, map[*trace.JVM]bool{}
+	known, matched, reports := map[*trace.Trace]*Test{}, map[*trace.Trace]bool{}, map[*trace.JVM]bool{}
 	for i, traced := range matches {
+		matched[traced] = true
 		if t := s.Tests[i]; traced != nil && !traced.SetUp && s.mayBeOneTest(t, traced) {
 			known[traced] = t
 			written := t.Run.Time
@@ -113,8 +114,9 @@ func (s *Suite) WithArrival(ctx context.Context, a *Arrival) (*Suite, error) {
 	in, scopes := s.Input, scopesOf(a.Traces.Traces)
 	in.Direct = nil
 	for _, traced := range a.Traces.Traces {
-		// A JVM that writes reports has said it all there, except that it crashed.
-		if reports[traced.JVM] && traced.Outcome != trace.Unfinished {
+		// What its JVM's report calls by another name would count twice. The rest is kept behind the
+		// report, which a runner such as neotest-java deletes at once.
+		if reports[traced.JVM] && known[traced] == nil && (!traced.SetUp || !matched[traced]) && traced.Outcome != trace.Unfinished {
 			continue
 		}
 		d := s.result(a, traced.JVM)
@@ -134,9 +136,7 @@ func (s *Suite) WithArrival(ctx context.Context, a *Arrival) (*Suite, error) {
 		in.Direct = append(in.Direct, d)
 	}
 	for _, disabled := range a.Traces.Disabled {
-		if !reports[disabled.JVM] {
-			in.Direct = append(in.Direct, s.disabled(a, disabled)...)
-		}
+		in.Direct = append(in.Direct, s.disabled(a, disabled)...)
 	}
 	// A file comes twice if a process died as it took it in.
 	type run struct {

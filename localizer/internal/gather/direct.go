@@ -51,15 +51,16 @@ func (s *Suite) takeDirectResults() {
 	newer, replaced := map[topic][]*rival{}, map[*Test]bool{}
 	for _, r := range rivals {
 		by := r.replacedBy(newer)
-		// As a report does, a direct result outlasts our re-runs: it is what a fix is verified against.
-		lasts := r.direct == nil || by == nil || by.direct == nil && s.own[by.classID()]
+		// A direct result outlasts the report of its own run. As a report does, it also outlasts our
+		// re-runs, since it is what a fix is verified against.
+		lasts := r.direct == nil || by == nil || by.direct == nil && (s.own[by.classID()] || by.At.Before(r.direct.Ended.Add(reportLag)))
 		if r.direct != nil && lasts {
 			s.direct = append(s.direct, *r.direct)
 		}
 		if by == nil && r.direct != nil {
 			s.Tests = append(s.Tests, r.Test)
 		}
-		if replaced[r.Test] = by != nil; by != nil && lasts && r.Status == testrun.Failed && by.Passed() && !by.Outdated {
+		if replaced[r.Test] = by != nil; by != nil && lasts && (by.Direct || s.own[by.classID()]) && r.Status == testrun.Failed && by.Passed() && !by.Outdated {
 			s.Fixed++
 		}
 		for _, about := range r.speaksFor() {

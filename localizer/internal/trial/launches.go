@@ -15,11 +15,15 @@ import (
 // by the user in direct runs, for each class.
 type Launches map[store.ClassID]*trace.Launch
 
-// anyClass files the newest direct launch of a task.
+// anyClass files the newest direct launch of a module.
 const anyClass = "*"
 
-func taskOf(t *gather.Test, class string) store.ClassID {
-	return store.ClassID{Module: t.Run.ModuleKey(), Task: t.Run.Task, Class: class}
+func taskOf(t *gather.Test) store.ClassID {
+	return store.ClassID{Module: t.Run.ModuleKey(), Task: t.Run.Task}
+}
+
+func classOf(t *gather.Test, class string) store.ClassID {
+	return store.ClassID{Module: t.Run.ModuleKey(), Class: class}
 }
 
 // Learn notes the launch of a test's trace, which may be nil or have none.
@@ -27,21 +31,21 @@ func (l Launches) Learn(t *gather.Test, traced *trace.Trace) {
 	switch {
 	case traced == nil || traced.Launch == nil:
 	case !traced.Launch.Direct():
-		l[taskOf(t, "")] = traced.Launch
+		l[taskOf(t)] = traced.Launch
 	case t.Status == testrun.Failed:
-		l[taskOf(t, t.Class)], l[taskOf(t, anyClass)] = traced.Launch, traced.Launch
+		l[classOf(t, t.Class)], l[classOf(t, anyClass)] = traced.Launch, traced.Launch
 	}
 }
 
 // of prefers the launch that gave a test its result. A failure may come of how it was started, so
 // only a passing test makes do with that of another class.
 func (l Launches) of(t *gather.Test) *trace.Launch {
-	built, direct := l[taskOf(t, "")], l[taskOf(t, t.Class)]
+	built, direct := l[taskOf(t)], l[classOf(t, t.Class)]
 	switch {
 	case t.Direct && direct != nil:
 		return direct
 	case t.Passed():
-		return cmp.Or(built, direct, l[taskOf(t, anyClass)])
+		return cmp.Or(built, direct, l[classOf(t, anyClass)])
 	}
 	return cmp.Or(built, direct)
 }
