@@ -67,7 +67,7 @@ func (r *resolver) find(m *trace.Method, line int32) found {
 
 // resolve returns the element that is known to hold a line, or nil.
 func (r *resolver) resolve(m *trace.Method, line int32) *code.Element {
-	if f := r.find(m, line); len(f.places) == 1 {
+	if f := r.find(m, line); f.places != nil && !f.unsure && f.places[0].Line == int(line) {
 		return f.places[0].Element
 	}
 	return nil
@@ -108,7 +108,7 @@ func (r *resolver) runs(jvmRuns []trace.Run) []*evidence.Run {
 				if m.Holds(place.Line) {
 					run.Lines = append(run.Lines, int32(place.Line))
 				}
-				if !f.unsure && i == len(f.places)-1 && (holders[jvm.Method].Element == nil || m.Kind == code.KindConstructor) {
+				if !f.unsure && i == len(f.places)-1 && (holders[jvm.Method].Element == nil || place.Whole && !holders[jvm.Method].Whole) {
 					holders[jvm.Method] = place
 				}
 			}

@@ -20,6 +20,8 @@ type declarer struct {
 	src  *jvm.Source
 	// anonymous counts the objects with no name, by what their names start with.
 	anonymous map[string]int
+	// depth counts the elements around the code that is being read.
+	depth int
 }
 
 func (d *declarer) file() {

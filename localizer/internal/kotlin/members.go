@@ -158,6 +158,11 @@ func accessorName(kind, property string) string {
 
 // nested declares the functions, classes, objects and Kotest blocks in some code.
 func (d *declarer) nested(holder *jvm.Method, from, to int) {
+	if d.depth == jvm.MaxNesting {
+		return // Functions can nest with no brackets.
+	}
+	d.depth++
+	defer func() { d.depth-- }()
 	isSpec := d.isSpec(holder.Owner)
 	for i := from; i < to; i++ {
 		at := declaration{i, i, i}

@@ -24,6 +24,10 @@ func (kotlin) Resolve(x *jvm.Index, symbol code.Symbol, line int) []code.Place {
 			places = inlined(x, u, symbol, line, isCopy)
 		} else if m, whole := methodAt(u, symbol, line); m != nil {
 			places = []code.Place{{Element: &m.Element, Line: line, Whole: whole}}
+			// An init block is copied into the primary constructor.
+			if i := slices.IndexFunc(m.Owner.Methods, isPrimary); i >= 0 && m.Name == "<init>" {
+				places = append(places, code.Place{Element: &m.Owner.Methods[i].Element, Line: m.Owner.Line, Whole: true})
+			}
 		}
 		if places != nil {
 			return places
@@ -31,6 +35,8 @@ func (kotlin) Resolve(x *jvm.Index, symbol code.Symbol, line int) []code.Place {
 	}
 	return nil
 }
+
+func isPrimary(m *jvm.Method) bool { return m.Kind == code.KindConstructor && m.Whole.End <= m.Owner.Body.Start }
 
 // filesOf returns the files that can hold the source of a class.
 func filesOf(x *jvm.Index, symbol code.Symbol) (files []*jvm.Unit) {
@@ -109,7 +115,7 @@ func methodAt(u *jvm.Unit, symbol code.Symbol, line int) (m *jvm.Method, whole b
 		return isDeclared && !inClass || !isDeclared && !isLocal(m.Owner) || !compilesTo(m, symbol.Name)
 	})
 	switch {
-	case len(own) == 1 || len(own) > 1 && line > 0:
+	case len(own) > 0 && line > 0, len(own) == 1 && (own[0].Kind == code.KindMethod || own[0].Kind == code.KindConstructor):
 		return own[0], isWhole(own[0], symbol)
 	case isDeclared || symbol.Name == "<clinit>":
 		return nil, false
@@ -140,7 +146,7 @@ func compilesTo(m *jvm.Method, name string) bool {
 }
 
 func isWhole(m *jvm.Method, symbol code.Symbol) bool {
-	return (m.Kind == code.KindMethod || m.Kind == code.KindConstructor) &&
+	return (m.Kind == code.KindMethod || m.Kind == code.KindConstructor || m.Name == "<init>") &&
 		!strings.HasSuffix(symbol.Name, "$default") && !strings.HasSuffix(symbol.Descriptor, "/DefaultConstructorMarker;)V")
 }
 

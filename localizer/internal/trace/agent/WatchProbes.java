@@ -77,9 +77,11 @@ final class WatchProbes extends MethodVisitor {
 
   @Override
   public void visitLocalVariable(String name, String descriptor, String signature, Label start, Label end, int slot) {
-    if (mv == null && name.indexOf('$') < 0 && name.indexOf(' ') < 0) {
+    // Kotlin's compiler calls the receiver of an extension "$this$f", and its source "this@f".
+    String shown = name.startsWith("$this$") ? "this@" + name.substring("$this$".length()) : name;
+    if (mv == null && shown.indexOf('$') < 0 && shown.indexOf(' ') < 0) {
       Local local = new Local();
-      local.name = name;
+      local.name = shown;
       local.type = Type.getType(descriptor);
       local.slot = slot;
       local.from = (Integer) start.info;
