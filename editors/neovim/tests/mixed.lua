@@ -1,0 +1,26 @@
+-- A Java test that fails in Kotlin, and a Kotlin test that fails in Java.
+
+local check = dofile(vim.fs.dirname(arg[0]) .. "/check.lua")
+
+local function is_marked(language, file, name_line, faulty_line)
+  local report = vim.fn.readfile(vim.env.FAILURES .. "/" .. language .. ".xml")
+  vim.fn.mkdir("target/surefire-reports", "p")
+  vim.fn.writefile(report, "target/surefire-reports/TEST-post.Tests.xml")
+  vim.cmd.edit(file)
+  check.eventually("the suspect in " .. language, function()
+    local warning = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN })[1]
+    return {
+      warning and warning.lnum + 1,
+      (check.lenses()[name_line] or ""):match("^#1 suspect"),
+      check.highlights()[faulty_line],
+    }
+  end, { name_line, "#1 suspect", "AgentFLFirstLine" })
+end
+
+vim.lsp.config("agentfl", { settings = { agentfl = { rerun = "never" } } })
+vim.lsp.enable("agentfl")
+
+-- The first file starts the server.
+is_marked("kotlin", "src/main/kotlin/post/Text.kt", 10, 15)
+is_marked("java", "src/main/java/post/Customs.java", 8, 12)
+check.equal("errors", vim.v.errmsg, "")

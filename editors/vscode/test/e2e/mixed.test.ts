@@ -1,0 +1,40 @@
+// A Java test that fails in Kotlin, and a Kotlin test that fails in Java.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import * as path from "node:path";
+import { test } from "node:test";
+import { openShop, prepare } from "./session.ts";
+import { eventually, write } from "./workbench.ts";
+
+const failures = [
+  { language: "kotlin", label: "Texts.cut", file: "Text.kt", line: 15, test: /^#1 .*longName/ },
+  { language: "java", label: "Customs.duty", file: "Customs.java", line: 12, test: /^#1 .*one/ },
+];
+
+test("a mixed project is marked in both languages", async (t) => {
+  const { shop, workbench } = prepare(t, "e2e/testdata/parcels");
+  const { page, status, rows, lenses } = await openShop(t, shop, workbench, {
+    "agentfl.rerun": "never",
+    "security.workspace.trust.enabled": false,
+  });
+  for (const { language, label, file, line, test } of failures) {
+    await t.test(language, async () => {
+      write(
+        path.join(shop.root, "target", "surefire-reports", "TEST-post.Tests.xml"),
+        readFileSync(`../testdata/parcels/${language}.xml`, "utf8"),
+      );
+      await status.click();
+      await eventually(async () => {
+        await page.mouse.move(0, 0);
+        await rows.getByText(`#1 ${label}`).click({ timeout: 5000 });
+        assert.ok((await workbench.cursor()).startsWith(file));
+      });
+      await lenses.filter({ hasText: test }).waitFor();
+      await page.locator(".squiggly-warning").first().waitFor({ state: "attached" });
+      await eventually(async () => {
+        const { tinted } = await workbench.highlights();
+        assert.ok(tinted.includes(line), JSON.stringify(tinted));
+      });
+    });
+  }
+});
