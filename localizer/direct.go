@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/internal/cache"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
@@ -102,7 +103,7 @@ func (e *engine) learnDirect(ctx context.Context, l *lesson, traces *trace.Set) 
 	if project, err := e.project(); err == nil {
 		tool = project.Tool
 	}
-	arrival := l.suite.Arrived(traces, tool)
+	arrival := l.suite.Arrived(traces, tool, new(junit.Printed).Failure)
 	suite, err := l.suite.WithArrival(ctx, arrival)
 	if err != nil {
 		return err

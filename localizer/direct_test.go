@@ -49,7 +49,7 @@ func newClicked(t *testing.T) clicked {
 
 func (c clicked) click(selection string, options ...string) {
 	c.Helper()
-	c.Gutter.Run(selection, append(options, "-XX:TieredStopAtLevel=1", c.option)...)
+	c.Run(selection, append(options, "-XX:TieredStopAtLevel=1", c.option)...)
 }
 
 // expect localizes with no re-run, and checks the counts and the failed tests, each of which must have a trace.
@@ -139,7 +139,7 @@ func replaceOnlyTheirOwn(c clicked) {
 	c.Compile()
 	c.click(coupon)
 	// A file that is taken in twice counts once.
-	file := cached(c.project, "inbox-v1/*.trace")
+	file := cached("inbox-v1/*.trace")
 	data, err := os.ReadFile(file)
 	c.check(err)
 	c.expect("2 of 3 tests failed", "appliesCoupon", "sumsItems")
@@ -257,7 +257,7 @@ func areProved(c clicked) {
 
 	prove := func(wantBuilds int) {
 		c.Helper()
-		c.check(os.RemoveAll(cached(c.project, "trials-*")))
+		c.check(os.RemoveAll(cached("trials-*")))
 		r := c.localize(localizer.Options{Rerun: true, Changes: true, Prove: true, Values: true})
 		first := r.Faults[0].Suspects[0]
 		if first.Method != "discounted" || first.Proof == nil || len(first.Values) == 0 || builds() != wantBuilds || len(r.Warnings) > 0 {
@@ -294,7 +294,7 @@ func areVerified(c clicked) {
 }
 
 // cached returns a file of the project's folder in the cache, or "".
-func cached(p project, pattern string) string {
+func cached(pattern string) string {
 	paths, _ := filepath.Glob(filepath.Join(os.Getenv("AGENTFL_CACHE_DIR"), "workspaces", "*", pattern))
 	return append(paths, "")[0]
 }

@@ -23,7 +23,7 @@ func TestAClickLendsTheEditorsModelForItsSuspect(t *testing.T) {
 	lens := e.lenses(pricing)[1].Command
 	equal(t, "lens", lens.Title, "Ask a model")
 
-	args := object(lens.Arguments[0].(map[string]any))
+	args := lens.Arguments[0].(object)
 	if err := e.run(commandReview, args, nil); err == nil {
 		t.Error("a review started with no model")
 	}

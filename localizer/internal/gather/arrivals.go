@@ -7,7 +7,6 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/build"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/junit"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/testrun"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
@@ -26,8 +25,11 @@ type Arrival struct {
 	seen map[*trace.JVM]store.Direct
 }
 
+// ReadFailure makes the failure of a test from an exception's class, message and printed stack trace.
+type ReadFailure func(testClass, class, message, stack string) *testrun.Failure
+
 // Arrived sorts out traces that have results. tool is the project's.
-func (s *Suite) Arrived(set *trace.Set, tool testrun.Tool) *Arrival {
+func (s *Suite) Arrived(set *trace.Set, tool testrun.Tool, read ReadFailure) *Arrival {
 	a := &Arrival{&trace.Set{Untraced: set.Untraced}, tool, map[*trace.Trace]*testrun.Failure{}, map[*trace.JVM]store.Direct{}}
 	foreign, origins := map[*trace.JVM]bool{}, map[string]bool{}
 	// An option that is saved in a template also reaches the tests of other projects.
@@ -43,7 +45,6 @@ func (s *Suite) Arrived(set *trace.Set, tool testrun.Tool) *Arrival {
 	}
 	type identity struct{ class, signature, name, host string }
 	places := map[identity]int{}
-	var printed junit.Printed
 	for _, t := range set.Traces {
 		// A test that was stopped from outside has no result.
 		if foreign[t.JVM] || t.Outcome == trace.Unfinished && t.Exit == nil {
@@ -61,7 +62,7 @@ func (s *Suite) Arrived(set *trace.Set, tool testrun.Tool) *Arrival {
 		case t.Outcome == trace.Unfinished:
 			a.failures[t] = crashFailure(t.Exit)
 		case t.Thrown != nil:
-			a.failures[t] = printed.Failure(t.Class, t.Thrown.Type, t.Thrown.Message, t.Thrown.Stack)
+			a.failures[t] = read(t.Class, t.Thrown.Type, t.Thrown.Message, t.Thrown.Stack)
 		case t.Outcome == trace.Failed:
 			a.failures[t] = &testrun.Failure{Chain: []testrun.Throwable{{}}}
 		}

@@ -21,7 +21,8 @@ const (
 
 var (
 	errTooLarge = fmt.Errorf("it is larger than %d MB; split it", maxFileBytes>>20)
-	ErrTooDeep  = fmt.Errorf("its brackets nest more than %d deep; flatten it", MaxNesting)
+	// ErrTooDeep says why a file is not parsed.
+	ErrTooDeep = fmt.Errorf("its brackets nest more than %d deep; flatten it", MaxNesting)
 )
 
 func readFile(path string) ([]byte, error) {

@@ -158,7 +158,7 @@ var (
 	boxes = map[string]string{
 		"byte": "Byte", "short": "Short", "char": "Character", "int": "Integer", "long": "Long", "float": "Float", "double": "Double", "boolean": "Boolean",
 	}
-	// widths orders the numeric types by what converts to what.
+	// Widths orders the numeric types by what converts to what.
 	Widths = map[string]int{"byte": 1, "short": 2, "char": 2, "int": 3, "long": 4, "float": 5, "double": 6}
 )
 

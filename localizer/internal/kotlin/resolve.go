@@ -36,7 +36,9 @@ func (kotlin) Resolve(x *jvm.Index, symbol code.Symbol, line int) []code.Place {
 	return nil
 }
 
-func isPrimary(m *jvm.Method) bool { return m.Kind == code.KindConstructor && m.Whole.End <= m.Owner.Body.Start }
+func isPrimary(m *jvm.Method) bool {
+	return m.Kind == code.KindConstructor && m.Whole.End <= m.Owner.Body.Start
+}
 
 // filesOf returns the files that can hold the source of a class.
 func filesOf(x *jvm.Index, symbol code.Symbol) (files []*jvm.Unit) {

@@ -108,9 +108,10 @@ func (s *scanner) token(i int) int {
 		}
 	case '\'', '`':
 		for end := i + 1; end < len(text) && text[end] != '\n'; end++ {
-			if text[end] == c {
+			switch text[end] {
+			case c:
 				return end + 1
-			} else if text[end] == '\\' {
+			case '\\':
 				end++
 			}
 		}

@@ -37,7 +37,7 @@ func (c *Client) LearnContext(ctx context.Context) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
-	case w.tokens == 0 || c.contextKnown && !(w.cuts && w.tokens < c.contextTokens):
+	case w.tokens == 0 || c.contextKnown && (!w.cuts || w.tokens >= c.contextTokens):
 	case w.tokens < minContextTokens:
 		c.down = &ServerError{fmt.Sprintf("the model server at %s has a context of %d tokens, and the agents need %d: start it with a larger one", server.endpoint, w.tokens, minContextTokens)}
 	case w.cuts:

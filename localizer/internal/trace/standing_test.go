@@ -26,9 +26,9 @@ func (s standing) check(err error) {
 	}
 }
 
-func (s standing) run(jdk int, options ...string) {
+func (s standing) run(jdk int) {
 	s.Helper()
-	pass(s, junitCore(s, jdk, s.path, "app.SumsTest", append(options, s.option)...))
+	pass(s, junitCore(s, jdk, s.path, "app.SumsTest", s.option))
 }
 
 // take returns the methods that each waiting test ran.
