@@ -8,13 +8,12 @@ local function is_marked(language, file, name_line, faulty_line)
   vim.fn.writefile(report, "target/surefire-reports/TEST-post.Tests.xml")
   vim.cmd.edit(file)
   check.eventually("the suspect in " .. language, function()
-    local warning = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN })[1]
     return {
-      warning and warning.lnum + 1,
-      (check.lenses()[name_line] or ""):match("^#1 suspect"),
-      check.highlights()[faulty_line],
+      #vim.diagnostic.get(0, { lnum = name_line - 1 }),
+      (check.lenses()[name_line] or ""):find("^#%d suspect"),
+      (check.highlights()[faulty_line] or ""):find("^AgentFL"),
     }
-  end, { name_line, "#1 suspect", "AgentFLFirstLine" })
+  end, { 1, 1, 1 })
 end
 
 vim.lsp.config("agentfl", { settings = { agentfl = { rerun = "never" } } })

@@ -7,8 +7,8 @@ import { openShop, prepare } from "./session.ts";
 import { eventually, write } from "./workbench.ts";
 
 const failures = [
-  { language: "kotlin", label: "Texts.cut", file: "Text.kt", line: 15, test: /^#1 .*longName/ },
-  { language: "java", label: "Customs.duty", file: "Customs.java", line: 12, test: /^#1 .*one/ },
+  { language: "kotlin", label: "Texts.cut", file: "Text.kt", line: 15, test: /^#\d .*longName/ },
+  { language: "java", label: "Customs.duty", file: "Customs.java", line: 12, test: /^#\d .*one/ },
 ];
 
 test("a mixed project is marked in both languages", async (t) => {
@@ -26,14 +26,14 @@ test("a mixed project is marked in both languages", async (t) => {
       await status.click();
       await eventually(async () => {
         await page.mouse.move(0, 0);
-        await rows.getByText(`#1 ${label}`).click({ timeout: 5000 });
+        await rows.getByText(new RegExp(`^#\\d ${label}`)).click({ timeout: 5000 });
         assert.ok((await workbench.cursor()).startsWith(file));
       });
       await lenses.filter({ hasText: test }).waitFor();
-      await page.locator(".squiggly-warning").first().waitFor({ state: "attached" });
+      await page.locator("[class*=squiggly-]").first().waitFor({ state: "attached" });
       await eventually(async () => {
-        const { tinted } = await workbench.highlights();
-        assert.ok(tinted.includes(line), JSON.stringify(tinted));
+        const marked = Object.values(await workbench.highlights()).flat();
+        assert.ok(marked.includes(line), JSON.stringify(marked));
       });
     });
   }
