@@ -75,7 +75,7 @@ func TestReportsAlone(t *testing.T) {
 		"deleted test class beside another language's failure": {
 			prepare: func(p project) {
 				p.report("all", failed("shop.GoneTest", "a", "java.lang.Error: x", "shop.GoneTest.a(GoneTest.java:3)"),
-					failed("shop.KotlinTest", "a", "java.lang.Error: y", "shop.KotlinTest.a(KotlinTest.kt:3)"))
+					failed("shop.GroovyTest", "a", "java.lang.Error: y", "shop.GroovyTest.a(GroovyTest.groovy:3)"))
 			},
 			total: 1, first: []string{""}, warning: "no longer exist",
 		},
@@ -92,12 +92,12 @@ func TestReportsAlone(t *testing.T) {
 				p.write("target/test-classes/shop/CartTest.class", "")
 				p.report("a", passed("shop.GoneTest", "a"), failed("shop.SharedTest", "a", "java.lang.Error: x"))
 			},
-			total: 1, first: []string{""}, warning: "no Java source",
+			total: 1, first: []string{""}, warning: "no Java or Kotlin source",
 		},
 		"passing tests with no Java source": {
 			prepare: func(p project) {
-				p.write("target/test-classes/shop/KotlinTest.class", "")
-				p.report("a", passed("shop.KotlinTest", "a"), passed("org.tck.FromAJarTest", "a"), passed("shop.A display name", "a"))
+				p.write("target/test-classes/shop/GroovyTest.class", "")
+				p.report("a", passed("shop.GroovyTest", "a"), passed("org.tck.FromAJarTest", "a"), passed("shop.A display name", "a"))
 			},
 			total: 3,
 		},
@@ -109,7 +109,7 @@ func TestReportsAlone(t *testing.T) {
 		},
 		"another language": {
 			prepare: func(p project) { p.report("a", failed("tests.test_cart", "test_total", "AssertionError: 1 != 2")) },
-			total:   1, first: []string{""}, warning: "Only Java is indexed",
+			total:   1, first: []string{""}, warning: "No other language is indexed",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -116,7 +116,7 @@ func NewSuite(ctx context.Context, in Input) (*Suite, error) {
 		}
 	}
 	if len(foreign) > 0 {
-		s.warn("Found no %[1]s source for the failed tests of %[2]s. Only %[1]s is indexed, so they may have no suspects.", s.Languages, some(foreign))
+		s.warn("Found no %s source for the failed tests of %s. No other language is indexed, so they may have no suspects.", s.Languages, some(foreign))
 	}
 	s.checkAge()
 	return s, nil
