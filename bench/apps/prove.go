@@ -45,7 +45,7 @@ func (c *collector) prove(ctx context.Context, sample int) error {
 	}
 	var singles []proving.Proved
 	var pairs, apart int
-	err = errors.Join(os.Setenv("AGENTFL_CACHE_DIR", c.store.Path("cache")), corpus.Each(ctx, plans, func(p plan) string { return p.id }, 1, timeout, func(ctx context.Context, p plan) error {
+	err = errors.Join(os.Setenv("AGENTFL_CACHE_DIR", c.store.Path("cache")), os.Setenv("MAVEN_OPTS", quickJVM), corpus.Each(ctx, plans, func(p plan) string { return p.id }, 1, timeout, func(ctx context.Context, p plan) error {
 		kept, err := proving.Kept(c.store.Path("proofs", p.id+".json"), func() (provedPair, error) { return c.proveOne(ctx, p) })
 		switch {
 		case err != nil:

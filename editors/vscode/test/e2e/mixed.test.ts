@@ -29,7 +29,7 @@ test("a mixed project is marked in both languages", async (t) => {
         await rows.getByText(new RegExp(`^#\\d ${label}`)).click({ timeout: 5000 });
         assert.ok((await workbench.cursor()).startsWith(file));
       });
-      await lenses.filter({ hasText: test }).waitFor();
+      await lenses.filter({ hasText: test }).first().waitFor();
       await page.locator("[class*=squiggly-]").first().waitFor({ state: "attached" });
       await eventually(async () => {
         const marked = Object.values(await workbench.highlights()).flat();

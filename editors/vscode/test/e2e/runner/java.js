@@ -18,10 +18,16 @@ import * as vscode from "vscode";
  */
 
 /** @implements {vscode.DebugAdapter} */
-class Adapter {
+class Adapter extends vscode.Disposable {
   /** @type {vscode.EventEmitter<vscode.DebugProtocolMessage>} */
   #sent = new vscode.EventEmitter();
   onDidSendMessage = this.#sent.event;
+
+  constructor() {
+    super(() => {
+      this.#sent.dispose();
+    });
+  }
 
   /** @param {{ seq: number, command: string, arguments: Launch }} request */
   handleMessage({ seq, command, arguments: launch }) {
@@ -35,10 +41,6 @@ class Adapter {
       fs.appendFileSync(process.env.RUNNER_LOG ?? "", `${JSON.stringify({ code, options })}\n`);
       this.#sent.fire({ type: "event", event: "terminated" });
     });
-  }
-
-  dispose() {
-    this.#sent.dispose();
   }
 }
 
