@@ -84,7 +84,7 @@ func (e *engine) search(ctx context.Context, s *Snapshot, search *proof.Search, 
 		err = search.Undo(ctx, taken, undos, s.evidence.Edits, step.Targets)
 		for _, t := range testsOf(taken) {
 			s.findings.Note(t, func(f *store.Finding) {
-				if f.Undone = f.Undo != nil || f.Innocent || err == nil && !search.OutOfTime(); !f.Undone && err == nil {
+				if f.Undone = f.Undo != nil && !f.Undo.Rough || f.Innocent || err == nil && !search.OutOfTime(); !f.Undone && err == nil {
 					warnings = []string{"The search for the edit that brings a failure ran out of time. A larger budget lets it go on."}
 				}
 			})

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm/jvmtest"
-
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/jvm/jvmtest"
 )
 
 func load(t testing.TB, root string, previous *jvm.Index) *jvm.Index {
@@ -210,4 +210,16 @@ func TestMeasure(t *testing.T) {
 		got = append(got, body)
 	}
 	jvmtest.Same(t, got, []code.Body{{Calls: 2, Statements: 1}, {}, {Branches: 1, Calls: 2, Statements: 4}, {Calls: 1, Statements: 1}})
+}
+
+func TestSourceThatIsTestData(t *testing.T) {
+	x := load(t, jvmtest.Write(t, t.TempDir(), map[string]string{
+		"src/test/resources-broken/Input.java": "class Input { void (",
+		"src/test/resources/Integer.java":      "package java.lang; class Integer {}",
+		"src/test/java/resources/A.java":       "package resources; class A { int a = ; }",
+	}), nil)
+	jvmtest.Same(t, x.Warnings("src/test/resources-broken/Input.java"), []string{"src/test/java/resources/A.java:1: syntax error; methods near it may be missed until it is fixed"})
+	if classes := x.TopLevelClasses(); slices.Contains(classes, "java.lang.Integer") || !slices.Contains(classes, "resources.A") {
+		t.Errorf("the classes to trace are %q", classes)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -206,7 +207,8 @@ func (x *Index) TopLevelClasses() []string {
 	var names []string
 	for _, f := range x.files {
 		for _, c := range f.unit.Classes {
-			if c.Outer == nil {
+			// The class of that name which runs is the JDK's.
+			if c.Outer == nil && (!strings.HasPrefix(c.Name, "java.") || !isData(f.Path)) {
 				names = append(names, c.Name)
 			}
 		}

@@ -30,6 +30,11 @@ func isOutput(root []string) bool {
 	return slices.ContainsFunc(root, isOutputName)
 }
 
+var resourceFolder = regexp.MustCompile(`(^|/)src/[^/]+/resources[^/]*/`)
+
+// isData tells whether a source file is one that the build does not compile, such as the input of a parser's test.
+func isData(file string) bool { return resourceFolder.MatchString(file) }
+
 // testFolder matches names such as test, integrationTest, testFixtures, src-test and it.
 var testFolder = regexp.MustCompile(`(^|[-_.])([tT]ests?|its?|e2e|tst|javatests|jmh|i[nt]*tests?)($|[-_.A-Z0-9])|[a-z0-9]Tests?($|[-_.A-Z0-9])`)
 

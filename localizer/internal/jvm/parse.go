@@ -25,7 +25,7 @@ func refused(path string, err error) file {
 }
 
 func syntaxWarning(path string, src *Source, firstError int32) string {
-	if firstError < 0 {
+	if firstError < 0 || isData(path) {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d: syntax error; methods near it may be missed until it is fixed", path, src.Line(firstError))

@@ -44,6 +44,9 @@ func NewSearch(lab *trial.Lab, budget time.Duration, found gather.Findings) *Sea
 // OutOfTime reports whether the budget is spent.
 func (s *Search) OutOfTime() bool { return time.Since(s.start) > s.Budget }
 
+// outOfOvertime reports whether twice the budget is spent.
+func (s *Search) outOfOvertime() bool { return time.Since(s.start) > 2*s.Budget }
+
 // sample returns the tests of a fault to try: the quickest, and as many more as cost little.
 func (s *Search) sample(f Fault) []*gather.Test {
 	tests := slices.DeleteFunc(slices.Clone(f.Tests), func(t *gather.Test) bool { return !s.CanRun(t) })

@@ -86,6 +86,8 @@ type undoer struct {
 	venue trial.Venue
 	// all is the outcome of undoing everything, once that has been tried.
 	all *trial.Outcome
+	// rough is set once a set has been left unshrunk for lack of time.
+	rough bool
 }
 
 func newUndoer(s *Search, undo changes.Undo, edits evidence.Edits) *undoer {
@@ -119,7 +121,7 @@ func (u *undoer) search(ctx context.Context, open []*gather.Test, faultOf map[*g
 			u.venue, u.cures = trial.Fresh, map[string]bool{}
 			continue
 		}
-		proof := &store.Proof{Change: u.change(set), Cured: len(cured)}
+		proof := &store.Proof{Change: u.change(set), Cured: len(cured), Rough: u.rough}
 		for _, t := range cured {
 			u.Found.Note(t, func(f *store.Finding) { f.Undo = proof })
 		}
@@ -244,10 +246,11 @@ func (u *undoer) settle(ctx context.Context, open []*gather.Test, faultOf map[*g
 	return left, innocent, err
 }
 
-// shrink drops ever smaller runs of parts from a set that cures, the last first.
+// shrink drops ever smaller runs of parts from a set that cures, the last first. It may pass the
+// budget, since what it leaves in the set is blamed.
 func (u *undoer) shrink(ctx context.Context, set []int, parts [][]int, probe *gather.Test) ([]int, error) {
 	for size := len(parts) / 2; size > 0; size = min(size, len(parts)) / 2 {
-		for end := len(parts); end > 0 && !u.OutOfTime(); end = min(end-size, len(parts)) {
+		for end := len(parts); end > 0; end = min(end-size, len(parts)) {
 			rest := without(set, slices.Concat(parts[max(end-size, 0):end]...))
 			// Needs go by names, and so may be false. At the end the compiler decides.
 			if size > 1 {
@@ -255,6 +258,9 @@ func (u *undoer) shrink(ctx context.Context, set []int, parts [][]int, probe *ga
 			}
 			if len(rest) == 0 || len(rest) == len(set) {
 				continue
+			}
+			if u.rough = u.outOfOvertime(); u.rough {
+				return set, nil
 			}
 			cures, err := u.curesWith(ctx, rest, probe)
 			if err != nil {

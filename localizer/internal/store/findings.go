@@ -29,6 +29,8 @@ type Finding struct {
 type Proof struct {
 	Change      code.Change
 	Cured, Kept int
+	// Rough is set if the time ran out before the change was known to be the smallest.
+	Rough bool
 }
 
 // Spoiler is as [evidence.Spoiler].
