@@ -24,8 +24,8 @@ type Direct struct {
 	Module string
 	Tool   testrun.Tool
 	Scope  Scope
-	// At is when its JVM started, and Ended when that last wrote. State is 0 if the project changed before the result was taken in,
-	// and Unsure is set if it may have.
+	// At is when its JVM started, and Ended when that last wrote. State is 0 if the project changed
+	// before the result was taken in, and Unsure is set if it may have.
 	At, Ended time.Time
 	State     uint64
 	Unsure    bool
