@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/bench/proving"
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
 )
+
+// frameworks matches the dependencies that only src/frameworks needs. Kotest would scan the class path in each run.
+var frameworks = regexp.MustCompile(`(?m)^.*io\.(kotest|mockk).*\n`)
 
 // project is a copy of the parcels, for mvn or gradle.
 type project struct {
@@ -29,6 +33,7 @@ func (p project) create(ctx context.Context) error {
 	}
 	if p.tool == "gradle" {
 		script, readErr := os.ReadFile(source + ".gradle")
+		script = frameworks.ReplaceAll(script, nil)
 		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(p.dir, "build.gradle"), script, 0o644), os.Remove(filepath.Join(p.dir, "pom.xml")))
 	}
 	return errors.Join(err, p.git(ctx, "init"), p.git(ctx, "add", "."),
