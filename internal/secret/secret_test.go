@@ -36,3 +36,10 @@ func TestSourceKeepsItsExpressions(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestARulerIsNoLineOfAKey(t *testing.T) {
+	ruler, key := strings.Repeat("/", 80), strings.Repeat("aB3/", 16)
+	if got, want := MaskSetting(ruler+"\n  "+key), ruler+"\n  "+Masked; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
