@@ -95,13 +95,25 @@ func Prove(ctx context.Context, dir string, failed []string) (p Proved, err erro
 		if f.Proof == nil {
 			continue
 		}
-		still, err := With(ctx, dir, f.Proof.Diff, Classes(Names(f)))
-		if err != nil || slices.ContainsFunc(Names(f), func(name string) bool { return slices.Contains(still, name) }) {
+		cures, err := holds(ctx, dir, f)
+		// These builds compile only edited files, and so leave a constant's old value in its users.
+		if err == nil && !cures {
+			if err = errors.Join(os.RemoveAll(filepath.Join(dir, "target", "classes")), os.RemoveAll(filepath.Join(dir, "target", "test-classes"))); err == nil {
+				cures, err = holds(ctx, dir, f)
+			}
+		}
+		if err != nil || !cures {
 			fmt.Fprintf(os.Stderr, "A false proof in %s (%v):\n%s", dir, err, f.Proof.Diff)
 			p.False++
 		}
 	}
 	return p, ctx.Err()
+}
+
+// holds reports whether a fault's tests pass with its proof applied.
+func holds(ctx context.Context, dir string, f localizer.Fault) (bool, error) {
+	still, err := With(ctx, dir, f.Proof.Diff, Classes(Names(f)))
+	return !slices.ContainsFunc(Names(f), func(name string) bool { return slices.Contains(still, name) }), err
 }
 
 // With runs classes with a diff applied, and takes it back.
