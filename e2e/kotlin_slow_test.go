@@ -31,7 +31,7 @@ func TestTrialsOfKotlin(t *testing.T) {
 	p.edit("Tariff.kt", "orders >= 10", "orders > 10")
 	p.edit("Money.kt", "this\n", "this // The larger.\n")
 
-	p.holds(p.suspect(p.localize("locate", "--changes", "off", "--experiments", "on"), "an old customer", "TariffKt.loyalty(Int)"), "line 41", "{orders 10}")
+	p.holds(p.suspect(p.localize("locate", "--changes", "off", "--experiments", "on"), "an old customer", "TariffKt.loyalty(Int)"), "line 41", "orders = 10")
 	if s := p.suspect(p.localize("locate", "--budget", "3m"), "an old customer", "TariffKt.loyalty(Int)"); s.Proof == nil || s.Rank != 1 {
 		t.Errorf("the edit is not proved: %+v", s)
 	}
