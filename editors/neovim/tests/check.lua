@@ -38,6 +38,18 @@ function M.eventually(what, get, want)
   M.equal(what, get(), want)
 end
 
+-- A server that outlived Neovim would write to the cache while the test deletes it.
+vim.api.nvim_create_autocmd("VimLeavePre", {
+  callback = function()
+    for _, client in ipairs(vim.lsp.get_clients()) do
+      client:stop()
+    end
+    vim.wait(PATIENCE_MS, function()
+      return #vim.lsp.get_clients() == 0
+    end, 20)
+  end,
+})
+
 function M.text(bufnr)
   return table.concat(vim.api.nvim_buf_get_lines(bufnr, 0, -1, false), "\n")
 end

@@ -11,7 +11,7 @@ local function is_marked(language, file, name_line, faulty_line)
     return {
       #vim.diagnostic.get(0, { lnum = name_line - 1 }),
       (check.lenses()[name_line] or ""):find("^#%d suspect"),
-      (check.highlights()[faulty_line] or ""):find("^AgentFL"),
+      ((check.highlights()[faulty_line] or ""):find("^AgentFL")),
     }
   end, { 1, 1, 1 })
 end
