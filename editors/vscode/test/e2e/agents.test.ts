@@ -18,7 +18,7 @@ test("VS Code's own model and agents work with no set-up", async (t) => {
     });
 
   await step("sends nothing before the click", async () => {
-    await status.click();
+    await status.filter({ hasText: "Pricing.discounted" }).click();
     await firstSuspectIsAt("Pricing.java Ln 12, Col 23");
     await lenses.filter({ hasText: "Find a fix" }).waitFor();
     assert.equal(model.requests, "");
