@@ -12,12 +12,13 @@ test("VS Code's own model and agents work with no set-up", async (t) => {
   workbench.add(path.join(import.meta.dirname, "chat"));
   const { page, status, lenses, hover, step, firstSuspectIsAt, hoverShows, screenshot } =
     await openShop(t, shop, workbench, {
-      "agentfl.rerun": "always",
       "security.workspace.trust.enabled": false,
       "chat.disableAIFeatures": false,
     });
 
   await step("sends nothing before the click", async () => {
+    const question = page.locator(".notification-toast", { hasText: "re-run failed tests" });
+    await question.getByRole("button", { name: "Allow", exact: true }).click();
     await status.filter({ hasText: "Pricing.discounted" }).click();
     await firstSuspectIsAt("Pricing.java Ln 12, Col 23");
     await lenses.filter({ hasText: "Find a fix" }).waitFor();
