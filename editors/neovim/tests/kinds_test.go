@@ -2,7 +2,6 @@ package tests
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
@@ -10,7 +9,7 @@ import (
 
 func TestATemplateAndAnAnnotation(t *testing.T) {
 	testenv.Isolate(t)
-	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	installServer(t)
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) {
 			dir := t.TempDir()

@@ -1,8 +1,6 @@
 package tests
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/internal/testenv"
@@ -10,7 +8,7 @@ import (
 
 func TestKotlinBesideJava(t *testing.T) {
 	testenv.Isolate(t)
-	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	installServer(t)
 	t.Setenv("FAILURES", testenv.Repo("editors", "testdata", "parcels"))
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) {

@@ -24,7 +24,7 @@ func TestFromFailureToFix(t *testing.T) {
 	t.Cleanup(model.Close)
 	t.Setenv("AGENTFL_MODEL", "scripted")
 	t.Setenv("AGENTFL_BASE_URL", model.URL)
-	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	installServer(t)
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) { script(t, version, testenv.Shop(t), "shop.lua") })
 	}
@@ -32,7 +32,7 @@ func TestFromFailureToFix(t *testing.T) {
 
 func TestFromProofToFix(t *testing.T) {
 	testenv.Isolate(t)
-	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	installServer(t)
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) { script(t, version, testenv.Shop(t), "proof.lua") })
 	}
@@ -40,7 +40,7 @@ func TestFromProofToFix(t *testing.T) {
 
 func TestManyFaults(t *testing.T) {
 	testenv.Isolate(t)
-	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	installServer(t)
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) { script(t, version, testenv.ManyFaults(t, 12), "faults.lua") })
 	}
@@ -48,7 +48,7 @@ func TestManyFaults(t *testing.T) {
 
 func TestChoicesAndFilesOnDisk(t *testing.T) {
 	testenv.Isolate(t)
-	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	installServer(t)
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) { script(t, version, testenv.Shop(t), "choices.lua") })
 	}
@@ -92,6 +92,12 @@ func TestInstall(t *testing.T) {
 		}
 		nvim(t, "nvim-0.12", home, "--cmd", "lua vim.env.HOME = [["+home+"]]; vim.fn.confirm = function() return 1 end", "-l", init)
 	}
+}
+
+// installServer puts the server on PATH, where the plugin looks for it.
+func installServer(t *testing.T) {
+	t.Helper()
+	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 func script(t *testing.T, version, dir, name string) {

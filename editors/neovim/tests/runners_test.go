@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -10,7 +9,7 @@ import (
 
 func TestRunsOfOtherPlugins(t *testing.T) {
 	testenv.Isolate(t)
-	t.Setenv("PATH", filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	installServer(t)
 	t.Setenv("RUNNER_CONSOLE", testenv.Libraries(t, "console")[0])
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) {
