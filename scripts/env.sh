@@ -4,6 +4,9 @@
 repo=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export AGENTFL_TOOLS=${AGENTFL_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/agentfl-tools}
 export PATH=$AGENTFL_TOOLS/lint/bin:$PATH
+# Its cache holds paths, and what one checkout left there fails the same code in another.
+GOLANGCI_LINT_CACHE=$AGENTFL_TOOLS/lint-cache/$(cksum <<<"$repo" | cut -d' ' -f1)
+export GOLANGCI_LINT_CACHE
 
 # conda_tool NAME ARG... installs conda-forge packages into $AGENTFL_TOOLS/NAME, once.
 conda_tool() {
