@@ -79,6 +79,16 @@ func command() *cobra.Command {
 	add("slips", "Look for patches of PIT's one-token mutations", func(ctx context.Context, c *collector, _ []corpus.Bug) error {
 		return c.slips(ctx, os.Stdout, slipCount)
 	}).Flags().IntVar(&slipCount, "sample", 25, "slips to draw from each library")
+	root.AddCommand(&cobra.Command{
+		Use: "mutations LIBRARY", Args: cobra.ExactArgs(1), Short: "List PIT's one-token mutations, for the miner",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			store, err := corpus.Open(*mode)
+			if err != nil {
+				return err
+			}
+			return (&collector{store: store}).mutations(cmd.Context(), os.Stdout, args[0])
+		},
+	})
 	var askCount int
 	add("mcp", "Measure the answers of the MCP server on the collected bugs", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
 		return c.ask(ctx, os.Stdout, draw(bugs, askCount))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -58,29 +59,37 @@ var spellings = map[string]map[string]string{
 // token also matches what must be passed over: literals of text, comments, names and type arguments.
 var token = regexp.MustCompile(`"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|//.*|\w<[\w\s,.?<>\[\]]*>|->|-1\b|[\w.]+|[-+*/%&|<>=!]+`)
 
-// spell returns the line with the mutation, if just one of its tokens can be meant.
-func (m mutation) spell(line string) (string, bool) {
-	var slips []string
+// spell returns the slip in a line, if just one of its tokens can be meant.
+func (m mutation) spell(line string) (corpus.Slip, bool) {
+	var slips []corpus.Slip
 	for ending, replacements := range spellings {
 		for _, at := range token.FindAllStringIndex(line, -1) {
 			if other, ok := replacements[line[at[0]:at[1]]]; ok && strings.HasSuffix(m.Description, ending) {
-				slips = append(slips, line[:at[0]]+other+line[at[1]:])
+				slips = append(slips, corpus.Slip{Line: m.Line, Column: at[0], From: line[at[0]:at[1]], To: other})
 			}
 		}
 	}
 	if len(slips) != 1 {
-		return "", false
+		return corpus.Slip{}, false
 	}
+	slips[0].File = m.path()
 	return slips[0], true
 }
 
-// slip is a line of a library as a mutation spells it.
-type slip struct {
-	file, text string
-	line       int
+func (m mutation) path() string {
+	return path.Join("src/main/java", path.Dir(strings.ReplaceAll(m.Class, ".", "/")), m.File)
 }
 
-func (s slip) name() string { return fmt.Sprint(path.Base(s.file), "-", s.line) }
+func nameOf(s corpus.Slip) string { return fmt.Sprint(path.Base(s.File), "-", s.Line) }
+
+// mutations prints a library's slips for the miner, which finds out whether a test notices them.
+func (c *collector) mutations(ctx context.Context, out io.Writer, library string) error {
+	_, slips, err := c.listSlips(ctx, library)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(out).Encode(slips)
+}
 
 // slips draws as many from each library as its tests notice.
 func (c *collector) slips(ctx context.Context, out io.Writer, each int) error {
@@ -99,28 +108,31 @@ func (c *collector) slips(ctx context.Context, out io.Writer, each int) error {
 }
 
 func (c *collector) slipsOf(ctx context.Context, library string, wanted int) (all []mended, err error) {
-	dir, err := c.project(ctx, plan{ID: library + "-slips", Library: library, TestClasses: []string{}, Edits: []edit{}, Commit: true}, "maven")
-	if err != nil {
-		return nil, err
-	}
+	dir, slips, err := c.listSlips(ctx, library)
 	suite := suiteOf(dir)
-	slips, err := listSlips(ctx, dir)
 	for _, s := range slips {
 		if len(all) == wanted || err != nil {
 			break
 		}
 		var kept mended
-		kept, err = proving.Kept(c.path("slips", library, s.name()+".json"), func() (mended, error) { return trySlip(ctx, dir, suite, s) })
+		kept, err = proving.Kept(c.path("slips", library, nameOf(s)+".json"), func() (mended, error) { return trySlip(ctx, dir, suite, s) })
 		if kept.Took > 0 {
 			all = append(all, kept)
-			fmt.Fprintf(os.Stderr, "%s %d/%d %s: %s: patched %t in %.0f s\n", library, len(all), wanted, s.name(), strings.TrimSpace(s.text), kept.Diff != "", kept.Took.Seconds())
+			fmt.Fprintf(os.Stderr, "%s %d/%d %s: %s to %s: patched %t in %.0f s\n", library, len(all), wanted, nameOf(s), s.From, s.To, kept.Diff != "", kept.Took.Seconds())
 		}
 	}
 	return all, err
 }
 
 // listSlips has PIT list its mutations, with no test to run. They come in the order of a hash, one for a line.
-func listSlips(ctx context.Context, dir string) (slips []slip, err error) {
+func (c *collector) listSlips(ctx context.Context, library string) (dir string, slips []corpus.Slip, err error) {
+	if dir, err = c.project(ctx, plan{ID: library + "-slips", Library: library, TestClasses: []string{}, Edits: []edit{}, Commit: true}, "maven"); err == nil {
+		slips, err = listSlips(ctx, dir)
+	}
+	return dir, slips, err
+}
+
+func listSlips(ctx context.Context, dir string) (slips []corpus.Slip, err error) {
 	if err := proving.Run(ctx, dir, "", "mvn", "--batch-mode", "--quiet", pit, "-DtargetClasses=org.apache.*,org.jsoup.*,com.google.*", "-DtargetTests=none.*", "-Dpit.dryRun=true",
 		"-DoutputFormats=XML", "-Dmutators=CONDITIONALS_BOUNDARY,NEGATE_CONDITIONALS,MATH,INCREMENTS,INLINE_CONSTS"); err != nil {
 		return nil, err
@@ -134,30 +146,28 @@ func listSlips(ctx context.Context, dir string) (slips []slip, err error) {
 	}
 	taken := map[string]bool{}
 	for _, m := range corpus.Shuffled(report.Mutations, func(m mutation) string { return fmt.Sprint(m) }) {
-		s := slip{file: path.Join("src/main/java", path.Dir(strings.ReplaceAll(m.Class, ".", "/")), m.File), line: m.Line}
-		text, err := os.ReadFile(filepath.Join(dir, s.file))
+		text, err := os.ReadFile(filepath.Join(dir, m.path()))
 		if err != nil {
 			return nil, err
 		}
-		var ok bool
-		if s.text, ok = m.spell(strings.Split(string(text), "\n")[m.Line-1]); ok && !taken[s.name()] {
-			slips, taken[s.name()] = append(slips, s), true
+		if s, ok := m.spell(strings.Split(string(text), "\n")[m.Line-1]); ok && !taken[nameOf(s)] {
+			slips, taken[nameOf(s)] = append(slips, s), true
 		}
 	}
 	return slips, nil
 }
 
-func trySlip(ctx context.Context, dir string, suite []string, s slip) (mended, error) {
+func trySlip(ctx context.Context, dir string, suite []string, s corpus.Slip) (mended, error) {
 	if err := errors.Join(proving.Run(ctx, dir, "", "git", "checkout", "--", "src/main"), forget()); err != nil {
 		return mended{}, err
 	}
-	data, err := os.ReadFile(filepath.Join(dir, s.file))
+	data, err := os.ReadFile(filepath.Join(dir, s.File))
 	if err != nil {
 		return mended{}, err
 	}
 	lines := strings.Split(string(data), "\n")
-	lines[s.line-1] = s.text
-	if err := os.WriteFile(filepath.Join(dir, s.file), []byte(strings.Join(lines, "\n")), 0o644); err != nil {
+	lines[s.Line-1] = lines[s.Line-1][:s.Column] + s.To + lines[s.Line-1][s.Column+len(s.From):]
+	if err := os.WriteFile(filepath.Join(dir, s.File), []byte(strings.Join(lines, "\n")), 0o644); err != nil {
 		return mended{}, err
 	}
 	limited, cancel := context.WithTimeout(ctx, slipTimeout)

@@ -31,6 +31,17 @@ type Bug struct {
 	TestClasses, FailingTests []string
 	// MethodsRun counts the production methods that the failing tests run.
 	MethodsRun int
+	// Slip is set, and Older is not, if the method is the release's with one token changed.
+	Slip *Slip
+}
+
+// Slip is a token of a file and what stands in its place. Lines count from 1, and columns from 0.
+type Slip struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	From   string `json:"from"`
+	To     string `json:"to"`
 }
 
 // Hard reports whether the failing tests run more than 50 methods.
@@ -54,9 +65,9 @@ type Harmless struct {
 
 // Manifest is the frozen corpus.
 type Manifest struct {
-	Version  int
-	Bugs     []Bug
-	Harmless []Harmless
+	Version     int
+	Bugs, Slips []Bug
+	Harmless    []Harmless
 }
 
 // Read reads a manifest.

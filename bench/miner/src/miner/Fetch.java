@@ -34,9 +34,9 @@ final class Fetch {
         Path dir = library.dir().resolve("debian");
         Disk.delete(dir);
         Disk.run(dir, aptGet(library.suite(), "source", "--tar-only", "--only-source", library.debian()));
-        String prefix = library.debian() + "_" + library.version();
-        String tarball = Disk.list(dir).stream().filter(n -> n.startsWith(prefix) && n.matches(".*\\.orig\\.tar\\.\\w+"))
-            .findFirst().orElseThrow(() -> new IOException("Debian " + library.suite() + " no longer has " + prefix));
+        String version = library.version();
+        String tarball = Disk.list(dir).stream().filter(n -> n.contains(version) && n.matches(".*\\.orig\\.tar\\.\\w+"))
+            .findFirst().orElseThrow(() -> new IOException("Debian " + library.suite() + " no longer has " + library.debian() + " " + version));
         Path source = dir.resolve("source");
         Disk.run(source, "tar", "--strip-components=1", "--no-same-owner", "-xf", "../" + tarball);
         return library.module() == null ? source : source.resolve(library.module());

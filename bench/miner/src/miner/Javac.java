@@ -70,6 +70,23 @@ final class Javac {
         return output;
     }
 
+    /** Compiles into a folder all but the sources that have errors, and returns why for each of those. */
+    Map<String, String> compileMost(Map<String, String> all, Path dir) throws IOException {
+        Map<String, String> sources = new TreeMap<>(all);
+        Map<String, String> dropped = new TreeMap<>();
+        while (true) {
+            Output output = compile(sources);
+            if (output.errors().isEmpty()) {
+                output.writeTo(dir);
+                return dropped;
+            }
+            if (!sources.keySet().removeAll(output.errors().keySet()) || sources.isEmpty()) {
+                throw new IOException("nothing compiles for " + dir + ": " + output.errors());
+            }
+            dropped.putAll(output.errors());
+        }
+    }
+
     private static JavaFileObject source(String path, String text) {
         return new SimpleJavaFileObject(URI.create("text:/" + path), JavaFileObject.Kind.SOURCE) {
             @Override

@@ -7,10 +7,14 @@ import java.util.List;
 /**
  * An entry of libraries.json: a release, and the older ones to take methods from, nearest first.
  * Tests come from the folder module of that suite's Debian source package, or else from Maven.
- * Timed tests assert on the clock, and so fail on a busy machine.
+ * Timed tests assert on the clock, and so fail on a busy machine. Quota is the most bugs to take.
  */
 record Library(String artifact, String debian, String suite, String module, List<String> older,
-        List<String> dependencies, List<String> timed) {
+        List<String> dependencies, List<String> timed, int quota) {
+    Library {
+        quota = quota == 0 ? 20 : quota;
+    }
+
     static List<Library> all() throws IOException {
         return List.of(Disk.load(Disk.BENCH.resolve("libraries.json"), Library[].class));
     }

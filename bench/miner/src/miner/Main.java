@@ -13,7 +13,8 @@ public final class Main {
     private static final String USAGE = """
         usage: bench/miner/run COMMAND
           mine SECONDS [LIBRARY...]   look for bugs, for at most that long in each library; resumes
-          freeze                      write bench/manifest.json from what was found
+          slips LIBRARY FILE          try the slips that `go run ./bench/accuracy mutations` has listed
+          freeze                      put what was found into bench/manifest.json, for the libraries mined
           project DIR BUG             make a Maven project of a bug of the manifest
           put-back DIR LIBRARY OLDER FILE METHOD TEST_CLASS...
                                       the same for any method, named as pkg.Class#name(Type,Type)
@@ -29,13 +30,18 @@ public final class Main {
         try {
             if (command.equals("mine") && args.size() >= 2 && args.get(1).matches("\\d{1,9}")) {
                 mine(Long.parseLong(args.get(1)), args.subList(2, args.size()));
+            } else if (command.equals("slips") && args.size() == 3) {
+                Library library = Library.named(args.get(1));
+                try (Runner runner = new Runner(library)) {
+                    new Miner(library, runner).trySlips(Disk.load(Path.of(args.get(2)), Slip[].class));
+                }
             } else if (command.equals("freeze") && args.size() == 1) {
                 freeze();
             } else if (command.equals("project") && args.size() == 3) {
                 Manifest.Bug bug = Manifest.load().bug(args.get(2));
                 new Workspace(Library.named(bug.library())).copy(unused(args.get(1)), bug.plan());
             } else if (command.equals("put-back") && args.size() >= 7) {
-                List<Workspace.Edit> edits = List.of(new Workspace.Edit(args.get(3), args.get(4), args.get(5)));
+                List<Workspace.Edit> edits = List.of(new Workspace.Edit(args.get(3), args.get(4), args.get(5), null));
                 new Workspace(Library.named(args.get(2)))
                     .copy(unused(args.get(1)), new Workspace.Plan("", args.get(2), args.subList(6, args.size()), edits, false));
             } else if (command.equals("workspaces") && args.size() >= 3 && args.get(1).matches("quick|maven")) {
@@ -68,14 +74,20 @@ public final class Main {
     }
 
     private static void freeze() throws IOException {
-        Manifest manifest = new Manifest(Manifest.VERSION, new ArrayList<>(), new ArrayList<>());
+        Manifest manifest = Manifest.load();
         for (Library library : Library.all()) {
             Miner.Progress progress = Miner.Progress.of(library);
+            if (!progress.slips().isEmpty()) {
+                manifest.slips().removeIf(slip -> slip.library().equals(library.name()));
+                manifest.slips().addAll(progress.slips());
+            }
+            if (progress.bugs().isEmpty()) {
+                continue;
+            }
+            manifest.bugs().removeIf(bug -> bug.library().equals(library.name()));
+            manifest.harmless().removeIf(harmless -> harmless.library().equals(library.name()));
             manifest.bugs().addAll(progress.bugs());
             progress.harmless().forEach((older, keys) -> manifest.harmless().add(new Manifest.Harmless(library.name(), older, keys)));
-        }
-        if (manifest.bugs().isEmpty()) {
-            throw new IOException("no bug has been found yet: run mine first");
         }
         manifest.save();
     }

@@ -4,22 +4,22 @@ import com.google.gson.annotations.SerializedName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The form of manifest.json. */
-record Manifest(int version, List<Bug> bugs, List<Harmless> harmless) {
-    static final int VERSION = 1;
+record Manifest(int version, List<Bug> bugs, List<Bug> slips, List<Harmless> harmless) {
     private static final Path FILE = Disk.BENCH.resolve("manifest.json");
 
-    /** Line and endLine bound the method once it is put back; methodsRun counts production methods. */
+    /** It has older or slip. Line and endLine bound the faulty method; methodsRun counts production methods. */
     record Bug(String id, String library, String release, String older, String file,
             @SerializedName("class") String owner, String method, List<String> parameters, int line, int endLine,
-            List<String> testClasses, List<String> failingTests, int methodsRun) {
+            List<String> testClasses, List<String> failingTests, int methodsRun, Slip slip) {
         String key() {
             return owner + "#" + method + "(" + String.join(",", parameters) + ")";
         }
 
         Workspace.Plan plan() {
-            return new Workspace.Plan(id, library, testClasses, List.of(new Workspace.Edit(older, file, key())), false);
+            return new Workspace.Plan(id, library, testClasses, List.of(new Workspace.Edit(older, file, key(), slip)), false);
         }
     }
 
@@ -35,7 +35,7 @@ record Manifest(int version, List<Bug> bugs, List<Harmless> harmless) {
     }
 
     Bug bug(String id) throws IOException {
-        return bugs.stream().filter(b -> b.id().equals(id)).findFirst()
+        return Stream.concat(bugs.stream(), slips.stream()).filter(b -> b.id().equals(id)).findFirst()
             .orElseThrow(() -> new IOException(FILE + " has no bug " + id));
     }
 }

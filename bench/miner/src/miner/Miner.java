@@ -13,28 +13,41 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import miner.Outcome.Status;
 
 /** Finds the bugs of one library. Nothing here looks at how a ranking does on them. */
 final class Miner {
-    private static final int QUOTA = 20;
+    private static final int SLIPS = 30;
     private static final int PER_FILE_AND_PAIR = 3;
     private static final int SCREENING_TESTS = 24;
     private static final long QUICK_TEST_MILLIS = 150;
     private static final long CONFIRMING_MILLIS = 2500;
+    /** Nobody mends a parser's generated source: the fault is in its grammar. */
+    private static final Pattern GENERATED = Pattern.compile("(?s).{0,200}(\\$ANTLR|Generated (By|from))");
 
     /** What is kept between runs. Tried holds a verdict for each older form of a method. */
-    record Progress(List<Manifest.Bug> bugs, Map<String, List<String>> harmless, Map<String, String> tried, Set<String> finished) {
+    record Progress(List<Manifest.Bug> bugs, List<Manifest.Bug> slips, Map<String, List<String>> harmless, Map<String, String> tried,
+            Set<String> finished) {
+        Progress {
+            slips = slips == null ? new ArrayList<>() : slips;
+        }
+
         static Progress of(Library library) throws IOException {
             Path file = library.dir().resolve("mined.json");
             return Files.exists(file) ? Disk.load(file, Progress.class)
-                : new Progress(new ArrayList<>(), new LinkedHashMap<>(), new LinkedHashMap<>(), new TreeSet<>());
+                : new Progress(new ArrayList<>(), null, new LinkedHashMap<>(), new LinkedHashMap<>(), new TreeSet<>());
         }
     }
 
-    private record Change(Source now, Source old, String key, int file, int method) {
+    /** A method's older form, or a slip in it. */
+    private record Change(Source now, Source old, Slip slip, String key, int file, int method) {
         String form() {
             return key + "@" + Integer.toHexString(old.find(key).shape().hashCode());
+        }
+
+        Source buggy() throws IOException {
+            return slip != null ? slip.put(now) : now.putBack(key, old);
         }
     }
 
@@ -59,7 +72,7 @@ final class Miner {
 
     /** Mines until the quota is met, the releases run out, or this many seconds of trying have passed. */
     void mine(long seconds) throws IOException {
-        if (progress.bugs().size() >= QUOTA || progress.finished().containsAll(library.older())) {
+        if (progress.bugs().size() >= library.quota() || progress.finished().containsAll(library.older())) {
             return;
         }
         prepare();
@@ -69,6 +82,27 @@ final class Miner {
                 return;
             }
         }
+    }
+
+    /** Keeps the first slips that a test notices, one for a method. */
+    void trySlips(Slip[] slips) throws IOException {
+        prepare();
+        progress.slips().clear();
+        for (int i = 0; i < slips.length && progress.slips().size() < SLIPS; i++) {
+            Slip slip = slips[i];
+            Source now = sources.stream().filter(s -> slip.file().equals("src/main/java/" + s.path)).findFirst().orElseThrow();
+            Source.Method method = slip.method(now);
+            if (method == null || progress.slips().stream().anyMatch(b -> b.key().equals(method.key()))) {
+                continue;
+            }
+            int file = sources.indexOf(now);
+            Change change = new Change(now, null, slip, method.key(), file, file * Source.METHODS_PER_FILE + now.methods.indexOf(method));
+            List<Test> tests = new ArrayList<>();
+            baseline.classes().forEach((testClass, outcome) -> outcome.tests.forEach((name, test) -> tests.add(new Test(testClass, name, test))));
+            tests.removeIf(t -> t.baseline().cpuMillis > QUICK_TEST_MILLIS || !t.baseline().methods.contains(change.method()));
+            attempt(null, change, tests);
+        }
+        Disk.save(library.dir().resolve("mined.json"), progress);
     }
 
     private void prepare() throws IOException {
@@ -83,12 +117,9 @@ final class Miner {
             for (int i = 0; i < sources.size(); i++) {
                 texts.put(sources.get(i).path, sources.get(i).probed(i));
             }
-            Javac.Output output = javac.compile(texts);
-            if (!output.errors().isEmpty()) {
-                throw new IOException(library.artifact() + " does not compile: " + output.errors());
-            }
-            output.writeTo(probed);
-            Disk.link(library.project().resolve("src/main/resources"), probed);
+            // A file that needs an optional library stays as released, with no probes.
+            Disk.link(library.project().resolve("target/classes"), probed);
+            Disk.save(library.dir().resolve("unprobed.json"), javac.compileMost(texts, probed));
             Disk.write(probed.resolve("done"), "");
         }
         baseline = Baseline.of(library, runner, probed);
@@ -100,7 +131,7 @@ final class Miner {
         Map<Test, Status> broken = brokenBy(older, changes);
         log(older + ": " + changes.size() + " changed methods, " + broken.size() + " tests do not pass");
         for (Change change : changes) {
-            if (progress.bugs().size() >= QUOTA || System.currentTimeMillis() > deadline) {
+            if (progress.bugs().size() >= library.quota() || System.currentTimeMillis() > deadline) {
                 return false;
             }
             String file = "src/main/java/" + change.now().path;
@@ -128,7 +159,7 @@ final class Miner {
         List<Change> changes = new ArrayList<>();
         for (int file = 0; file < sources.size(); file++) {
             Source now = sources.get(file);
-            if (texts.getOrDefault(now.path, now.text).equals(now.text)) {
+            if (texts.getOrDefault(now.path, now.text).equals(now.text) || GENERATED.matcher(now.text).lookingAt()) {
                 continue;
             }
             Source old = new Source(now.path, texts.get(now.path));
@@ -138,7 +169,7 @@ final class Miner {
                 String key = now.methods.get(i).key();
                 String shape = now.methods.get(i).shape();
                 if (!shapes.getOrDefault(key, shape).equals(shape) && now.find(key) != null && old.find(key) != null) {
-                    changes.add(new Change(now, old, key, file, file * Source.METHODS_PER_FILE + i));
+                    changes.add(new Change(now, old, null, key, file, file * Source.METHODS_PER_FILE + i));
                 }
             }
         }
@@ -172,7 +203,7 @@ final class Miner {
     }
 
     private String attempt(String older, Change change, List<Test> tests) throws IOException {
-        Source buggy = change.now().putBack(change.key(), change.old());
+        Source buggy = change.buggy();
         Javac.Output output = javac.compile(Map.of(buggy.path, buggy.probed(change.file())));
         if (!output.errors().isEmpty()) {
             return "does not compile";
@@ -230,10 +261,11 @@ final class Miner {
             return "not repeatable";
         }
         Source.Method method = buggy.find(change.key());
-        String id = "%s-%02d".formatted(library.name(), progress.bugs().size() + 1);
-        progress.bugs().add(new Manifest.Bug(id, library.name(), library.version(), older, "src/main/java/" + buggy.path,
+        List<Manifest.Bug> found = change.slip() == null ? progress.bugs() : progress.slips();
+        String id = "%s%s-%02d".formatted(library.name(), change.slip() == null ? "" : "-slip", found.size() + 1);
+        found.add(new Manifest.Bug(id, library.name(), library.version(), older, "src/main/java/" + buggy.path,
             method.owner(), method.name(), method.parameters(), method.line(), method.endLine(),
-            failed, List.copyOf(twice.tests()), twice.methods().size()));
+            failed, List.copyOf(twice.tests()), twice.methods().size(), change.slip()));
         log(id + " " + change.key() + ": " + twice.tests().size() + " tests fail and run " + twice.methods().size() + " methods");
         return "bug";
     }

@@ -73,23 +73,12 @@ final class Release {
     /** Deletes the tests that need a library that we do not fetch, and returns why for each. */
     private static Map<String, String> compileTests(Library library) throws IOException {
         Path dir = library.project().resolve("src/test/java");
-        Map<String, String> sources = read(dir);
-        Map<String, String> dropped = new TreeMap<>();
-        Javac javac = new Javac(classPath(library, Disk.JUNIT), "-g");
-        while (true) {
-            Javac.Output output = javac.compile(sources);
-            if (output.errors().isEmpty()) {
-                output.writeTo(library.project().resolve("target/test-classes"));
-                return dropped;
-            }
-            if (!sources.keySet().removeAll(output.errors().keySet()) || sources.isEmpty()) {
-                throw new IOException("the tests of " + library.artifact() + " do not compile: " + output.errors());
-            }
-            dropped.putAll(output.errors());
-            for (String name : output.errors().keySet()) {
-                Files.deleteIfExists(dir.resolve(name));
-            }
+        Map<String, String> dropped = new Javac(classPath(library, Disk.JUNIT), "-g")
+            .compileMost(read(dir), library.project().resolve("target/test-classes"));
+        for (String name : dropped.keySet()) {
+            Files.deleteIfExists(dir.resolve(name));
         }
+        return dropped;
     }
 
     private static boolean isSource(String name) {

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 
 /** Makes compiled Maven projects of one library, with methods put back to older forms. */
 final class Workspace {
-    /** A method to put back. With no file, it is looked for in that of its outermost class. */
-    record Edit(String older, String file, String key) {}
+    /** A method to put back, or to put a slip in. With no file, it is looked for in that of its outermost class. */
+    record Edit(String older, String file, String key, Slip slip) {}
 
     /** A project to make. With commit, it is a git repository whose HEAD lacks the edits. */
     record Plan(String id, String library, List<String> testClasses, List<Edit> edits, boolean commit) {}
@@ -80,8 +80,8 @@ final class Workspace {
         for (Edit edit : plan.edits()) {
             String path = path(edit);
             Source now = edited.containsKey(path) ? edited.get(path) : new Source(path, Disk.text(dir.resolve(MAIN + path)));
-            Source old = new Source(path, Disk.text(Release.older(library, edit.older()).resolve(path)));
-            edited.put(path, now.putBack(edit.key(), old));
+            edited.put(path, edit.slip() != null ? edit.slip().put(now)
+                : now.putBack(edit.key(), new Source(path, Disk.text(Release.older(library, edit.older()).resolve(path)))));
         }
         Javac.Output output = javac.compile(edited.values().stream().collect(Collectors.toMap(s -> s.path, s -> s.text)));
         if (!output.errors().isEmpty()) {
