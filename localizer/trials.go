@@ -22,7 +22,7 @@ import (
 var trialSteps = map[plan.Kind]struct{ doing, failed string }{
 	plan.Isolate:    {"Looking for a test that spoils the failed ones", "No earlier test could be tried"},
 	plan.Prove:      {"Undoing recent edits in a copy", "The recent edits could not be undone"},
-	plan.Experiment: {"Inverting conditions in the leading suspects", "The experiments did not finish"},
+	plan.Experiment: {"Trying small changes in the leading suspects", "The experiments did not finish"},
 	plan.Fix:        {"Trying patches in a copy", "The search for a patch did not finish"},
 	plan.Watch:      {"Reading the values on the suspects' lines", "The values could not be read"},
 	plan.Repair:     {"Trying the model's fixes in a copy", "The model's fixes could not be tried"},
@@ -90,15 +90,7 @@ func (e *engine) search(ctx context.Context, s *Snapshot, search *proof.Search, 
 			})
 		}
 	case plan.Experiment:
-		var cures map[*gather.Test][]evidence.Cure
-		if cures, err = search.Flip(ctx, tests, step.Targets); err != nil {
-			tests = slices.Collect(maps.Keys(cures))
-		} else if len(cures) == 0 {
-			warnings = []string{"Experiments left out the failed tests, because they pass when they run alone."}
-		}
-		l := lesson{root: e.root, suite: s.suite, records: s.records}
-		l.keep(gather.Cured(tests, cures, s.records))
-		s.records, warnings = l.records, append(warnings, l.warnings...)
+		return e.experiment(ctx, s, search, faults)
 	case plan.Fix:
 		for i, f := range faults {
 			if len(f.Tests) > 0 && s.findings.Of(f.Tests[0]).Fix == nil && err == nil && !search.OutOfTime() {

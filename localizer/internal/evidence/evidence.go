@@ -71,8 +71,9 @@ type Footprint struct {
 	Reached []code.Reach
 	// Trace is what the test ran when it failed, or nil.
 	Trace *Trace
-	// Cures are the experiments that made the test pass.
+	// Cures are the experiments that made the test pass, and Sways tell of all that were made.
 	Cures []Cure
+	Sways []Sway
 }
 
 // Assertion returns the frame of test code where the failure surfaced: the test's own if it is on
@@ -97,11 +98,4 @@ type Frame struct {
 	Element *code.Element
 	// Line is 0 if the frame had none.
 	Line int
-}
-
-// Cure is a condition whose inversion made a failed test pass.
-type Cure struct {
-	Frame
-	// Only is "first" or "last" if the condition was inverted only that one time.
-	Only string
 }

@@ -43,25 +43,6 @@ func (f Edited) Words(Line) string {
 	return "Changed " + baselines[f.Since]
 }
 
-// Cured says that inverting one of the suspect's conditions made a test pass.
-type Cured struct {
-	evidence.Cure
-	// OneOfSeveral is set if the fault has other failed tests.
-	OneOfSeveral bool
-}
-
-// Words implements [Fact].
-func (f Cured) Words(line Line) string {
-	when, test := "", "the test"
-	if f.Only != "" {
-		when = ", the " + f.Only + " time only,"
-	}
-	if f.OneOfSeveral {
-		test = "a failed test"
-	}
-	return fmt.Sprintf("Inverting the condition on line %s%s makes %s pass", line(f.Element, f.Line), when, test)
-}
-
 // OnStack says that the suspect is on a failure's stack.
 type OnStack struct {
 	evidence.Frame

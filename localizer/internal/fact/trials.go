@@ -47,6 +47,40 @@ func (f Patched) Words(Line) string {
 	return text
 }
 
+// Cured says that a small change of the suspect made a test pass, and what it did to others.
+type Cured struct {
+	evidence.Cure
+	// OneOfSeveral is set if the fault has other failed tests.
+	OneOfSeveral bool
+}
+
+// Words implements [Fact].
+func (f Cured) Words(line Line) string {
+	at, test := line(f.Element, f.Line), "the test"
+	if f.OneOfSeveral {
+		test = "a failed test"
+	}
+	change := "Inverting the condition on line " + at
+	switch {
+	case f.Only != "":
+		change += ", the " + f.Only + " time only,"
+	case f.Edited && f.Text == "":
+		change = "Removing line " + at
+	case f.Edited:
+		change = fmt.Sprintf("Changing line %s to %q", at, f.Text)
+	}
+	text := change + " makes " + test + " pass"
+	switch {
+	case f.Broken > 0:
+		return fmt.Sprintf("%s, but breaks %d of %d passing tests that were tried", text, f.Broken, f.Broken+f.Kept)
+	case f.Uncured > 0:
+		return text + ", but not all of them"
+	case f.Kept > 0:
+		return fmt.Sprintf("%s, and breaks none of %d passing tests that were tried", text, f.Kept)
+	}
+	return text
+}
+
 // NearFix says that a small change to a line cures the fault, at a price.
 type NearFix evidence.Frame
 

@@ -33,7 +33,7 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 			continue
 		}
 		if !experiments {
-			record.Cures, record.Experimented = nil, false
+			record.Cures, record.Sways, record.Experimented = nil, nil, false
 		}
 		e.Experimented = e.Experimented || record.Experimented
 		f := &evidence.Failure{
@@ -68,8 +68,8 @@ type footprintKey struct {
 	start
 	stack int
 	trace *evidence.Trace
-	// cured keeps a failure with cures from sharing its footprint.
-	cured *Test
+	// probe keeps a failure that was experimented on from sharing its footprint.
+	probe *Test
 }
 
 // stackStep adds a frame to a numbered stack. The zero frame starts the next cause.
@@ -86,14 +86,14 @@ func (g *gatherer) footprint(ctx context.Context, t *Test, record store.Record) 
 	}
 	key.stack = g.number(frames)
 	key.trace = g.gaps.usableTrace(t, record, frames, g.reach(key.start))
-	if len(record.Cures) > 0 {
-		key.cured = t
+	if len(record.Cures)+len(record.Sways) > 0 {
+		key.probe = t
 	}
 	if known := g.footprints[key]; known != nil {
 		return known
 	}
 	frames = settleVersions(g.Index, frames, key.trace)
-	f := &evidence.Footprint{Test: key.test, Frames: frames, Reached: g.reach(key.start), Trace: key.trace, Cures: record.Cures}
+	f := &evidence.Footprint{Test: key.test, Frames: frames, Reached: g.reach(key.start), Trace: key.trace, Cures: record.Cures, Sways: record.Sways}
 	g.footprints[key] = f
 	g.measure(ctx, f.Test)
 	for c := range f.Candidates() {

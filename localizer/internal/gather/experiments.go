@@ -1,6 +1,8 @@
 package gather
 
 import (
+	"slices"
+
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/store"
@@ -23,14 +25,32 @@ func (s *Suite) Resolve(m *trace.Method, line int32) *code.Element {
 	return newResolver(s.Index).resolve(m, line)
 }
 
-// Cured returns the records of the failures that have had their turn in experiments, with their cures.
-func Cured(tests []*Test, cures map[*Test][]evidence.Cure, records store.Records) store.Records {
+// Experiments is what the small changes of a fault's suspects did to one of its tests.
+type Experiments struct {
+	Cures []evidence.Cure
+	Sways []evidence.Sway
+}
+
+// Experimented returns the records of the failures that have had their turn in experiments.
+func Experimented(tests []*Test, made map[*Test]Experiments, records store.Records) store.Records {
 	noted := store.Records{}
 	for _, t := range tests {
 		if record, ok := t.record(records); ok {
-			record.Experimented, record.Cures = true, cures[t]
+			record.Experimented, record.Cures, record.Sways = true, made[t].Cures, made[t].Sways
 			noted[t.ID] = record
 		}
 	}
 	return noted
+}
+
+// PassingAt returns the passing tests that are known to run a line.
+func (s *Suite) PassingAt(at evidence.Frame, records store.Records) (tests []*Test) {
+	for _, t := range s.Tests {
+		if record, traced := t.record(records); traced && t.Passed() && slices.ContainsFunc(record.Trace.Runs, func(r *evidence.Run) bool {
+			return r.Element == at.Element && slices.Contains(r.Lines, int32(at.Line))
+		}) {
+			tests = append(tests, t)
+		}
+	}
+	return tests
 }

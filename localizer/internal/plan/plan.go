@@ -11,9 +11,6 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/rank"
 )
 
-// experimentSuspects is how many suspects of each fault have their conditions inverted.
-const experimentSuspects = 10
-
 // Classmates is the time for the passing tests of a failed class. Where they take more, the failed
 // methods are first run without the rest.
 const Classmates = 2 * time.Second
@@ -89,7 +86,7 @@ type Step struct {
 	Classes []*Class
 	// Limit is the time after which the run of the classes is stopped.
 	Limit time.Duration
-	// Targets are the suspects to experiment on or to watch, most suspicious first, for TrialBudget.
+	// Targets are the suspects to watch, most suspicious first, for TrialBudget.
 	Targets     []*code.Element
 	TrialBudget time.Duration
 }
@@ -118,7 +115,7 @@ func Next(s Situation, p Policy, taken []Kind) (Step, bool) {
 	}
 	if p.Rerun && p.Experiments && open(Experiment) {
 		if classes := p.withinBudget(p.allowed(s.quickest(func(c *Class) bool { return c.Untried }))); len(classes) > 0 {
-			return Step{Kind: Experiment, Classes: classes, Targets: targets(s.Faults), TrialBudget: p.Budget / 3}, true
+			return Step{Kind: Experiment, Classes: classes, TrialBudget: p.Budget}, true
 		}
 	}
 	if p.Rerun && p.Fix && open(Fix) && slices.ContainsFunc(s.Faults, func(f rank.Fault) bool { return f.Failures[0].Fix == nil }) {
@@ -174,20 +171,4 @@ func hangsAfter(classes []*Class) time.Duration {
 		limit += 10 * c.Cost
 	}
 	return limit
-}
-
-// targets returns the leading suspects in production code, taking the faults in turn.
-func targets(faults []rank.Fault) (elements []*code.Element) {
-	seen := map[*code.Element]bool{}
-	for place := range experimentSuspects {
-		for _, fault := range faults {
-			if place >= len(fault.Suspects) {
-				continue
-			}
-			if e := fault.Suspects[place].Element; !e.Test && e.HasBody() && !seen[e] {
-				seen[e], elements = true, append(elements, e)
-			}
-		}
-	}
-	return elements
 }

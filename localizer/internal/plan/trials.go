@@ -14,7 +14,7 @@ import (
 const (
 	// WatchedFaults is how many faults get values, and watchedSuspects how many suspects of each.
 	WatchedFaults, watchedSuspects = 5, 5
-	// patchedSuspects is how many suspects of a fault have patches tried on them.
+	// patchedSuspects is how many suspects of a fault have small changes tried on them.
 	patchedSuspects = 25
 )
 
@@ -43,35 +43,53 @@ func lacksValues(f rank.Fault) bool {
 	})
 }
 
-// Patches returns the changes to try on a fault, the likeliest first: its proved undo, and then the
-// variants of its suspects' lines. passing holds the traces of passing tests.
-func Patches(f rank.Fault, passing []*evidence.Trace, variants func(*code.Element) []code.Variant) (changes []code.Change) {
-	if undo := f.Failures[0].Undo; undo != nil {
-		changes = append(changes, undo.Change)
-	}
-	var all []code.Variant
+// Lead is a suspect to make small changes in.
+type Lead struct {
+	*code.Element
+	// Odds weighs it against the others, and Lines its lines that every traced failure ran. Lines is
+	// nil if none ran any, as with a constant that the compiler copied.
+	Odds  float64
+	Lines map[int]float64
+}
+
+// Leads returns a fault's first suspects in production code. passing holds the traces of passing tests.
+func Leads(f rank.Fault, passing []*evidence.Trace) (leads []Lead) {
 	for _, s := range f.Suspects[:min(len(f.Suspects), patchedSuspects)] {
-		if s.Element.Test {
-			continue
-		}
-		own := variants(s.Element)
-		weigh(own, linesOf(s.Element, f.Failures, passing))
-		for _, v := range own {
+		if !s.Element.Test {
 			// The ranking is surer of its first places than slips deserve.
-			if v.Odds *= math.Sqrt(s.Confidence); v.Odds > 0 {
+			leads = append(leads, Lead{s.Element, math.Sqrt(s.Confidence), linesOf(s.Element, f.Failures, passing)})
+		}
+	}
+	return leads
+}
+
+// Variants returns the small edits of the leads' lines, the likeliest first.
+func Variants(leads []Lead, variants func(*code.Element) []code.Variant) (all []code.Variant) {
+	for _, lead := range leads {
+		own := variants(lead.Element)
+		weigh(own, lead.Lines)
+		for _, v := range own {
+			if v.Odds *= lead.Odds; v.Odds > 0 {
 				all = append(all, v)
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b code.Variant) int { return cmp.Compare(b.Odds, a.Odds) })
-	for _, v := range all {
+	return all
+}
+
+// Patches returns the changes to try on a fault, the likeliest first: its proved undo, and then the
+// variants of its suspects' lines.
+func Patches(f rank.Fault, passing []*evidence.Trace, variants func(*code.Element) []code.Variant) (changes []code.Change) {
+	if undo := f.Failures[0].Undo; undo != nil {
+		changes = append(changes, undo.Change)
+	}
+	for _, v := range Variants(Leads(f, passing), variants) {
 		changes = append(changes, code.Change{v.Hunk})
 	}
 	return changes
 }
 
-// linesOf weighs the lines of an element that every traced failure ran. It is nil if none ran any,
-// as with a constant that the compiler copied.
 func linesOf(e *code.Element, failures []*evidence.Failure, passing []*evidence.Trace) map[int]float64 {
 	count := func(traces []*evidence.Trace) map[int]int {
 		counts := map[int]int{}

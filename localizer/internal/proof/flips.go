@@ -1,83 +1,102 @@
 package proof
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/plan"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trial"
 )
 
-const (
-	mostFlipped = 3
-	// A flip may take this many times the loop turns of the unchanged test, plus a margin.
-	stepSlack, stepMargin = 10, 100_000
-)
-
-// Flip runs up to three of the tests with one condition of the targets inverted at a time, and
-// returns the inversions that made each pass. A test that it did not get to has no entry.
-func (s *Search) Flip(ctx context.Context, tests []*gather.Test, targets []*code.Element) (map[*gather.Test][]evidence.Cure, error) {
-	tests = s.sample(Fault{Tests: tests})
-	tests = tests[:min(len(tests), mostFlipped)]
-	cures := map[*gather.Test][]evidence.Cure{}
-	if len(tests) == 0 {
-		return cures, nil
-	}
-	control, err := s.Control(ctx, trial.Trial{Tests: tests, Branches: gather.Targets(targets)})
-	if err != nil {
-		return cures, err
-	}
-	// A control that needs the build can take longer than this search's whole budget.
-	s.start = time.Now()
-	for _, test := range control.With(trial.Failed, tests) {
-		cures[test] = nil
-		t := trial.Trial{Tests: []*gather.Test{test}, Branches: gather.Targets(targets)}
-		for _, flip := range s.flipsOf(control.Traces[test], targets) {
-			if s.OutOfTime() {
-				return cures, nil
-			}
-			t.Inversion, t.Venue = &flip.Inversion, trial.Warm
-			o, err := s.Try(ctx, t)
-			if t.Venue = trial.Fresh; err == nil && o.Ends[test] == trial.Passed {
-				o, err = s.Try(ctx, t)
-			}
-			if err != nil {
-				return cures, err
-			} else if o.Ends[test] == trial.Passed {
-				cures[test] = append(cures[test], flip.Cure)
-			}
-		}
-	}
-	return cures, nil
-}
+// loadCost is about how many times longer a trial takes on newly loaded classes.
+const loadCost = 4
 
 type flip struct {
 	trace.Inversion
 	evidence.Cure
+	// again is set if the test runs the branch just as often on classes that it has used before.
+	again bool
+	odds  float64
 }
 
-// flipsOf inverts each branch that a test ran: always, the last time only, and the first time only.
-func (s *Search) flipsOf(traced *trace.Trace, targets []*code.Element) (flips []flip) {
-	for _, b := range traced.Branches {
-		at := evidence.Frame{Element: s.Suite.Resolve(b.Method, b.Line), Line: int(b.Line)}
-		add := func(nth int64, only string) {
-			flips = append(flips, flip{trace.Inversion{Branch: b.Name, Nth: nth, MaxSteps: stepSlack*traced.Steps + stepMargin}, evidence.Cure{Frame: at, Only: only}})
+// invert tries the flips, the likeliest for their cost first.
+func (x *experiment) invert(ctx context.Context, end time.Time) error {
+	for _, f := range x.flips() {
+		if time.Now().After(end) {
+			break
 		}
-		if at.Element == nil {
+		if err := x.flip(ctx, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *experiment) flip(ctx context.Context, f flip) error {
+	t := trial.Trial{Inversion: &f.Inversion, Again: f.again}
+	o, err := x.run(ctx, t, x.failed[0])
+	if err != nil {
+		return err
+	}
+	e := x.effect(o)
+	// An earlier trial may have left static state behind, and this one would then get the credit.
+	if f.again && e != same {
+		if sound, err := x.repeat(ctx); err != nil {
+			return err
+		} else if sound == nil {
+			f.again = false
+			return x.flip(ctx, f)
+		}
+	}
+	if err := x.note(ctx, t, e, f.Cure, f.Line); err != nil || f.again || e == same || x.again == nil {
+		return err
+	}
+	// What the inversion did to a cache would stay.
+	_, err = x.run(ctx, trial.Trial{}, x.failed[0])
+	return err
+}
+
+// flips inverts each branch that every failed test ran: always, the last time only, and the first time only.
+func (x *experiment) flips() (all []flip) {
+	for _, lead := range x.Leads {
+		own := x.flipsOf(lead)
+		var sum float64
+		for _, f := range own {
+			sum += f.odds
+		}
+		for _, f := range own {
+			if f.odds *= lead.Odds / math.Sqrt(sum); !f.again {
+				f.odds /= loadCost
+			}
+			all = append(all, f)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b flip) int { return cmp.Compare(b.odds, a.odds) })
+	return all
+}
+
+func (x *experiment) flipsOf(lead plan.Lead) (flips []flip) {
+	for _, b := range x.loaded.Branches {
+		line := int(b.Line)
+		if lead.Lines[line] == 0 || x.Suite.Resolve(b.Method, b.Line) != lead.Element {
 			continue
 		}
-		if add(0, ""); b.Count > 1 {
-			add(b.Count, "last")
-			add(1, "first")
+		again := x.again != nil && slices.ContainsFunc(x.again.Branches, func(other trace.Branch) bool { return other.Name == b.Name && other.Count == b.Count })
+		add := func(nth int64, only string, odds float64) {
+			flips = append(flips, flip{
+				trace.Inversion{Branch: b.Name, Nth: nth, MaxSteps: x.maxSteps()},
+				evidence.Cure{Frame: evidence.Frame{Element: lead.Element, Line: line}, Only: only}, again, odds * lead.Lines[line],
+			})
+		}
+		if add(0, "", 1); b.Count > 1 {
+			add(b.Count, "last", 0.5)
+			add(1, "first", 0.3)
 		}
 	}
-	place := func(f flip) int {
-		return slices.IndexFunc(targets, func(e *code.Element) bool { return e.Path == f.Element.Path && e.Holds(f.Line) })
-	}
-	slices.SortStableFunc(flips, func(a, b flip) int { return place(a) - place(b) })
 	return flips
 }

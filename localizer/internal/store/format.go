@@ -54,11 +54,18 @@ type test struct {
 	Frames         [][]frame
 	Experimented   bool
 	Cures          []cure
+	Sways          []sway
 }
 
 type cure struct {
 	Frame frame
 	Only  string
+	Grade evidence.Grade
+}
+
+type sway struct {
+	Method int32
+	Tally  evidence.Tally
 }
 
 // frame has a line that counts from the method's start, and is negative if unknown.
@@ -97,7 +104,8 @@ func encode(index code.Index, records Records) file {
 			ID: id, Failure: r.Failure, Site: r.Site, Args: r.Args, Doubt: r.Doubt, PassedAgainst: r.Against, Experimented: r.Experimented,
 			Runs: runIDs[r.Trace], Loaded: mapped(r.Trace.Loaded, pathID), Cached: mapped(r.Trace.Cached, pathID),
 			Frames: mapped(r.Frames, func(frames []evidence.Frame) []frame { return mapped(frames, storeFrame) }),
-			Cures:  mapped(r.Cures, func(c evidence.Cure) cure { return cure{storeFrame(c.Frame), c.Only} }),
+			Cures:  mapped(r.Cures, func(c evidence.Cure) cure { return cure{storeFrame(c.Frame), c.Only, c.Grade} }),
+			Sways:  mapped(r.Sways, func(s evidence.Sway) sway { return sway{methodID(s.Element), s.Tally} }),
 		})
 	}
 	return f

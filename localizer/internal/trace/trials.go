@@ -58,7 +58,7 @@ type Selection struct {
 }
 
 // Request asks a runner for tests, in order. The project's classes are loaded anew from folders, if
-// there are any. inversion may be nil.
+// there are any, and else are as the last request left them. inversion may be nil.
 func Request(tests []Selection, folders []string, inversion *Inversion) (lines []string) {
 	for _, folder := range folders {
 		lines = append(lines, "folder "+folder)

@@ -69,7 +69,9 @@ type jvm struct {
 	answers chan string
 	output  *os.File
 	stop    func(context.Context)
-	asked   int
+	// loads counts the times that it has loaded the project, and unchanged says whether the last had no change.
+	loads     int
+	unchanged bool
 	// out is the folder of its traces.
 	out string
 }
@@ -116,7 +118,6 @@ var errGone = errors.New("the JVM ended")
 func (j *jvm) ask(ctx context.Context, request []string, limit time.Duration) (answer []string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	j.asked++
 	// A JVM that does not read must not hold us. One that has gone shows by its output.
 	go func() { _, _ = io.WriteString(j.requests, strings.Join(request, "\n")+"\n\n") }()
 	for {

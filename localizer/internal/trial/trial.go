@@ -45,6 +45,8 @@ type Trial struct {
 	// Branches are the lines whose conditions are counted. One of them may be inverted, but not in a build.
 	Branches  []trace.Target
 	Inversion *trace.Inversion
+	// Again lets a warm JVM keep the classes of its last trial, with their static state, if that had no change.
+	Again bool
 }
 
 // End is how a test ended.
@@ -236,8 +238,8 @@ func (l *Lab) tracer(t Trial, launch bool) (option, out string, err error) {
 	if out, err = os.MkdirTemp(l.Dir, "traces-"); err != nil {
 		return "", "", err
 	}
-	config := trace.Config{Jar: l.Tracer, Out: out, Launch: launch, Outcomes: !t.Lines && t.Branches == nil, Watch: t.Watch, Branches: t.Branches}
-	if !config.Outcomes || t.Watch != nil {
+	config := trace.Config{Jar: l.Tracer, Out: out, Launch: launch, Outcomes: !t.Lines, Results: t.Branches != nil, Watch: t.Watch, Branches: t.Branches}
+	if t.Lines || t.Watch != nil || t.Branches != nil {
 		config.Classes = l.Index.TopLevelClasses()
 	}
 	option, err = config.Option()

@@ -143,21 +143,24 @@ func (l *Lab) runJVM(ctx context.Context, s *stage, t Trial, o *Outcome) error {
 	var folders []string
 	venue := Fresh
 	if warm {
-		venue, folders, s.warm = Warm, s.clones, jvm
+		venue, s.warm = Warm, jvm
 	}
-	start, limit, isWarm := time.Now(), patience(venue, s.startTime, t.Tests), jvm.asked > 0
+	start, limit, isWarm := time.Now(), patience(venue, s.startTime, t.Tests), jvm.loads > 0
+	if warm && (!t.Again || !jvm.unchanged) {
+		folders, jvm.loads, jvm.unchanged = s.clones, jvm.loads+1, len(t.Change) == 0
+	}
 	// Many patches loop for ever, so a search must not wait long for its one test.
 	if isWarm && s.warmTime > 0 && len(t.Tests) == 1 {
 		limit = min(limit, 5*(s.warmTime+cost(t.Tests))+time.Second/3)
 	}
 	_, err := jvm.ask(ctx, trace.Request(l.Suite.Selections(t.Tests), folders, t.Inversion), limit)
 	if err == nil && len(t.Change) == 0 && t.Inversion == nil {
-		if s.startTime = max(s.startTime, time.Since(start)-cost(t.Tests), 300*time.Millisecond); isWarm && s.warmTime == 0 {
+		if s.startTime = max(s.startTime, time.Since(start)-cost(t.Tests), 300*time.Millisecond); isWarm && s.warmTime == 0 && folders != nil {
 			s.warmTime = time.Since(start)
 		}
 	}
 	// A test that ends its JVM has failed, which its trace tells.
-	if !warm || err != nil || jvm.asked >= warmTrials {
+	if !warm || err != nil || jvm.loads >= warmTrials {
 		if jvm.end(ctx); warm {
 			s.warm = nil
 		}

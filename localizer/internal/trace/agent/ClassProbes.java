@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -15,6 +17,9 @@ import org.objectweb.asm.Opcodes;
 /** Puts probes into the methods of a project class. It adds no field and no method. */
 final class ClassProbes extends ClassVisitor {
   private static final int CONSTANT_CLASS = 7;
+
+  /** Experiments load the same classes again and again. */
+  private static final Map<String, byte[]> MADE = new ConcurrentHashMap<>();
 
   private final List<Site> sites = new ArrayList<>();
 
@@ -49,6 +54,9 @@ final class ClassProbes extends ClassVisitor {
     }
     int[] maxLocals = maxLocals(reader, buffer);
     String key = reader.getClassName() + ' ' + origin + ' ' + bytes.length + ' ' + Arrays.hashCode(bytes);
+    if (MADE.containsKey(key)) {
+      return MADE.get(key);
+    }
     int firstId = Site.reserve(key, maxLocals.length);
     Set<String> large = new HashSet<>();
     Set<String> tooLarge = new HashSet<>();
@@ -60,6 +68,9 @@ final class ClassProbes extends ClassVisitor {
       try {
         byte[] changed = writer.toByteArray();
         Site.publish(probes.sites);
+        if (!Branch.TARGETS.isEmpty()) {
+          MADE.put(key, changed);
+        }
         return changed;
       } catch (MethodTooLargeException e) {
         String method = e.getMethodName() + e.getDescriptor();
@@ -136,7 +147,7 @@ final class ClassProbes extends ClassVisitor {
     }
     Site site = new Site(firstId + index, owner, name, descriptor, source, origin);
     sites.add(site);
-    if (name.equals("<clinit>") && !Stepping.on) {
+    if (name.equals("<clinit>") && Agent.lines && !Stepping.on) {
       out = new HookProbes.Initializer(out, frames, site.id);
     }
     if (Agent.detail != null) {
@@ -146,7 +157,7 @@ final class ClassProbes extends ClassVisitor {
     if (!Branch.TARGETS.isEmpty()) {
       out = new BranchProbes(out, site, compilerJumps.of(name, descriptor));
     }
-    return new LineProbes(out, site, maxLocals[index]);
+    return Agent.lines ? new LineProbes(out, site, maxLocals[index]) : out;
   }
 
   /**

@@ -21,6 +21,8 @@ import java.util.List;
 public final class Runner {
   private static final String DONE = "\nagentfl: done";
 
+  private static ClassLoader loader = ClassLoader.getSystemClassLoader();
+
   private Runner() {}
 
   public static void main(String[] unused) throws IOException {
@@ -57,8 +59,9 @@ public final class Runner {
       }
     }
     // A loader of their own gives the project's classes new code and new static fields in a warm JVM.
-    ClassLoader system = ClassLoader.getSystemClassLoader();
-    ClassLoader loader = folders.isEmpty() ? system : new URLClassLoader(folders.toArray(new URL[0]), system);
+    if (!folders.isEmpty()) {
+      loader = new URLClassLoader(folders.toArray(new URL[0]), ClassLoader.getSystemClassLoader());
+    }
     for (String[] test : tests) {
       Thread.currentThread().setContextClassLoader(loader);
       try {

@@ -23,7 +23,7 @@ final class Site {
   final boolean calledByJvm;
 
   /** The line of each probe; 0 where the class file has none. */
-  int[] lines;
+  int[] lines = {};
 
   /** The classes whose static initializer a line depends on, and that line's probe. */
   final List<String> used = new ArrayList<>(0);

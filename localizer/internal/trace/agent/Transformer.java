@@ -42,7 +42,7 @@ final class Transformer implements ClassFileTransformer {
       }
       byte[] changed = project && Target.any(Watch.TARGETS, name, 0) && !ClassProbes.refersTo(bytes, WatchProbes.WATCH)
           ? WatchProbes.insert(bytes) : null;
-      if (project && Agent.lines) {
+      if (project && (Agent.lines || !Branch.TARGETS.isEmpty())) {
         byte[] probed = ClassProbes.insert(changed == null ? bytes : changed, Origin.of(loader, name, domain));
         changed = probed == null ? changed : probed;
       }
