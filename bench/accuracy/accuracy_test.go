@@ -5,12 +5,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/agentfl/agentfl-lsp/bench/apps/mistakes"
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
+	"github.com/agentfl/agentfl-lsp/bench/fit"
 	"github.com/agentfl/agentfl-lsp/bench/training"
+	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
 // In traced, f has the best line but g tops the stack, and they tie by method.
@@ -26,7 +29,7 @@ const (
 func TestTable(t *testing.T) {
 	// The one signal points at the answer in a and away from it in b, so held out it is always wrong.
 	t.Chdir(t.TempDir())
-	weights := `{"traced": [{"signal": "fitted", "weight": 9}], "untraced": [{"signal": "fitted"}], "experimented": [{"signal": "cure"}]}`
+	weights := `{"traced": [{"signal": "fitted", "weight": 9}], "untraced": [{"signal": "fitted"}], "experimented": [{"signal": "cure"}], "joined": []}`
 	for path, text := range map[string]string{training.WeightsPath: weights, mistakes.ManifestPath: `{"version": 1}`} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
@@ -34,11 +37,11 @@ func TestTable(t *testing.T) {
 	}
 	store := corpus.Store(t.TempDir())
 	bugs := []corpus.Bug{
-		{ID: "a-1", Library: "a", File: "A.java", Method: "f", EndLine: 1, MethodsRun: 51},
-		{ID: "b-1", Library: "b", File: "A.java", Method: "g", EndLine: 1, MethodsRun: 50},
+		{ID: "a-1", Library: "a", File: "A.java", Method: "f", EndLine: 1, MethodsRun: 201},
+		{ID: "b-1", Library: "b", File: "A.java", Method: "g", EndLine: 1, MethodsRun: 200},
 		{ID: "b-2", Library: "b"},
 	}
-	if err := table(io.Discard, store, bugs); !errors.Is(err, errNotCollected) {
+	if err := table(io.Discard, store, bugs, false); !errors.Is(err, errNotCollected) {
 		t.Errorf("with no result: %v", err)
 	}
 	for _, b := range bugs[:2] {
@@ -54,22 +57,43 @@ func TestTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := table(&out, store, bugs); err != nil {
+	if err := table(&out, store, bugs, false); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"| All bugs (2) |",
-		"| Hard bugs (1) |",
-		"| Ours, traced | 0 (0–66) | 100 (34–100) | 100 (34–100) | 100 (34–100) | 0.50 (0.09–0.91) |",
-		"| a (1) | 0 / 0 | 50 / 100 | 50 / 100 | 100 / 100 | 0 / 100 | 0 / 0 | 0 / 100 | 50 / 100 |",
-		"| b (1) | 100 / 100 | 50 / 100 | 50 / 100 | 0 / 100 | 100 / 100 | 100 / 100 | 0 / 100 |",
-		"| 0.50 to 0.75 | 2 | 0 |",
-		"Experiments ran on 1;",
+		"| Real bugs (2) |",
+		"| Large real bugs (1) |",
+		"| Ours, traced | 0 (0–66) | 100 (34–100) | 100 (34–100) | 100 (34–100) | 0.50 |",
+		"| a (1) | 0 / 0 | 0 / 100 |",
+		"| b (1) | 100 / 100 | 0 / 100 |",
+		"| Real bugs (1) | 0 / 100 | 100 / 100 |",
+		"| Real bugs, traced | | | 53 / 0 (2) | |",
 		"lack of a result: 1 of 3 bugs",
 	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no %q in\n%s", want, &out)
 		}
+	}
+	// What is set aside gets the weights that ship, which are right for a.
+	out.Reset()
+	if err := table(&out, store, bugs, true); err != nil || !strings.Contains(out.String(), "| a (1) | 0 / 0 | 100 / 100 |") {
+		t.Errorf("set aside: %v\n%s", err, &out)
+	}
+}
+
+func TestTheBondSplitsFewBugsOfEachSet(t *testing.T) {
+	s := new(sample)
+	add := func(n, failures int, bond float64, slip *corpus.Slip) {
+		suspects := []localizer.Suspect{{Signals: map[string]float64{"bond": bond}}}
+		s.cases = append(s.cases, slices.Repeat([]scored{{Bug: corpus.Bug{Slip: slip}, Example: fit.Example{Suspects: suspects}, failures: failures}}, n)...)
+	}
+	add(100, 2, -1, nil)
+	add(100, 1, 0, &corpus.Slip{})
+	add(18, 2, 0, &corpus.Slip{})
+	add(1, 2, -9, &corpus.Slip{})
+	add(1, 2, -4, &corpus.Slip{})
+	if got := leastBond(s); got != -4 {
+		t.Errorf("got %v, want the bond that splits one slip in twenty", got)
 	}
 }
 

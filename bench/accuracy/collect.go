@@ -126,7 +126,7 @@ func (c *collector) test(ctx context.Context, b corpus.Bug) error {
 	return err
 }
 
-// experiment has the product invert conditions, in the bugs where it has not yet.
+// experiment has the product try small changes of the suspects, in the bugs where it has not yet.
 func (c *collector) experiment(ctx context.Context, bugs []corpus.Bug) error {
 	if err := c.collect(ctx, bugs); err != nil {
 		return err

@@ -32,7 +32,9 @@ func command() *cobra.Command {
 	root.CompletionOptions.DisableDefaultCmd = true
 	mode := root.PersistentFlags().String("mode", "quick", "run tests with plain java (quick) or with maven")
 	jobs := root.PersistentFlags().Int("jobs", 1, "bugs to work on at once")
-	add := func(use, short string, run func(context.Context, *collector, []corpus.Bug) error) *cobra.Command {
+	aside := root.PersistentFlags().Bool("aside", false, "work on the programs that are set aside, in place of the others")
+	type work func(context.Context, *collector, []corpus.Bug) error
+	addForAll := func(use, short string, run work) *cobra.Command {
 		cmd := &cobra.Command{
 			Use: use + " [LIBRARY|BUG...]", Short: short,
 			RunE: func(cmd *cobra.Command, names []string) error {
@@ -40,7 +42,7 @@ func command() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				bugs, err := selected(names)
+				bugs, err := selected(names, *aside)
 				if err != nil {
 					return err
 				}
@@ -50,18 +52,36 @@ func command() *cobra.Command {
 		root.AddCommand(cmd)
 		return cmd
 	}
-	add("collect", "Run the tests and the product on the bugs that have no result yet",
-		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.experiment(ctx, bugs) })
-	add("rerank", "Rank the collected bugs again from their reports and traces, with no JVM",
+	// add leaves the slips out.
+	add := func(use, short string, run work) *cobra.Command {
+		return addForAll(use, short, func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+			return run(ctx, c, slices.DeleteFunc(bugs, func(b corpus.Bug) bool { return b.Slip != nil }))
+		})
+	}
+	addForAll("collect", "Run the tests and the product on the bugs that have no result yet",
+		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.collect(ctx, bugs) })
+	var experimentCount int
+	addForAll("experiment", "Have the product experiment on the bugs where it has not yet", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
+		return c.experiment(ctx, draw(bugs, experimentCount))
+	}).Flags().IntVar(&experimentCount, "sample", 0, "bugs to draw; 0 gives all")
+	addForAll("rerank", "Rank the collected bugs again from their reports and traces, with no JVM",
 		func(ctx context.Context, c *collector, bugs []corpus.Bug) error { return c.rerank(ctx, bugs) })
-	add("table", "Print the scores of the kept results",
-		func(_ context.Context, c *collector, bugs []corpus.Bug) error { return table(os.Stdout, c.store, bugs) })
-	add("fit", "Fit the ranking's weights to the kept results, and write them into the product",
-		func(_ context.Context, c *collector, bugs []corpus.Bug) error { return refit(c.store, bugs) })
-	add("ablate", "Print held-out scores without each signal",
+	addForAll("table", "Print the scores of the kept results",
+		func(_ context.Context, c *collector, bugs []corpus.Bug) error {
+			return table(os.Stdout, c.store, bugs, *aside)
+		})
+	refuseAside := func(*cobra.Command, []string) error {
+		if *aside {
+			return errAside
+		}
+		return nil
+	}
+	addForAll("fit", "Fit the ranking's weights to the kept results, and write them into the product",
+		func(_ context.Context, c *collector, bugs []corpus.Bug) error { return refit(c.store, bugs) }).PreRunE = refuseAside
+	addForAll("ablate", "Print held-out scores without each signal",
 		func(_ context.Context, c *collector, bugs []corpus.Bug) error {
 			return ablate(os.Stdout, c.store, bugs)
-		})
+		}).PreRunE = refuseAside
 	var pairCount, editCount int
 	add("pairs", "Score two bugs put in together", func(ctx context.Context, c *collector, bugs []corpus.Bug) error {
 		return c.pairs(ctx, os.Stdout, bugs, pairCount)
@@ -116,17 +136,18 @@ func command() *cobra.Command {
 }
 
 // selected returns the bugs with these names or of these libraries, or all if none is named.
-func selected(names []string) ([]corpus.Bug, error) {
-	bugs, err := corpus.Load(corpus.ManifestPath)
+func selected(names []string, aside bool) ([]corpus.Bug, error) {
+	manifest, err := corpus.Read(corpus.ManifestPath)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("%w: run this in the repository's root", err)
 	}
+	bugs := manifest.Part(aside)
 	if err != nil || len(names) == 0 {
 		return bugs, err
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(bugs, func(b corpus.Bug) bool { return b.ID == name || b.Library == name }) {
-			return nil, fmt.Errorf("the manifest has no bug or library %q", name)
+			return nil, fmt.Errorf("the manifest has no bug or library %q; those of %q need --aside, and no other takes it", name, manifest.Aside)
 		}
 	}
 	return slices.DeleteFunc(bugs, func(b corpus.Bug) bool {

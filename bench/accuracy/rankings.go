@@ -24,7 +24,6 @@ var rankings = []ranking{
 	{"Five signals", corpus.Traced, ran(training.FiveSignals.Score)},
 	{"Ours, no trace", corpus.Untraced, nil},
 	{"Ours, traced", corpus.Traced, nil},
-	{"Ours, with experiments", corpus.Experimented, nil},
 }
 
 // ran leaves out what no failure ran, of which coverage says nothing.

@@ -1,120 +1,153 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/agentfl/agentfl-lsp/bench/corpus"
 	"github.com/agentfl/agentfl-lsp/bench/fit"
+	"github.com/agentfl/agentfl-lsp/bench/training"
 )
 
-var errNotCollected = errors.New("no bug has been collected: run `go run ./bench/accuracy collect` first")
-
-// group holds, for each of rankings, the places of some bugs.
-type group [][]corpus.Place
-
-// with adds one bug of all.
-func (g group) with(all group, bug int) group {
-	if g == nil {
-		g = make(group, len(all))
-	}
-	for i, places := range all {
-		g[i] = append(g[i], places[bug])
-	}
-	return g
+// tables prints the scores of samples in Markdown.
+type tables struct {
+	out     io.Writer
+	samples map[corpus.Evidence]*sample
+	// ours gives weights that were not fitted on a library.
+	ours map[corpus.Evidence]func(library string) fit.Weights
 }
 
-// table prints Markdown. It leaves out bugs with no result, and says so.
-func table(out io.Writer, store corpus.Store, bugs []corpus.Bug) error {
+// table leaves out bugs with no result, and says so. Those set aside are scored with the weights that ship.
+func table(out io.Writer, store corpus.Store, bugs []corpus.Bug, aside bool) error {
 	samples, err := loadSamples(store, bugs)
 	if err != nil {
 		return err
 	}
-	fits := map[corpus.Evidence]func(string) fit.Weights{}
+	shipped, err := training.Shipped()
+	if err != nil {
+		return err
+	}
+	t := tables{out, samples, map[corpus.Evidence]func(string) fit.Weights{}}
 	for evidence, s := range samples {
-		fits[evidence] = fit.HeldOut(s.all, s.prior)
-	}
-	var all group
-	for _, r := range rankings {
-		all = append(all, samples[r.evidence].places(func(library string) corpus.Scorer {
-			if r.score == nil {
-				return fits[r.evidence](library).Score
-			}
-			return r.score
-		}))
-	}
-	traced := samples[corpus.Traced]
-	var hard group
-	libraries := map[string]group{}
-	for i, b := range traced.bugs {
-		libraries[b.Library] = libraries[b.Library].with(all, i)
-		if b.Hard() {
-			hard = hard.with(all, i)
+		if t.ours[evidence] = func(string) fit.Weights { return shipped[evidence] }; !aside {
+			t.ours[evidence] = fit.HeldOut(s.all, s.prior)
 		}
 	}
-	printGroup(out, "All bugs", all)
-	if hard != nil {
-		printGroup(out, "Hard bugs", hard)
+	for _, part := range sets {
+		t.rankings(part)
 	}
-	printLibraries(out, libraries)
-	printConfidence(out, traced, fits[corpus.Traced])
-	fmt.Fprintf(out, "\nOf %d bugs, %d were split into several faults when traced.\n", len(traced.bugs), traced.split)
-	fmt.Fprintf(out, "Experiments ran on %d; the rest count in that row as they are traced.\n", samples[corpus.Experimented].experimented)
-	if missing := len(bugs) - len(traced.bugs); missing > 0 {
+	t.experiments()
+	t.libraries()
+	t.confidence()
+	t.splits()
+	if missing := len(bugs) - len(samples[corpus.Traced].cases); missing > 0 {
 		fmt.Fprintf(out, "Left out for lack of a result: %d of %d bugs.\n", missing, len(bugs))
 	}
 	return nil
 }
 
-// printConfidence says how often the first suspect is right, by the confidence that it was given.
-func printConfidence(out io.Writer, s *sample, fits func(string) fit.Weights) {
-	const bands = 4
-	var places [bands][]corpus.Place
-	for i, place := range s.places(func(library string) corpus.Scorer { return fits(library).Score }) {
-		if e := s.examples[i]; len(e.Suspects) > 0 {
-			band := min(int(bands*slices.Max(fits(e.Groups[0]).Confidence(e.Suspects))), bands-1)
-			places[band] = append(places[band], place)
+// places ranks some cases of the samples.
+func (t tables) places(r ranking, some []int) (places []corpus.Place) {
+	for _, i := range some {
+		c, score := t.samples[r.evidence].cases[i], r.score
+		if score == nil {
+			score = t.ours[r.evidence](c.Library).Score
 		}
+		places = append(places, c.place(score))
 	}
-	fmt.Fprint(out, "\n| Confidence of the first suspect, traced | Bugs | Right, % |\n|---|---|---|\n")
-	for band := bands - 1; band >= 0; band-- {
-		fmt.Fprintf(out, "| %.2f to %.2f | %d | %.0f |\n", float64(band)/bands, float64(band+1)/bands, len(places[band]), 100*top(places[band], 1).Mean)
-	}
+	return places
 }
 
 func top(places []corpus.Place, k int) corpus.Estimate {
 	return corpus.Mean(places, func(p corpus.Place) float64 { return p.Top(k) })
 }
 
-func printGroup(out io.Writer, title string, g group) {
-	fmt.Fprintf(out, "| %s (%d) | Top 1, %% | Top 3 | Top 5 | Top 10 | MRR |\n|---|---|---|---|---|---|\n", title, len(g[0]))
-	for i, r := range rankings {
-		fmt.Fprintf(out, "| %s |", r.name)
-		for _, k := range []int{1, 3, 5, 10} {
-			e := top(g[i], k)
-			fmt.Fprintf(out, " %.0f (%.0f–%.0f) |", 100*e.Mean, 100*e.Low, 100*e.High)
-		}
-		e := corpus.Mean(g[i], corpus.Place.Reciprocal)
-		fmt.Fprintf(out, " %.2f (%.2f–%.2f) |\n", e.Mean, e.Low, e.High)
+func (t tables) rankings(part set) {
+	some := t.samples[corpus.Traced].in(part)
+	if len(some) == 0 {
+		return
 	}
-	fmt.Fprintln(out)
+	fmt.Fprintf(t.out, "| %s (%d) | Top 1, %% | Top 3 | Top 5 | Top 10 | MRR |\n|---|---|---|---|---|---|\n", part.name, len(some))
+	for _, r := range rankings {
+		places := t.places(r, some)
+		fmt.Fprintf(t.out, "| %s |", r.name)
+		for _, k := range []int{1, 3, 5, 10} {
+			e := top(places, k)
+			fmt.Fprintf(t.out, " %.0f (%.0f–%.0f) |", 100*e.Mean, 100*e.Low, 100*e.High)
+		}
+		fmt.Fprintf(t.out, " %.2f |\n", corpus.Mean(places, corpus.Place.Reciprocal).Mean)
+	}
+	fmt.Fprintln(t.out)
 }
 
-func printLibraries(out io.Writer, libraries map[string]group) {
-	fmt.Fprint(out, "| Top 1 / top 5, % |")
-	for _, r := range rankings {
-		fmt.Fprintf(out, " %s |", r.name)
+// row gives top 1 and top 5 of our rankings with each kind of evidence.
+func (t tables) row(name string, some []int, evidence ...corpus.Evidence) {
+	if len(some) == 0 {
+		return
 	}
-	fmt.Fprintf(out, "\n|---|%s\n", strings.Repeat("---|", len(rankings)))
+	fmt.Fprintf(t.out, "| %s (%d) |", name, len(some))
+	for _, e := range evidence {
+		places := t.places(ranking{evidence: e}, some)
+		fmt.Fprintf(t.out, " %.0f / %.0f |", 100*top(places, 1).Mean, 100*top(places, 5).Mean)
+	}
+	fmt.Fprintln(t.out)
+}
+
+func (t tables) experiments() {
+	s := t.samples[corpus.Traced]
+	fmt.Fprint(t.out, "| Top 1 / top 5, %, where experiments ran | Without them | With them |\n|---|---|---|\n")
+	for _, part := range sets {
+		t.row(part.name, slices.DeleteFunc(s.in(part), func(i int) bool { return !s.cases[i].experimented }), corpus.Traced, corpus.Experimented)
+	}
+	fmt.Fprintln(t.out)
+}
+
+func (t tables) libraries() {
+	s, libraries := t.samples[corpus.Traced], map[string][]int{}
+	for _, i := range s.in(realBugs) {
+		libraries[s.cases[i].Library] = append(libraries[s.cases[i].Library], i)
+	}
+	fmt.Fprint(t.out, "| Top 1 / top 5, %, of real bugs | No trace | Traced |\n|---|---|---|\n")
 	for _, name := range slices.Sorted(maps.Keys(libraries)) {
-		fmt.Fprintf(out, "| %s (%d) |", name, len(libraries[name][0]))
-		for _, places := range libraries[name] {
-			fmt.Fprintf(out, " %.0f / %.0f |", 100*top(places, 1).Mean, 100*top(places, 5).Mean)
+		t.row(name, libraries[name], corpus.Untraced, corpus.Traced)
+	}
+	fmt.Fprintln(t.out)
+}
+
+func (t tables) confidence() {
+	fmt.Fprint(t.out, corpus.BandsHeader)
+	for _, evidence := range []corpus.Evidence{corpus.Traced, corpus.Untraced, corpus.Experimented} {
+		s := t.samples[evidence]
+		for _, part := range sets {
+			var bands corpus.Bands
+			for _, i := range s.in(part) {
+				if c := s.cases[i]; len(c.Suspects) > 0 && (c.experimented || evidence != corpus.Experimented) {
+					weights := t.ours[evidence](c.Library)
+					bands.Add(slices.Max(weights.Confidence(c.Suspects)), c.place(weights.Score))
+				}
+			}
+			fmt.Fprint(t.out, bands.Row(fmt.Sprintf("%s, %s", part.name, evidence)))
 		}
-		fmt.Fprintln(out)
+	}
+	fmt.Fprintln(t.out)
+}
+
+func (t tables) splits() {
+	s := t.samples[corpus.Traced]
+	for _, part := range sets {
+		var several, split int
+		for _, i := range s.in(part) {
+			if s.cases[i].failures > 1 {
+				several++
+			}
+			if s.cases[i].faults > 1 {
+				split++
+			}
+		}
+		if several > 0 {
+			fmt.Fprintf(t.out, "%s: %d of the %d that fail several tests were split into several faults.\n", part.name, split, several)
+		}
 	}
 }

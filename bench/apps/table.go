@@ -40,6 +40,7 @@ func (r report) print(w io.Writer, c *collector) error {
 		return errors.New("--hold-out takes kind, program or none, and --by program, kind or mistake")
 	}
 	var out strings.Builder
+	confidence := corpus.BandsHeader
 	for _, evidence := range []corpus.Evidence{corpus.Traced, corpus.Untraced} {
 		scorer, err := r.scorer(c, evidence)
 		if err != nil {
@@ -54,20 +55,24 @@ func (r report) print(w io.Writer, c *collector) error {
 				return errNotCollected
 			}
 			groups := map[string][]mistakes.Outcome{}
+			var bands corpus.Bands
 			for _, one := range cases {
 				outcome := one.Score(scorer(one))
+				bands.Add(outcome.Shown, outcome.Place)
 				groups[""] = append(groups[""], outcome)
 				if r.by != "" {
 					name := groupings[r.by](one.Mistake)
 					groups[name] = append(groups[name], outcome)
 				}
 			}
+			confidence += bands.Row(fmt.Sprintf("%s, %s", titles[setting], evidence))
 			for _, name := range slices.Sorted(maps.Keys(groups)) {
 				out.WriteString(row(cmp.Or(name, titles[setting]), groups[name]))
 			}
 		}
 		out.WriteString("\n")
 	}
+	out.WriteString(confidence + "\n")
 	if err := pairs(&out, c.store, c.chosen.Pairs); err != nil {
 		return err
 	}
@@ -81,8 +86,8 @@ func (r report) scorer(c *collector, evidence corpus.Evidence) (func(mistakes.Ca
 		return func(mistakes.Case) corpus.Scorer { return mistakes.Confidence }, nil
 	}
 	priors, err1 := training.Priors()
-	bugs, err2 := corpus.Load(corpus.ManifestPath)
-	ofBugs, err3 := training.Bugs(c.libraries, bugs, evidence)
+	manifest, err2 := corpus.Read(corpus.ManifestPath)
+	ofBugs, err3 := training.Bugs(c.libraries, manifest.Part(false), evidence)
 	ofMistakes, err4 := training.Mistakes(c.store, c.all, evidence)
 	if err := errors.Join(err1, err2, err3, err4); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentfl/agentfl-lsp/localizer"
@@ -13,8 +14,8 @@ import (
 
 const (
 	manifestVersion = 1
-	// A bug is hard if its failing tests run more methods than this.
-	hardAbove = 50
+	// A bug is large if its failing tests run more methods than this.
+	largeAbove = 200
 )
 
 // ManifestPath is relative to the repository.
@@ -44,8 +45,8 @@ type Slip struct {
 	To     string `json:"to"`
 }
 
-// Hard reports whether the failing tests run more than 50 methods.
-func (b Bug) Hard() bool { return b.MethodsRun > hardAbove }
+// Large reports whether the failing tests run more than 200 methods.
+func (b Bug) Large() bool { return b.MethodsRun > largeAbove }
 
 // Is reports whether the suspect is the method that was put back. Lines tell overloads apart.
 func (b Bug) Is(s localizer.Suspect) bool {
@@ -65,9 +66,16 @@ type Harmless struct {
 
 // Manifest is the frozen corpus.
 type Manifest struct {
-	Version     int
+	Version int
+	// Aside names the programs that no weight is fitted on and no signal is chosen by.
+	Aside       []string
 	Bugs, Slips []Bug
 	Harmless    []Harmless
+}
+
+// Part returns the real bugs and the slips of the programs that are set aside, or of the others.
+func (m Manifest) Part(aside bool) []Bug {
+	return slices.DeleteFunc(slices.Concat(m.Bugs, m.Slips), func(b Bug) bool { return slices.Contains(m.Aside, b.Library) != aside })
 }
 
 // Read reads a manifest.
@@ -80,12 +88,6 @@ func Read(path string) (Manifest, error) {
 		return Manifest{}, fmt.Errorf("%s has version %d, not %d", path, m.Version, manifestVersion)
 	}
 	return m, nil
-}
-
-// Load reads the bugs of a manifest.
-func Load(path string) ([]Bug, error) {
-	m, err := Read(path)
-	return m.Bugs, err
 }
 
 // Dir returns the folder that holds all that the benchmark downloads and keeps.

@@ -9,11 +9,15 @@ import (
 )
 
 func TestManifestIsBroadAndBalanced(t *testing.T) {
-	bugs, err := Load(filepath.Join("..", "manifest.json"))
+	manifest, err := Read(filepath.Join("..", "manifest.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	libraries, files, seen, hard := map[string]int{}, map[string]int{}, map[string]bool{}, 0
+	bugs, aside := manifest.Bugs, manifest.Part(true)
+	if len(aside) < 50 || len(aside)+len(manifest.Part(false)) != len(bugs)+len(manifest.Slips) {
+		t.Errorf("%d are set aside, and %d are not", len(aside), len(manifest.Part(false)))
+	}
+	libraries, files, seen, large := map[string]int{}, map[string]int{}, map[string]bool{}, 0
 	for _, b := range bugs {
 		libraries[b.Library]++
 		files[b.File+" of "+b.Older]++
@@ -26,12 +30,12 @@ func TestManifestIsBroadAndBalanced(t *testing.T) {
 		if len(b.FailingTests) == 0 || len(b.TestClasses) == 0 || b.MethodsRun < 1 || b.Line < 1 || b.EndLine < b.Line {
 			t.Errorf("incomplete: %+v", b)
 		}
-		if b.Hard() {
-			hard++
+		if b.Large() {
+			large++
 		}
 	}
-	if len(bugs) < 150 || len(libraries) < 8 || hard < 50 {
-		t.Errorf("%d bugs of %d libraries, %d hard; want at least 150, 8 and 50", len(bugs), len(libraries), hard)
+	if len(bugs) < 395 || len(libraries) < 17 || large < 100 {
+		t.Errorf("%d bugs of %d libraries, %d large; want at least 395, 17 and 100", len(bugs), len(libraries), large)
 	}
 	for name, n := range libraries {
 		if 5*n > len(bugs) {
@@ -45,14 +49,14 @@ func TestManifestIsBroadAndBalanced(t *testing.T) {
 	}
 }
 
-func TestLoadNamesABadManifest(t *testing.T) {
+func TestReadNamesABadManifest(t *testing.T) {
 	for _, text := range []string{`{"version": 2}`, `{"version": 1, "bugs": [`} {
 		path := filepath.Join(t.TempDir(), "manifest.json")
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), path) {
-			t.Errorf("Load of %s: %v, want an error that names the file", text, err)
+		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), path) {
+			t.Errorf("Read of %s: %v, want an error that names the file", text, err)
 		}
 	}
 }

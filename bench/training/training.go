@@ -31,7 +31,7 @@ var judged = map[string]float64{
 	"inKey": 2, "ownName": 2, "ownerNamed": 1, "routed": 1, "unused": 2, "userStack": 1, "indirect": 1,
 	"fileNamed": 1, "fileUsed": 0.5, "referred": 1, "editNamed": 2,
 	"changed": 6, "editCount": -1, "editInTest": 1, "editUnseen": 2, "editUnseenCode": -3, "editLoose": -1, "editSkipped": -2,
-	"none": 1, "cure": 1,
+	"none": 1, "cure": 1, "cleanCure": 1, "setter": -5,
 }
 
 // PriorOf returns the weight that a signal is pulled towards.
@@ -42,10 +42,19 @@ func PriorOf(signal string) fit.Weight {
 	return fit.Weight{Signal: signal, Weight: judged[signal]}
 }
 
+// Joined is the entry of the weights that holds no ranker, but the bond from which two faults are one.
+const Joined corpus.Evidence = "joined"
+
+// Shipped returns the product's ranker for each kind of evidence.
+func Shipped() (product map[corpus.Evidence]fit.Weights, err error) {
+	err = corpus.ReadJSON(WeightsPath, &product)
+	delete(product, Joined)
+	return product, err
+}
+
 // Priors returns the product's signals for each kind of evidence, with the weights that they are pulled towards.
 func Priors() (map[corpus.Evidence]fit.Weights, error) {
-	var product map[corpus.Evidence]fit.Weights
-	err := corpus.ReadJSON(WeightsPath, &product)
+	product, err := Shipped()
 	for _, weights := range product {
 		for i, w := range weights {
 			weights[i] = PriorOf(w.Signal)
@@ -63,13 +72,20 @@ func Result(store corpus.Store, b corpus.Bug, evidence corpus.Evidence) (*locali
 	return result, err
 }
 
+// slipCounts is how much an injected slip counts beside a real bug.
+const slipCounts = 0.5
+
 // Bug takes the first fault alone: a reader starts there, and the best of several would reward a wrong split.
 func Bug(b corpus.Bug, r *localizer.Result) fit.Example {
 	var suspects []localizer.Suspect
 	if len(r.Faults) > 0 {
 		suspects = r.Faults[0].Suspects
 	}
-	return fit.Example{Groups: []string{b.Library}, Suspects: suspects, Answer: slices.IndexFunc(suspects, b.Is)}
+	e := fit.Example{Groups: []string{b.Library}, Suspects: suspects, Answer: slices.IndexFunc(suspects, b.Is)}
+	if b.Slip != nil {
+		e.Weight = slipCounts
+	}
+	return e
 }
 
 // Bugs returns an example for each collected bug.

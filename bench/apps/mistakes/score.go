@@ -77,6 +77,8 @@ type Outcome struct {
 	Place corpus.Place
 	// Marked is the chance that the first suspect is the cause and marks a line of the mistake.
 	Marked float64
+	// Shown is the first suspect's confidence.
+	Shown float64
 	// Misled is true if an innocent suspect comes first and is Sure.
 	Misled   bool
 	OneFault bool
@@ -88,7 +90,12 @@ func Confidence(s localizer.Suspect) float64 { return s.Confidence }
 // Score judges the ranking that a confidence gives the suspects of the case's fault.
 func (c Case) Score(confidence corpus.Scorer) Outcome {
 	suspects := c.Fault().Suspects
+	var shown float64
+	for _, s := range suspects {
+		shown = max(shown, confidence(s))
+	}
 	return Outcome{
+		Shown:    shown,
 		Place:    corpus.Find(suspects, c.Is, confidence),
 		Marked:   corpus.Find(suspects, c.Marks, confidence).Top(1),
 		Misled:   slices.ContainsFunc(suspects, func(s localizer.Suspect) bool { return !c.Is(s) && confidence(s) >= Sure }),

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The form of manifest.json. */
-record Manifest(int version, List<Bug> bugs, List<Bug> slips, List<Harmless> harmless) {
+/** The form of manifest.json. Aside names the libraries that no weight is fitted on. */
+record Manifest(int version, List<String> aside, List<Bug> bugs, List<Bug> slips, List<Harmless> harmless) {
     private static final Path FILE = Disk.BENCH.resolve("manifest.json");
 
     /** It has older or slip. Line and endLine bound the faulty method; methodsRun counts production methods. */

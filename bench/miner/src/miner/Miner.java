@@ -24,7 +24,7 @@ final class Miner {
     private static final long QUICK_TEST_MILLIS = 150;
     private static final long CONFIRMING_MILLIS = 2500;
     /** Nobody mends a parser's generated source: the fault is in its grammar. */
-    private static final Pattern GENERATED = Pattern.compile("(?s).{0,200}(\\$ANTLR|Generated (By|from))");
+    private static final Pattern GENERATED = Pattern.compile("^// (\\$ANTLR|Generated from)|jj_consume_token|jjMove");
 
     /** What is kept between runs. Tried holds a verdict for each older form of a method. */
     record Progress(List<Manifest.Bug> bugs, List<Manifest.Bug> slips, Map<String, List<String>> harmless, Map<String, String> tried,
@@ -159,7 +159,7 @@ final class Miner {
         List<Change> changes = new ArrayList<>();
         for (int file = 0; file < sources.size(); file++) {
             Source now = sources.get(file);
-            if (texts.getOrDefault(now.path, now.text).equals(now.text) || GENERATED.matcher(now.text).lookingAt()) {
+            if (texts.getOrDefault(now.path, now.text).equals(now.text) || GENERATED.matcher(now.text).find()) {
                 continue;
             }
             Source old = new Source(now.path, texts.get(now.path));
