@@ -42,7 +42,7 @@ func (s *server) codeAction(params *protocol.CodeActionParams) ([]any, error) {
 			add("Ask a model about "+marks[i].Label, commandReview, marks[i])
 		}
 		if v.mayExperiment() {
-			add("Try inverting the suspects' conditions", commandExperiment, marks[0])
+			add("Try small changes in the suspects", commandExperiment, marks[0])
 		}
 		for i, m := range marks {
 			for _, o := range v.fixOffers(m) {

@@ -44,7 +44,7 @@ func addLocateFlags(cmd *cobra.Command) *locateFlags {
 	f := &locateFlags{addRankingFlags(cmd), "always", "on", "on", "off"}
 	addTrialFlags(cmd, &f.opts, &f.rerun, &f.prove)
 	choiceFlag(cmd, &f.values, "values", "whether it reads the values on the suspects' lines", "on", "off")
-	choiceFlag(cmd, &f.experiments, "experiments", "whether it may re-run failed tests with altered conditions", "on", "off")
+	choiceFlag(cmd, &f.experiments, "experiments", "whether it may re-run failed tests with small changes in the suspects", "on", "off")
 	return f
 }
 

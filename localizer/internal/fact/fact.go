@@ -61,6 +61,18 @@ func (f OnStack) Words(line Line) string {
 	return text
 }
 
+// Wrote says that the suspect changed a field that Reader, where the failure showed, reads.
+type Wrote struct {
+	evidence.Frame
+	Name   string
+	Reader *code.Element
+}
+
+// Words implements [Fact].
+func (f Wrote) Words(line Line) string {
+	return fmt.Sprintf("Line %s changes %s, which %s reads", line(f.Element, f.Line), f.Name, f.Reader)
+}
+
 // Covered counts the tests that run the suspect or, if there are any, its Lines.
 type Covered struct {
 	Element *code.Element

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -44,9 +43,6 @@ func follow(s Situation, p Policy) (steps []string) {
 			words = append(words, c.Source.Name)
 			c.Untraced, c.Untried, s.Traced = false, c.Failed && step.Kind != Experiment, true
 		}
-		for _, e := range step.Targets {
-			words = append(words, fmt.Sprint("on ", e))
-		}
 		taken, steps = append(taken, step.Kind), append(steps, strings.Join(words, " "))
 	}
 	return steps
@@ -64,7 +60,7 @@ func TestSteps(t *testing.T) {
 		"a review alone":  {policy: Policy{Review: true, Experiments: true}, want: []string{"review"}},
 		"everything": {
 			policy: Policy{Rerun: true, IntegrationTests: true, Experiments: true, Review: true},
-			want:   []string{"failing Fails FailsOnAServer", "passing Calls Names", "experiment Fails FailsOnAServer on Price.net()", "review"},
+			want:   []string{"failing Fails FailsOnAServer", "passing Calls Names", "experiment Fails FailsOnAServer", "review"},
 		},
 		"the only class runs whatever it costs": {Policy{Rerun: true}, []string{"Fails", "Calls"}, []string{"failing FailsSlowly", "passing Names"}},
 		"a repeat traces what tells the most":   {Policy{Rerun: true}, append(failures, "Names"), []string{"passing Calls"}},

@@ -61,7 +61,10 @@ func (x *explainer) learn(ctx context.Context, missing map[*code.Element]*sighti
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		t.view.open(c)
+		if t.view.open(c); t.view.detailed {
+			t.view.link()
+			t.view.follow()
+		}
 		for e, seen := range missing {
 			seen.add(&t.view, e)
 		}
@@ -77,7 +80,7 @@ func (x *explainer) learn(ctx context.Context, missing map[*code.Element]*sighti
 
 // sightings holds, for each kind of fact about an element, that of the first failure to have one.
 type sightings struct {
-	cure  *evidence.Cure
+	write *fact.Wrote
 	stack *fact.OnStack
 	call  *fact.Called
 	reach *fact.Reached
@@ -88,11 +91,6 @@ type sightings struct {
 }
 
 func (s *sightings) add(v *view, e *code.Element) {
-	for i := range v.Cures {
-		if s.cure == nil && v.Cures[i].Element == e {
-			s.cure = &v.Cures[i]
-		}
-	}
 	n := v.node(e)
 	s.paths.add(v, e, n)
 	if n == nil {
@@ -111,6 +109,11 @@ func (s *sightings) add(v *view, e *code.Element) {
 	}
 	if d := n.detail(); s.call == nil && d != nil && len(d.Calls) > 0 {
 		s.call = &fact.Called{Name: e.Name, Call: d.Calls[len(d.Calls)-1], Count: d.Count}
+	}
+	if s.write == nil && v.detailed {
+		if w := v.writeOf(n); w != nil {
+			s.write = &fact.Wrote{Frame: evidence.Frame{Element: e, Line: e.StartLine + w.line}, Name: w.name, Reader: v.reader}
+		}
 	}
 	if s.reach == nil && n.reach != nil && n.reach.Caller != nil {
 		s.reach = &fact.Reached{Reach: *n.reach, Directly: n.reach.Caller == v.Test}
@@ -148,8 +151,8 @@ func (t *table) suspectLines(e *code.Element, coverage spectrum.Coverage, seen *
 			lines = append(lines, line)
 		}
 	}
-	if seen.cure != nil {
-		lines = append(lines, seen.cure.Line)
+	if c := t.row(e).cure(); c != nil {
+		lines = append(lines, c.Line)
 	}
 	if best := coverage.BestLines(spectrum.Ochiai); len(best) <= shortMethod || len(lines) == 0 && len(best) < len(coverage.Lines()) {
 		for _, line := range best {
@@ -171,14 +174,17 @@ func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sigh
 	if seen.tie != nil && seen.tie.Line > 0 {
 		facts = append(facts, fact.PointedAt{Element: r.Element, Line: seen.tie.Line})
 	}
-	if seen.cure != nil {
-		facts = append(facts, fact.Cured{Cure: *seen.cure, OneOfSeveral: len(t.failures) > 1})
+	if c := r.cure(); c != nil {
+		facts = append(facts, fact.Cured{Cure: *c, OneOfSeveral: len(t.failures) > 1})
 	}
 	if seen.stack != nil {
 		facts = append(facts, *seen.stack)
 	}
 	if s[wrongValueSource] > 0 {
 		facts = append(facts, fact.WrongValueSource)
+	}
+	if seen.write != nil {
+		facts = append(facts, *seen.write)
 	}
 	if r.Why.Has(evidence.Ran) {
 		if best := coverage.Best(spectrum.Ochiai); spectrum.Ochiai(best) > spectrum.Ochiai(coverage.Counts) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
+	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
 
 // cohort is the failures that the ranking cannot tell apart. The first stands for them all.
@@ -53,6 +54,8 @@ type group struct {
 	// dilute a trace. Nor must a failure that only echoes another.
 	counted []*cohort
 	traced  bool
+	// nearest tallies the passing tests most like the first counted failure. It may be nil.
+	nearest *spectrum.Tally
 }
 
 func (r *ranker) group(cohorts []*cohort) *group {

@@ -13,6 +13,9 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
 
+// comparedFaults is how many faults are held against each other, and against their nearest passing test.
+const comparedFaults = 20
+
 // Faults splits the failures into faults, and ranks the suspects of each. The error is ctx's.
 func Faults(ctx context.Context, e *evidence.Evidence) (faults []Fault, err error) {
 	for _, part := range byVerdict(e) {
@@ -20,6 +23,9 @@ func Faults(ctx context.Context, e *evidence.Evidence) (faults []Fault, err erro
 		groups := [][]*cohort{r.cohorts}
 		if v := verdictOf(part.Failures[0]); v.proof == nil && v.spoiler == "" {
 			if groups, err = r.split(ctx); err != nil {
+				return nil, err
+			}
+			if groups, r.weakestBond, err = r.join(ctx, groups); err != nil {
 				return nil, err
 			}
 		}
@@ -45,7 +51,7 @@ func ByFormula(ctx context.Context, e *evidence.Evidence, name string) ([]Fault,
 	return r.faults(ctx, false, r.cohorts)
 }
 
-// ranker holds what all faults share. It does not change once it is made.
+// ranker holds what all faults share. It does not change once they are split.
 type ranker struct {
 	*evidence.Evidence
 	// formula is nil unless it alone ranks.
@@ -54,6 +60,8 @@ type ranker struct {
 	// edited holds the edited elements, in the order of their places.
 	edited  []*code.Element
 	passing spectrum.Tally
+	// weakestBond is the signal bond.
+	weakestBond float64
 	*vocabulary
 	// tables holds the memory of finished passes.
 	tables sync.Pool
@@ -82,6 +90,9 @@ func (r *ranker) faults(ctx context.Context, withTrials bool, groups ...[]*cohor
 	faults := make([]Fault, len(groups))
 	for i, cohorts := range groups {
 		g := r.group(cohorts)
+		if g.traced && r.formula == nil && i < comparedFaults {
+			g.nearest = r.nearestTo(g.counted[0].Trace)
+		}
 		if err := t.fill(ctx, g); err != nil {
 			return nil, err
 		}
@@ -110,7 +121,22 @@ func (t *table) ranking() []Suspect {
 		}
 	}
 	sortSuspects(suspects)
-	return suspects
+	if t.formula != nil {
+		return suspects
+	}
+	// An enum's constants all run together, so one stands for those that nothing tells apart.
+	shown := map[*code.Class]bool{}
+	return slices.DeleteFunc(suspects, func(s Suspect) (folded bool) {
+		if t.row(s.Element).isPlainInitializer() {
+			folded, shown[s.Element.Class] = shown[s.Element.Class], true
+		}
+		return folded
+	})
+}
+
+// isPlainInitializer reports whether nothing but the initializing of its class makes it a candidate.
+func (r *row) isPlainInitializer() bool {
+	return r.Element.Kind == code.KindStaticInitializer && r.Element.IsField() && r.Why&^evidence.Called == evidence.Ran && r.ties == nil && r.experiments == nil
 }
 
 func sortSuspects(suspects []Suspect) {

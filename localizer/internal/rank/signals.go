@@ -6,7 +6,6 @@ import (
 
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
-	"github.com/agentfl/agentfl-lsp/localizer/internal/spectrum"
 )
 
 // signal numbers the signals, which docs/ranking.md defines. They are kept in arrays, and named only
@@ -28,6 +27,12 @@ const (
 	span
 	initOnly
 	userStack
+	pastChecks
+	calledLater
+	calledThere
+	onlyChecks
+	sinceCheck
+	wrote
 	perFailure
 
 	// These depend on the element, or on all the failures together.
@@ -40,7 +45,29 @@ const (
 	methodSpectrum
 	lineSpectrum
 	wrongValueAlone
+	logic
+	noLogic
+	setter
+	missed
+	passers
+	ownPath
+	ownLine
+	rarerThanCall
+	leadsToRare
+
+	// These are of experiments.
 	cure
+	cleanCure
+	cleanEdit
+	cureKept
+	cureBreaks
+	cureUncured
+	cureOnce
+	further
+	sways
+	inert
+	tried
+	earlierShare
 
 	// These are of an element's kind, and of how it came to be a candidate.
 	isField
@@ -85,6 +112,8 @@ const (
 	editLoose
 	editSkipped
 
+	// bond is the same for all suspects. The least that joins two faults is fitted on it.
+	bond
 	// none is no element's. Its weight is the score of a cause that is not among the candidates.
 	none
 	signalCount
@@ -99,13 +128,19 @@ var signalNames = [signalCount]string{
 	branches: "branches", builds: "builds", ochiai: "ochiai", tarantula: "tarantula",
 	methodSpectrum: "methodSpectrum", lineSpectrum: "lineSpectrum", calls: "calls", oneStatement: "oneStatement",
 	wrongValueAlone: "wrongValueAlone", cure: "cure",
+	pastChecks: "pastChecks", calledLater: "calledLater", onlyChecks: "onlyChecks", sinceCheck: "sinceCheck",
+	setter: "setter", calledThere: "calledThere", wrote: "wrote", logic: "logic", noLogic: "noLogic", missed: "missed",
+	passers: "passers", ownPath: "ownPath", ownLine: "ownLine", rarerThanCall: "rarerThanCall",
+	leadsToRare: "leadsToRare", cleanCure: "cleanCure", cleanEdit: "cleanEdit", cureKept: "cureKept", cureBreaks: "cureBreaks",
+	cureUncured: "cureUncured", cureOnce: "cureOnce", further: "further", sways: "sways", inert: "inert",
+	tried: "tried", earlierShare: "earlierShare",
 	isField: "isField", isBodiless: "isBodiless", isClass: "isClass", isResource: "isResource", isBuild: "isBuild", annotated: "annotated",
 	unseen: "unseen", seenOutside: "seenOutside", usersSpectrum: "usersSpectrum", loaded: "loaded", cached: "cached", neverLoaded: "neverLoaded",
 	indirect: "indirect", seenIndirect: "seenIndirect", inKey: "inKey", ownName: "ownName", ownerNamed: "ownerNamed", routed: "routed", unused: "unused",
 	inCause: "inCause", inMessage: "inMessage", inOutput: "inOutput", inTest: "inTest", inAssertion: "inAssertion", nearMiss: "nearMiss",
 	pointedAt: "pointedAt", fileNamed: "fileNamed", fileUsed: "fileUsed", referred: "referred", editNamed: "editNamed",
 	changed: "changed", editCount: "editCount", editInTest: "editInTest", editUnseen: "editUnseen", editUnseenCode: "editUnseenCode",
-	editLoose: "editLoose", editSkipped: "editSkipped", none: "none",
+	editLoose: "editLoose", editSkipped: "editSkipped", bond: "bond", none: "none",
 }
 
 type signals [signalCount]float64
@@ -127,9 +162,12 @@ func (t *table) signals(r *row) signals {
 		branches:     r.profile.branches,
 		calls:        r.profile.calls,
 		oneStatement: r.profile.oneStatement,
+		bond:         t.weakestBond,
 		builds:       oneIf(r.Element.Kind != code.KindMethod && r.Element.HasBody()),
-		cure:         oneIf(r.cured),
+		logic:        math.Log1p(float64(r.profile.logic)),
+		noLogic:      oneIf(r.profile.logic == 0 && r.profile.branches == 0 && r.Element.HasBody()),
 	}
+	s[setter] = s[noLogic] * s[oneStatement] * oneIf(r.Element.Kind == code.KindMethod && len(r.Element.Parameters) > 0 && len(r.profile.writes) > 0 && r.profile.calls == 0)
 	for i, sum := range r.sums {
 		if sum != 0 {
 			s[i] = sum / float64(t.failing)
@@ -137,30 +175,19 @@ func (t *table) signals(r *row) signals {
 	}
 	if t.detailed > 0 {
 		// In a mass failure only some traces tell of calls, and the others must not dilute them.
-		for _, i := range [...]signal{wrongValueSource, lateCall, span} {
+		for _, i := range [...]signal{wrongValueSource, lateCall, span, onlyChecks, sinceCheck, wrote} {
 			s[i] = r.sums[i] / float64(t.detailed)
 		}
 	}
 	if t.traced && t.seen(r) {
-		s.addSpectrum(t.matrix.Of(r.Element))
+		t.addCoverage(&s, r)
 	}
+	s.addExperiments(r.experiments)
 	t.addTies(&s, r)
 	if r.Why.Has(evidence.Edited) {
 		t.addEdit(&s, r)
 	}
 	return s
-}
-
-// spectrumFloor keeps the logarithm of a coverage score finite.
-const spectrumFloor = 0.001
-
-func (s *signals) addSpectrum(c spectrum.Coverage) {
-	s[ochiai], s[tarantula] = spectrum.Ochiai(c.Counts), spectrum.Tarantula(c.Counts)
-	s[methodSpectrum] = math.Log(max(s[ochiai], spectrumFloor))
-	s[lineSpectrum] = math.Log(max(spectrum.Ochiai(c.Best(spectrum.Ochiai)), spectrumFloor))
-	if s[wrongValueSource] > 0 && slices.ContainsFunc(c.Lines(), func(line int32) bool { return c.Line(line).Passing == 0 }) {
-		s[wrongValueAlone] = s[wrongValueSource]
-	}
 }
 
 // measure works out the signals that depend on one failure alone. Test code gets none: a test
@@ -186,6 +213,7 @@ func (v *view) measure() {
 			n.signals[onStack], n.signals[stack] = 1, float32(1/float64(1+n.stack.position))
 		}
 	}
+	v.measureChecks()
 	for i, received := range v.calls.spread(v.named) {
 		v.nodes[i].signals[belowName] = float32(received)
 	}
@@ -210,8 +238,11 @@ func (v *view) measure() {
 }
 
 func (v *view) measureCalls() {
-	if n := v.wrongValueSource(); n != nil {
-		n.signals[wrongValueSource] = 1
+	if v.follow(); v.source != nil {
+		v.source.signals[wrongValueSource] = 1
+	}
+	for i := range v.nodes {
+		v.nodes[i].signals[wrote] = float32(oneIf(v.writeOf(&v.nodes[i]) != nil))
 	}
 	order := v.byLastCall()
 	for position, place := range order {

@@ -144,7 +144,7 @@ func (r *ranker) causes(ctx context.Context) (causes byWorth, err error) {
 func (t *table) splitScore(r *row) float64 {
 	s := t.signals(r)
 	if !t.seen(r) && s[editNamed] == 0 {
-		clear(s[changed:none])
+		clear(s[changed:bond])
 	}
 	return s.score(t.weights())
 }

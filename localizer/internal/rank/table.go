@@ -28,7 +28,10 @@ type table struct {
 type row struct {
 	evidence.Candidate
 	profile *profile
-	cured   bool
+	// call is where the first failure that tells of calls last called it.
+	call evidence.Frame
+	// experiments is nil if none changed it.
+	experiments *experiments
 	// ties is nil if it has none.
 	ties *tieSums
 	// loads counts the failures by how its file came to them.
@@ -102,6 +105,9 @@ func (t *table) add(v *view) {
 		}
 		r := &t.rows[place]
 		r.Why |= n.Why
+		if d := n.detail(); r.call.Element == nil && d != nil && len(d.Stack) > 0 {
+			r.call = d.Stack[0]
+		}
 		if n.run == nil {
 			r.loads[v.Trace.Loading(n.Element.Path)] += int32(len(v.members))
 		}
@@ -115,11 +121,7 @@ func (t *table) add(v *view) {
 			r.sums[s] += float64(value) * float64(len(v.members))
 		}
 	}
-	for _, cure := range v.Cures {
-		if r := t.row(cure.Element); r != nil {
-			r.cured = true
-		}
-	}
+	t.addExperiments(v.Footprint)
 }
 
 // row returns nil for an element that is no candidate.

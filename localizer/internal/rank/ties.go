@@ -64,6 +64,7 @@ func (t *table) addTies(s *signals, r *row) {
 		s[unseen], s[annotated], s[indirect] = 1, r.profile.annotated, t.indirect/float64(t.failing)
 		// These tell of how code ran, and say nothing of a value or a declaration.
 		s[oneStatement], s[calls], s[initOnly], s[lateCall], s[span] = 0, 0, 0, 0, 0
+		s[setter], s[logic], s[noLogic], s[onlyChecks], s[sinceCheck], s[wrote] = 0, 0, 0, 0, 0, 0
 		share := func(how evidence.Loading) float64 { return float64(r.loads[how]) / float64(max(t.loading, 1)) }
 		s[loaded], s[cached] = share(evidence.LoadedByTest), share(evidence.LoadedEarlier)
 		// Builds read their files, and compilers copy constants.

@@ -17,6 +17,11 @@ type view struct {
 	words  wordTable
 	// named holds the signal methodName of each node, unrounded.
 	named []float64
+	// source gave the wrong value. reader is its element, or else the one that threw, and read holds the
+	// names that it reads. Either may be nil.
+	source *node
+	reader *code.Element
+	read   map[string]bool
 }
 
 // node is what a failure says of one element.
@@ -42,7 +47,7 @@ type stackPlace struct {
 }
 
 func (r *ranker) newView() view {
-	return view{ranker: r, places: make(places, len(r.profiles)), words: r.newWordTable()}
+	return view{ranker: r, places: make(places, len(r.profiles)), words: r.newWordTable(), read: map[string]bool{}}
 }
 
 // open turns the view to a cohort.

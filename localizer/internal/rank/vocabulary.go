@@ -35,6 +35,10 @@ type profile struct {
 	name, class, simpleClass, code []word
 	// norm is the length of the vector of its code's words.
 	norm float64
+	shape
+	// guard is set for a method that only throws or passes on. assertions are the lines of a test that check something.
+	guard      bool
+	assertions []int
 }
 
 // newVocabulary stops early if ctx ends.
@@ -55,7 +59,17 @@ func newVocabulary(ctx context.Context, bodies map[*code.Element]code.Body, with
 			continue
 		}
 		p.name, p.code = ofName(e.Name), v.number(codeWords(body.Text, stemsOf))
-		if !e.Test {
+		if e.Test {
+			for i, text := range strings.Split(body.Text, "\n") {
+				if line := e.StartLine + i; line > e.Line && assertion.MatchString(text) {
+					p.assertions = append(p.assertions, line)
+				}
+			}
+		} else {
+			if e.HasBody() {
+				p.shape = shapeOf(linesOf(body.Text, e.Line-e.StartLine, e.EndLine-e.StartLine))
+				p.guard = guardName.MatchString(e.Name) || isException(e.Class) || p.logic+body.Branches == 0
+			}
 			p.class, p.simpleClass = ofClass(e.Class.Name), ofName(e.Class.Simple)
 			if e.InFile() {
 				p.class = ofName(e.Class.Simple)

@@ -13,6 +13,9 @@ var weightsJSON []byte
 
 var untracedWeights, tracedWeights, experimentedWeights = loadWeights("untraced"), loadWeights("traced"), loadWeights("experimented")
 
+// leastBond is the bond from which two faults are one.
+var leastBond = loadWeights("joined")[bond]
+
 func loadWeights(evidence string) *signals {
 	var fitted map[string][]struct {
 		Signal string

@@ -18,6 +18,8 @@ type row struct {
 	tests int
 	// lines are sorted, and may be a run's own. counts is nil if each of the tests runs them all.
 	lines, counts []int32
+	// paths are the distinct sets of lines that tests run. It is nil where counts is.
+	paths [][]int32
 }
 
 // Count tallies the traces.
@@ -78,7 +80,10 @@ func (t Tally) add(u uses) {
 // merge counts the lines of u one by one.
 func (r *row) merge(u uses) {
 	if r.counts == nil {
-		r.lines, r.counts = slices.Clone(r.lines), slices.Repeat([]int32{int32(r.tests)}, len(r.lines))
+		r.paths, r.lines, r.counts = [][]int32{r.lines}, slices.Clone(r.lines), slices.Repeat([]int32{int32(r.tests)}, len(r.lines))
+	}
+	if !r.takes(u.run.Lines) {
+		r.paths = append(r.paths, u.run.Lines)
 	}
 	for _, line := range u.run.Lines {
 		i, found := slices.BinarySearch(r.lines, line)
@@ -87,6 +92,14 @@ func (r *row) merge(u uses) {
 		}
 		r.counts[i] += int32(u.tests)
 	}
+}
+
+// takes reports whether a test runs just these lines.
+func (r row) takes(path []int32) bool {
+	if r.paths == nil {
+		return r.tests > 0 && slices.Equal(r.lines, path)
+	}
+	return slices.ContainsFunc(r.paths, func(known []int32) bool { return slices.Equal(known, path) })
 }
 
 func (r row) testsAt(line int32) int {
@@ -123,6 +136,36 @@ func (c Coverage) Lines() []int32 { return c.failing.lines }
 // Line returns the counts of one line.
 func (c Coverage) Line(line int32) Counts {
 	return Counts{c.failing.testsAt(line), c.passing.testsAt(line), c.AllFailing, c.AllPassing}
+}
+
+// OwnPaths returns the share of the failing tests' distinct sets of lines that no passing test runs just so.
+func (c Coverage) OwnPaths() float64 {
+	paths := c.failing.paths
+	if paths == nil {
+		paths = [][]int32{c.failing.lines}
+	}
+	own := 0
+	for _, path := range paths {
+		if !c.passing.takes(path) {
+			own++
+		}
+	}
+	return float64(own) / float64(len(paths))
+}
+
+// FewestPassing returns the fewest passing tests on a line that all failing tests run. With no such
+// line, it returns all passing tests.
+func (c Coverage) FewestPassing() int {
+	fewest := c.AllPassing
+	if len(c.Lines()) == 0 && c.Failing == c.AllFailing {
+		return c.Passing
+	}
+	for _, line := range c.Lines() {
+		if c.failing.testsAt(line) == c.AllFailing {
+			fewest = min(fewest, c.passing.testsAt(line))
+		}
+	}
+	return fewest
 }
 
 // Best returns the counts of the first of [Coverage.Lines] that scores highest. An element that was

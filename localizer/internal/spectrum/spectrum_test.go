@@ -49,6 +49,21 @@ func TestNothingBeatsAPerfectSuspect(t *testing.T) {
 	})
 }
 
+func TestAPathOfItsOwnNeedsNoLineOfItsOwn(t *testing.T) {
+	m := &code.Element{}
+	tally := func(paths ...[]int32) Tally {
+		var traces []*evidence.Trace
+		for _, lines := range paths {
+			traces = append(traces, &evidence.Trace{Runs: []*evidence.Run{{Element: m, Lines: lines}}})
+		}
+		return Count(traces)
+	}
+	c := Matrix{Failing: tally([]int32{1, 2, 3}, []int32{1, 2}), Passing: tally([]int32{1, 2}, []int32{1, 2}, []int32{1, 3})}.Of(m)
+	if c.OwnPaths() != 0.5 || c.FewestPassing() != 2 {
+		t.Errorf("own paths are %v and the fewest passing %d, want 0.5 and 2", c.OwnPaths(), c.FewestPassing())
+	}
+}
+
 func TestMatrix(t *testing.T) {
 	m, bare := &code.Element{Name: "m"}, &code.Element{Name: "bare"}
 	shared := &evidence.Run{Element: m, Lines: []int32{1, 4}}

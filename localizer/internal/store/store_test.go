@@ -44,6 +44,8 @@ func load(t *testing.T, root string, args ...string) Records {
 
 const rates, base = "src/main/java/shop/Rates.java", "src/main/java/shop/Base.java"
 
+var grade = evidence.Grade{Edited: true, Text: "return 0;", Kept: 2, Broken: 1}
+
 // saved returns a workspace with a kept trace of Pricing.shipping, which fails on line 25.
 func saved(t *testing.T) string {
 	t.Helper()
@@ -62,6 +64,7 @@ func saved(t *testing.T) string {
 	m := index.Lookup(code.Key{Path: pricing, Class: "shop.Pricing", Signature: "shipping(int)"})
 	run := &evidence.Run{Element: m, Lines: []int32{22, 25}, Detail: &evidence.Detail{Count: 3}}
 	record := Record{Trace: &evidence.Trace{Runs: []*evidence.Run{run}}, Frames: [][]evidence.Frame{{{Element: m, Line: 25}}}, Failure: 7, Args: ArgsOf(nil)}
+	record.Cures = []evidence.Cure{{Frame: record.Frames[0][0], Grade: grade}}
 	if err := Save(root, index, project, Records{TestID{Name: "a"}: record}); err != nil {
 		t.Fatal(err)
 	}
@@ -96,6 +99,9 @@ func TestTracesLastAsLongAsTheirCode(t *testing.T) {
 			run := record.Trace.Runs[0]
 			if !slices.Equal(run.Lines, test.lines) || record.Frames[0][0].Line != int(test.lines[1]) || run.Detail.Count != 3 || record.Failure != 7 {
 				t.Errorf("got %+v with %+v", record, run)
+			}
+			if want := []evidence.Cure{{Frame: record.Frames[0][0], Grade: grade}}; !slices.Equal(record.Cures, want) {
+				t.Errorf("the cures are %+v", record.Cures)
 			}
 		})
 	}

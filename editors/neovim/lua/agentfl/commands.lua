@@ -47,7 +47,7 @@ end
 local subcommands = {
   test = on_server("agentfl.runTests", "Running the tests…"),
   trace = on_server("agentfl.trace", "Tracing the failed tests…"),
-  experiment = on_server("agentfl.experiment", "Re-running the failed tests with conditions inverted…"),
+  experiment = on_server("agentfl.experiment", "Re-running the failed tests with small changes…"),
   fix = on_server("agentfl.fix", "Looking for a fix…"),
   localize = on_server("agentfl.localize"),
   cancel = on_server("agentfl.cancel"),
