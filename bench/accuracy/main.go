@@ -36,7 +36,7 @@ func command() *cobra.Command {
 	type work func(context.Context, *collector, []corpus.Bug) error
 	addForAll := func(use, short string, run work) *cobra.Command {
 		cmd := &cobra.Command{
-			Use: use + " [LIBRARY|BUG...]", Short: short,
+			Use: use + " [LIBRARY|BUG|slips...]", Short: short,
 			RunE: func(cmd *cobra.Command, names []string) error {
 				store, err := corpus.Open(*mode)
 				if err != nil {
@@ -135,7 +135,11 @@ func command() *cobra.Command {
 	return root
 }
 
-// selected returns the bugs with these names or of these libraries, or all if none is named.
+func goesBy(b corpus.Bug, name string) bool {
+	return name == b.ID || name == b.Library || name == "slips" && b.Slip != nil
+}
+
+// selected returns the bugs that go by these names, or all if none is named.
 func selected(names []string, aside bool) ([]corpus.Bug, error) {
 	manifest, err := corpus.Read(corpus.ManifestPath)
 	if errors.Is(err, os.ErrNotExist) {
@@ -146,11 +150,11 @@ func selected(names []string, aside bool) ([]corpus.Bug, error) {
 		return bugs, err
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(bugs, func(b corpus.Bug) bool { return b.ID == name || b.Library == name }) {
+		if !slices.ContainsFunc(bugs, func(b corpus.Bug) bool { return goesBy(b, name) }) {
 			return nil, fmt.Errorf("the manifest has no bug or library %q; those of %q need --aside, and no other takes it", name, manifest.Aside)
 		}
 	}
 	return slices.DeleteFunc(bugs, func(b corpus.Bug) bool {
-		return !slices.Contains(names, b.ID) && !slices.Contains(names, b.Library)
+		return !slices.ContainsFunc(names, func(name string) bool { return goesBy(b, name) })
 	}), nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentfl/agentfl-lsp/internal/secret"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/code"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/gather"
@@ -143,7 +144,7 @@ func (x *experiment) edit(ctx context.Context, end time.Time) error {
 		t := trial.Trial{Change: code.Change{v.Hunk}, Inversion: &trace.Inversion{Branch: "none", MaxSteps: x.maxSteps()}}
 		o, err := x.run(ctx, t, x.failed[0])
 		if err == nil && holder != nil {
-			grade := evidence.Grade{Edited: true, Text: strings.Join(strings.Fields(strings.Join(v.New, " ")), " ")}
+			grade := evidence.Grade{Edited: true, Text: quoted(v.New)}
 			err = x.note(ctx, t, x.effect(o), evidence.Cure{Frame: evidence.Frame{Element: holder, Line: v.At + 1}, Grade: grade}, v.Statement)
 		}
 		if err != nil && !errors.Is(err, trial.ErrNeedsBuild) {
@@ -151,6 +152,11 @@ func (x *experiment) edit(ctx context.Context, end time.Time) error {
 		}
 	}
 	return nil
+}
+
+// quoted gives lines as a fact may show them.
+func quoted(lines []string) string {
+	return secret.MaskTokens(strings.Join(strings.Fields(strings.Join(lines, " ")), " "))
 }
 
 // settles reports whether a cure leaves little to look for. An inversion may only hide a wrong value,

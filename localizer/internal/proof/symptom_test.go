@@ -29,3 +29,9 @@ func TestTheEffectOfAChangeOnAFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangedLineShowsNoSecret(t *testing.T) {
+	if got := quoted([]string{`  password = "hunter2" +`, "  tail;"}); got != `password = "[masked]" + tail;` {
+		t.Errorf("got %s", got)
+	}
+}
