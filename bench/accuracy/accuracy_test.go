@@ -66,8 +66,8 @@ func TestTable(t *testing.T) {
 		"| Ours, traced | 0 (0–66) | 100 (34–100) | 100 (34–100) | 100 (34–100) | 0.50 |",
 		"| a (1) | 0 / 0 | 0 / 100 |",
 		"| b (1) | 100 / 100 | 0 / 100 |",
-		"| Real bugs (1) | 0 / 100 | 100 / 100 |",
-		"| Real bugs, traced | | | 53 / 0 (2) | |",
+		"| Real bugs (1) | 0 / 100 | 50 / 100 |",
+		"| Real bugs, traced | | | 63 / 0 (2) | |",
 		"lack of a result: 1 of 3 bugs",
 	} {
 		if !strings.Contains(out.String(), want) {

@@ -15,18 +15,15 @@ import (
 	"github.com/agentfl/agentfl-lsp/localizer"
 )
 
-const (
-	// ridge pulls the weights towards their prior, as a normal prior of variance 1/ridge would.
-	ridge = 3.0
-	// caution scales the best fit, which is too sure of itself on kinds of mistake that it has not seen.
-	// It changes no order.
-	caution = 0.8
-)
+// The ridge pulls a weight towards its prior, as a normal prior of variance 1/ridge would.
+const looseRidge, firmRidge = 0.5, 3.0
 
 // Weight is the weight of one signal.
 type Weight struct {
 	Signal string  `json:"signal"`
 	Weight float64 `json:"weight"`
+	// Firm is set in a prior that few examples should not overturn.
+	Firm bool `json:"-"`
 }
 
 // Weights is a ranker.
@@ -52,29 +49,9 @@ func (ws Weights) choices(suspects []localizer.Suspect) []localizer.Suspect {
 	return append(slices.Clip(suspects), outside)
 }
 
-// Confidence returns the probability that the ranker gives to each suspect. What is left is that of
-// a cause outside them.
-func (ws Weights) Confidence(suspects []localizer.Suspect) []float64 {
-	var scores []float64
-	for _, s := range ws.choices(suspects) {
-		scores = append(scores, ws.Score(s))
-	}
-	return softmax(scores)[:len(suspects)]
-}
-
-// Among returns a function that gives the confidence of any of these suspects.
-func (ws Weights) Among(suspects []localizer.Suspect) func(localizer.Suspect) float64 {
-	scores := []float64{math.Inf(-1)}
-	for _, s := range ws.choices(suspects) {
-		scores = append(scores, ws.Score(s))
-	}
-	total := floats.LogSumExp(scores)
-	return func(s localizer.Suspect) float64 { return math.Exp(ws.Score(s) - total) }
-}
-
 // Example is a bug's candidates. Answer is the place of the faulty one, or -1 if it is not among them.
 type Example struct {
-	// Groups name what it is held out with, such as its program.
+	// Groups name what it is held out with, such as its program. Sharpness is fitted without the first.
 	Groups []string
 	// Weight is how much it counts. 0 stands for 1.
 	Weight   float64
@@ -112,33 +89,51 @@ func problems(examples []Example, prior Weights) []problem {
 	return out
 }
 
-// Fit returns the weights, for the signals of prior, that make the answers most likely, times caution.
+// Fit returns the weights, for the signals of prior, that make the answers most likely, and their sharpness.
 func Fit(examples []Example, prior Weights) Weights {
-	return solve(problems(examples, prior), prior)
+	f := newFolds(examples, prior)
+	return slices.Concat(f.whole, f.sharpness())
 }
 
-// HeldOut returns a function that gives the weights fitted on all examples but those of a group.
+// HeldOut returns a function that gives the weights fitted on all examples but those of a group. The
+// sharpness, which changes no order, is the same for all.
 func HeldOut(examples []Example, prior Weights) func(group string) Weights {
-	all := problems(examples, prior)
-	fits := map[string]Weights{}
-	return func(group string) Weights {
-		if fits[group] == nil {
-			fits[group] = solve(slices.DeleteFunc(slices.Clone(all), func(p problem) bool { return slices.Contains(p.groups, group) }), prior)
-		}
-		return fits[group]
-	}
+	f := newFolds(examples, prior)
+	sharpness := f.sharpness()
+	return func(group string) Weights { return slices.Concat(f.without(group), sharpness) }
 }
 
-func solve(problems []problem, prior Weights) Weights {
-	centre := make([]float64, len(prior))
-	for i, w := range prior {
-		centre[i] = w.Weight
+// folds fits once for each group that is left out.
+type folds struct {
+	examples     []Example
+	problems     []problem
+	prior, whole Weights
+	fits         map[string]Weights
+}
+
+func newFolds(examples []Example, prior Weights) *folds {
+	all := problems(examples, prior)
+	return &folds{examples, all, prior, solve(all, prior, prior), map[string]Weights{}}
+}
+
+func (f *folds) without(group string) Weights {
+	if f.fits[group] == nil {
+		others := slices.DeleteFunc(slices.Clone(f.problems), func(p problem) bool { return slices.Contains(p.groups, group) })
+		f.fits[group] = solve(others, f.prior, f.whole)
 	}
-	weights := slices.Clone(centre)
-	loss, step := newtonStep(problems, weights, centre)
-	for size := 1.0; size*floats.Norm(step, 2) > 1e-4; {
+	return f.fits[group]
+}
+
+// solve finds the same weights from any start.
+func solve(problems []problem, prior, start Weights) Weights {
+	weights := make([]float64, len(start))
+	for i, w := range start {
+		weights[i] = w.Weight
+	}
+	loss, step := newtonStep(problems, weights, prior)
+	for size := 1.0; size*floats.Norm(step, 2) > 1e-3; {
 		next := floats.AddScaledTo(make([]float64, len(weights)), weights, -size, step)
-		if nextLoss, nextStep := newtonStep(problems, next, centre); nextLoss < loss {
+		if nextLoss, nextStep := newtonStep(problems, next, prior); nextLoss < loss {
 			weights, loss, step, size = next, nextLoss, nextStep, 1
 		} else {
 			size /= 2
@@ -146,17 +141,22 @@ func solve(problems []problem, prior Weights) Weights {
 	}
 	out := slices.Clone(prior)
 	for i := range out {
-		out[i].Weight = math.Round(100*caution*weights[i]) / 100
+		out[i].Weight = rounded(weights[i])
 	}
 	return out
 }
 
+func rounded(weight float64) float64 { return math.Round(100*weight) / 100 }
+
 // newtonStep returns the penalized loss at weights, and the step to take away from them.
-func newtonStep(problems []problem, weights, centre []float64) (loss float64, step []float64) {
+func newtonStep(problems []problem, weights []float64, prior Weights) (loss float64, step []float64) {
 	n := len(weights)
 	gradient, hessian := make([]float64, n), make([]float64, n*n)
 	for i := range n {
-		offset := weights[i] - centre[i]
+		offset, ridge := weights[i]-prior[i].Weight, looseRidge
+		if prior[i].Firm {
+			ridge = firmRidge
+		}
 		loss += ridge * offset * offset / 2
 		gradient[i], hessian[i*n+i] = ridge*offset, ridge
 	}

@@ -23,15 +23,16 @@ var FiveSignals = fit.Weights{
 	{Signal: "branches", Weight: 0.81}, {Signal: "methodName", Weight: 2.01},
 }
 
-// judged holds round weights that were set by judgement. They stand where the examples say nothing,
-// as when a whole kind is held out.
+// judged holds round weights that were set by judgement, for signals that few examples show. They stand
+// where the examples say nothing, as when a whole kind is held out.
 var judged = map[string]float64{
+	"isField": 0, "isBodiless": 0, "isClass": 0, "isResource": 0, "isBuild": 0, "annotated": 0, "seenIndirect": 0, "cached": 0, "inOutput": 0,
 	"unseen": -2, "seenOutside": -1, "usersSpectrum": 1, "loaded": 1, "neverLoaded": -2,
 	"inCause": 1, "inMessage": 0.3, "inTest": 0.5, "inAssertion": 0.5, "nearMiss": 2, "pointedAt": 4,
 	"inKey": 2, "ownName": 2, "ownerNamed": 1, "routed": 1, "unused": 2, "userStack": 1, "indirect": 1,
 	"fileNamed": 1, "fileUsed": 0.5, "referred": 1, "editNamed": 2,
 	"changed": 6, "editCount": -1, "editInTest": 1, "editUnseen": 2, "editUnseenCode": -3, "editLoose": -1, "editSkipped": -2,
-	"none": 1, "cure": 1, "cleanCure": 1, "setter": -5,
+	"none": 1, "setter": -5,
 }
 
 // PriorOf returns the weight that a signal is pulled towards.
@@ -39,7 +40,8 @@ func PriorOf(signal string) fit.Weight {
 	if i := slices.IndexFunc(FiveSignals, func(w fit.Weight) bool { return w.Signal == signal }); i >= 0 {
 		return FiveSignals[i]
 	}
-	return fit.Weight{Signal: signal, Weight: judged[signal]}
+	weight, firm := judged[signal]
+	return fit.Weight{Signal: signal, Weight: weight, Firm: firm}
 }
 
 // Joined is the entry of the weights that holds no ranker, but the bond from which two faults are one.
@@ -55,12 +57,15 @@ func Shipped() (product map[corpus.Evidence]fit.Weights, err error) {
 // Priors returns the product's signals for each kind of evidence, with the weights that they are pulled towards.
 func Priors() (map[corpus.Evidence]fit.Weights, error) {
 	product, err := Shipped()
-	for _, weights := range product {
-		for i, w := range weights {
-			weights[i] = PriorOf(w.Signal)
+	priors := map[corpus.Evidence]fit.Weights{}
+	for evidence, weights := range product {
+		for _, w := range weights {
+			if !slices.Contains(fit.SharpSignals, w.Signal) {
+				priors[evidence] = append(priors[evidence], PriorOf(w.Signal))
+			}
 		}
 	}
-	return product, err
+	return priors, err
 }
 
 // Result returns a bug's kept result. One with no experiments counts as it is traced.
@@ -72,8 +77,8 @@ func Result(store corpus.Store, b corpus.Bug, evidence corpus.Evidence) (*locali
 	return result, err
 }
 
-// slipCounts is how much an injected slip counts beside a real bug.
-const slipCounts = 0.5
+// slipCounts is how much an injected slip counts beside a real bug. There are a third as many.
+const slipCounts = 1.5
 
 // Bug takes the first fault alone: a reader starts there, and the best of several would reward a wrong split.
 func Bug(b corpus.Bug, r *localizer.Result) fit.Example {
@@ -100,10 +105,10 @@ func Bugs(store corpus.Store, bugs []corpus.Bug, evidence corpus.Evidence) (exam
 	return examples, nil
 }
 
-// counts says how much a mistake counts in each setting, beside a library's bug. It is under 1 since
-// the settings repeat one mistake. A test that has just begun to fail seldom does so for a reason
-// other than the edits since it passed.
-var counts = map[mistakes.Setting]float64{mistakes.Only: 0.5, mistakes.Among: 0.5, mistakes.Off: 0.5, mistakes.Committed: 0.05}
+// counts says how much a mistake counts in each setting, beside a library's bug. The settings
+// repeat one mistake. A test that has just begun to fail mostly does so for one of several edits
+// since it passed, and seldom for none of them.
+var counts = map[mistakes.Setting]float64{mistakes.Only: 0.5, mistakes.Among: 1.5, mistakes.Off: 0.5, mistakes.Committed: 0.05}
 
 // Mistakes returns an example for each collected mistake in each setting.
 func Mistakes(store mistakes.Store, m mistakes.Manifest, evidence corpus.Evidence) (examples []fit.Example, err error) {
@@ -115,7 +120,7 @@ func Mistakes(store mistakes.Store, m mistakes.Manifest, evidence corpus.Evidenc
 		for _, c := range cases {
 			suspects := c.Fault().Suspects
 			examples = append(examples, fit.Example{
-				Groups: []string{c.Mistake.Program, c.Mistake.Kind}, Weight: counts[setting],
+				Groups: []string{c.Mistake.Kind, c.Mistake.Program}, Weight: counts[setting],
 				Suspects: suspects, Answer: slices.IndexFunc(suspects, c.Is),
 			})
 		}

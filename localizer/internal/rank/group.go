@@ -56,6 +56,8 @@ type group struct {
 	traced  bool
 	// nearest tallies the passing tests most like the first counted failure. It may be nil.
 	nearest *spectrum.Tally
+	// noneScore is the score of a cause that is no candidate.
+	noneScore float64
 }
 
 func (r *ranker) group(cohorts []*cohort) *group {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 
@@ -98,6 +97,9 @@ func (r *ranker) faults(ctx context.Context, withTrials bool, groups ...[]*cohor
 		}
 		x := &explainer{group: g}
 		faults[i] = Fault{Failures: g.failures, Suspects: t.ranking(), Explain: x.explain}
+		if r.formula == nil {
+			t.sharpen(faults[i].Suspects)
+		}
 		if len(g.counted) > manyCohorts {
 			x.filled, t = t, r.newTable()
 		}
@@ -146,35 +148,6 @@ func sortSuspects(suspects []Suspect) {
 		}
 		return code.CompareElements(a.Element, b.Element)
 	})
-}
-
-// weigh gives sorted suspects their confidence, and returns the chance that the cause is none of them,
-// which is no less than least.
-func (g *group) weigh(suspects []Suspect, least float64) (unexplained float64) {
-	if len(suspects) == 0 {
-		return 1
-	}
-	var sum float64
-	for i := range suspects {
-		suspects[i].Confidence = math.Exp(suspects[i].Score - suspects[0].Score)
-		sum += suspects[i].Confidence
-	}
-	unexplained = max(1/(1+sum*math.Exp(suspects[0].Score-g.weights()[none])), least)
-	for i := range suspects {
-		suspects[i].Confidence *= (1 - unexplained) / sum
-	}
-	return unexplained
-}
-
-// blindSpot is the least chance to leave for a cause in what cannot be followed: source that is not
-// indexed, and edits that are no elements. It is set by judgement, and not fitted.
-func (g *group) blindSpot() float64 {
-	const chance = 0.5
-	if slices.ContainsFunc(g.counted, func(c *cohort) bool { return c.Unindexed }) {
-		return chance
-	}
-	lost := float64(len(g.LostEdits))
-	return chance * lost / max(lost+float64(len(g.Edits)), 1)
 }
 
 // score returns a candidate's score, or false if a formula does not apply to it.

@@ -128,7 +128,7 @@ func (g *group) follow(f *Fault) (singled bool) {
 	if len(leads) == 0 {
 		return false
 	}
-	best := g.weights()[none]
+	best := g.noneScore
 	for _, s := range f.Suspects {
 		best = max(best, s.Score)
 	}
@@ -137,7 +137,7 @@ func (g *group) follow(f *Fault) (singled bool) {
 			f.Suspects = append(f.Suspects, Suspect{Candidate: evidence.Candidate{Element: e}, Score: best})
 		}
 	}
-	own, others, runnerUp := 0.0, math.Exp(g.weights()[none]-best), g.weights()[none]
+	own, others, runnerUp := 0.0, math.Exp(g.noneScore-best), g.noneScore
 	for i := range f.Suspects {
 		s := &f.Suspects[i]
 		l := leads[s.Element]

@@ -116,6 +116,11 @@ const (
 	bond
 	// none is no element's. Its weight is the score of a cause that is not among the candidates.
 	none
+	// These are of a whole fault. Their weighted sum is the logarithm of what its scores are multiplied by.
+	sharp
+	sharpDoubt
+	sharpResources
+	sharpEdits
 	signalCount
 
 	firstTie, lastTie = inCause, editNamed
@@ -141,6 +146,7 @@ var signalNames = [signalCount]string{
 	pointedAt: "pointedAt", fileNamed: "fileNamed", fileUsed: "fileUsed", referred: "referred", editNamed: "editNamed",
 	changed: "changed", editCount: "editCount", editInTest: "editInTest", editUnseen: "editUnseen", editUnseenCode: "editUnseenCode",
 	editLoose: "editLoose", editSkipped: "editSkipped", bond: "bond", none: "none",
+	sharp: "sharp", sharpDoubt: "sharpDoubt", sharpResources: "sharpResources", sharpEdits: "sharpEdits",
 }
 
 type signals [signalCount]float64
