@@ -71,9 +71,8 @@ type Footprint struct {
 	Reached []code.Reach
 	// Trace is what the test ran when it failed, or nil.
 	Trace *Trace
-	// Cures are the experiments that made the test pass, and Sways tell of all that were made.
+	// Cures are the experiments that made the test pass.
 	Cures []Cure
-	Sways []Sway
 }
 
 // Assertion returns the frame of test code where the failure surfaced: the test's own if it is on

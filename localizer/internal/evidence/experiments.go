@@ -1,7 +1,5 @@
 package evidence
 
-import "github.com/agentfl/agentfl-lsp/localizer/internal/code"
-
 // Cure is a small change that made a failed test pass: an inverted condition, or an edit of a line.
 type Cure struct {
 	Frame
@@ -22,13 +20,3 @@ type Grade struct {
 
 // Clean reports whether the cure held for each test that it was tried on.
 func (c Cure) Clean() bool { return c.Only == "" && c.Uncured+c.Broken == 0 }
-
-// Sway is how the small changes of an element that cured nothing altered a failure.
-type Sway struct {
-	Element *code.Element
-	Tally
-}
-
-// Tally counts changes by how the test then failed: just as before, at the same line of the test but
-// otherwise, at an earlier line, or at a later one.
-type Tally struct{ Same, Otherwise, Earlier, Later int }

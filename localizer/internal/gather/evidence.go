@@ -33,7 +33,7 @@ func (s *Suite) Evidence(ctx context.Context, records store.Records, experiments
 			continue
 		}
 		if !experiments {
-			record.Cures, record.Sways, record.Experimented = nil, nil, false
+			record.Cures, record.Experimented = nil, false
 		}
 		e.Experimented = e.Experimented || record.Experimented
 		f := &evidence.Failure{
@@ -86,14 +86,14 @@ func (g *gatherer) footprint(ctx context.Context, t *Test, record store.Record) 
 	}
 	key.stack = g.number(frames)
 	key.trace = g.gaps.usableTrace(t, record, frames, g.reach(key.start))
-	if len(record.Cures)+len(record.Sways) > 0 {
+	if len(record.Cures) > 0 {
 		key.probe = t
 	}
 	if known := g.footprints[key]; known != nil {
 		return known
 	}
 	frames = settleVersions(g.Index, frames, key.trace)
-	f := &evidence.Footprint{Test: key.test, Frames: frames, Reached: g.reach(key.start), Trace: key.trace, Cures: record.Cures, Sways: record.Sways}
+	f := &evidence.Footprint{Test: key.test, Frames: frames, Reached: g.reach(key.start), Trace: key.trace, Cures: record.Cures}
 	g.footprints[key] = f
 	g.measure(ctx, f.Test)
 	for c := range f.Candidates() {

@@ -25,18 +25,12 @@ func (s *Suite) Resolve(m *trace.Method, line int32) *code.Element {
 	return newResolver(s.Index).resolve(m, line)
 }
 
-// Experiments is what the small changes of a fault's suspects did to one of its tests.
-type Experiments struct {
-	Cures []evidence.Cure
-	Sways []evidence.Sway
-}
-
 // Experimented returns the records of the failures that have had their turn in experiments.
-func Experimented(tests []*Test, made map[*Test]Experiments, records store.Records) store.Records {
+func Experimented(tests []*Test, cures map[*Test][]evidence.Cure, records store.Records) store.Records {
 	noted := store.Records{}
 	for _, t := range tests {
 		if record, ok := t.record(records); ok {
-			record.Experimented, record.Cures, record.Sways = true, made[t].Cures, made[t].Sways
+			record.Experimented, record.Cures = true, cures[t]
 			noted[t.ID] = record
 		}
 	}

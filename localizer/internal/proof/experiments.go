@@ -32,16 +32,16 @@ type Subject struct {
 	Variants []code.Variant
 }
 
-// Experiment makes small changes in each subject's suspects, and runs one of its tests with each.
+// Experiment makes small changes in each subject's suspects, and returns those that cure one of its tests.
 // A subject whose test does not fail when it runs alone has no entry. records tell which tests run what.
-func (s *Search) Experiment(ctx context.Context, subjects []Subject, records store.Records) (map[*gather.Test]gather.Experiments, error) {
+func (s *Search) Experiment(ctx context.Context, subjects []Subject, records store.Records) (map[*gather.Test][]evidence.Cure, error) {
 	var elements []*code.Element
 	for _, subject := range subjects {
 		for _, lead := range subject.Leads {
 			elements = append(elements, lead.Element)
 		}
 	}
-	made, left := map[*gather.Test]gather.Experiments{}, s.Budget
+	made, left := map[*gather.Test][]evidence.Cure{}, s.Budget
 	for i, subject := range subjects {
 		x := &experiment{Search: s, Subject: subject, failed: s.sample(subject.Fault), records: records, targets: gather.Targets(elements), sound: map[*gather.Test]bool{}}
 		if len(x.failed) == 0 || len(x.Leads) == 0 {
@@ -58,7 +58,7 @@ func (s *Search) Experiment(ctx context.Context, subjects []Subject, records sto
 		if err == nil {
 			err = x.edit(ctx, start.Add(share))
 		}
-		if made[x.failed[0]], left = x.made, left-time.Since(start); err != nil {
+		if made[x.failed[0]], left = x.cures, left-time.Since(start); err != nil {
 			return made, err
 		}
 	}
@@ -77,7 +77,7 @@ type experiment struct {
 	// again is nil if it then fails otherwise.
 	loaded, again *trace.Trace
 	symptom       symptom
-	made          gather.Experiments
+	cures         []evidence.Cure
 	// sound tells whether passing tests pass in the venue with no change.
 	sound map[*gather.Test]bool
 }
@@ -110,7 +110,7 @@ func (x *experiment) control(ctx context.Context) (fails bool, err error) {
 // repeat runs the unchanged test on the classes as they are, and returns nil unless it fails as ever.
 func (x *experiment) repeat(ctx context.Context) (*trace.Trace, error) {
 	o, err := x.run(ctx, trial.Trial{Again: true}, x.failed[0])
-	if x.effect(o) != same {
+	if !x.asEver(o) {
 		return nil, err
 	}
 	return o.Traces[x.failed[0]], err
@@ -121,14 +121,11 @@ func (x *experiment) run(ctx context.Context, t trial.Trial, tests ...*gather.Te
 	return x.Try(ctx, t)
 }
 
-func (x *experiment) effect(o trial.Outcome) effect {
-	switch o.Ends[x.failed[0]] {
-	case trial.Passed:
-		return cured
-	case trial.Failed:
-		return x.symptom.against(symptomOf(o.Traces[x.failed[0]]))
-	}
-	return unknown
+func (x *experiment) cured(o trial.Outcome) bool { return o.Ends[x.failed[0]] == trial.Passed }
+
+// asEver reports whether the test failed as it does with no change.
+func (x *experiment) asEver(o trial.Outcome) bool {
+	return o.Ends[x.failed[0]] == trial.Failed && x.symptom.matches(symptomOf(o.Traces[x.failed[0]]))
 }
 
 func (x *experiment) maxSteps() int64 { return stepSlack*x.loaded.Steps + stepMargin }
@@ -136,16 +133,16 @@ func (x *experiment) maxSteps() int64 { return stepSlack*x.loaded.Steps + stepMa
 // edit tries the variants, until one cures cleanly.
 func (x *experiment) edit(ctx context.Context, end time.Time) error {
 	for _, v := range x.Variants {
-		if time.Now().After(end) || slices.ContainsFunc(x.made.Cures, settles) {
+		if time.Now().After(end) || slices.ContainsFunc(x.cures, settles) {
 			break
 		}
 		holder := x.Suite.Holder(v.Path, v.At+1)
 		// With an inversion, though of nothing, loops are stopped and the build is never asked.
 		t := trial.Trial{Change: code.Change{v.Hunk}, Inversion: &trace.Inversion{Branch: "none", MaxSteps: x.maxSteps()}}
 		o, err := x.run(ctx, t, x.failed[0])
-		if err == nil && holder != nil {
+		if err == nil && holder != nil && x.cured(o) {
 			grade := evidence.Grade{Edited: true, Text: quoted(v.New)}
-			err = x.note(ctx, t, x.effect(o), evidence.Cure{Frame: evidence.Frame{Element: holder, Line: v.At + 1}, Grade: grade}, v.Statement)
+			err = x.keep(ctx, t, evidence.Cure{Frame: evidence.Frame{Element: holder, Line: v.At + 1}, Grade: grade}, v.Statement)
 		}
 		if err != nil && !errors.Is(err, trial.ErrNeedsBuild) {
 			return err
@@ -163,23 +160,15 @@ func quoted(lines []string) string {
 // unless many tests agree with it.
 func settles(c evidence.Cure) bool { return c.Clean() && (c.Edited || c.Kept >= gradingPassing/2) }
 
-// note records the effect of a change. Traces may know its line only by the first of its statement.
-func (x *experiment) note(ctx context.Context, t trial.Trial, e effect, c evidence.Cure, statement int) (err error) {
-	if e == cured {
-		if c.Only == "" {
-			err = x.grade(ctx, t, &c, statement)
-		}
-		if err == nil {
-			x.made.Cures = append(x.made.Cures, c)
-		}
-		return err
+// keep grades and notes a cure. Traces may know its line only by the first of its statement.
+func (x *experiment) keep(ctx context.Context, t trial.Trial, c evidence.Cure, statement int) (err error) {
+	if c.Only == "" {
+		err = x.grade(ctx, t, &c, statement)
 	}
-	i := slices.IndexFunc(x.made.Sways, func(s evidence.Sway) bool { return s.Element == c.Element })
-	if i < 0 {
-		i, x.made.Sways = len(x.made.Sways), append(x.made.Sways, evidence.Sway{Element: c.Element})
+	if err == nil {
+		x.cures = append(x.cures, c)
 	}
-	e.addTo(&x.made.Sways[i].Tally)
-	return nil
+	return err
 }
 
 // grade tries a cure on the fault's other tests, and on passing tests that run its line.

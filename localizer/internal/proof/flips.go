@@ -43,9 +43,9 @@ func (x *experiment) flip(ctx context.Context, f flip) error {
 	if err != nil {
 		return err
 	}
-	e := x.effect(o)
+	swayed := !x.asEver(o)
 	// An earlier trial may have left static state behind, and this one would then get the credit.
-	if f.again && e != same {
+	if f.again && swayed {
 		if sound, err := x.repeat(ctx); err != nil {
 			return err
 		} else if sound == nil {
@@ -53,7 +53,10 @@ func (x *experiment) flip(ctx context.Context, f flip) error {
 			return x.flip(ctx, f)
 		}
 	}
-	if err := x.note(ctx, t, e, f.Cure, f.Line); err != nil || f.again || e == same || x.again == nil {
+	if x.cured(o) {
+		err = x.keep(ctx, t, f.Cure, f.Line)
+	}
+	if err != nil || f.again || !swayed || x.again == nil {
 		return err
 	}
 	// What the inversion did to a cache would stay.

@@ -4,28 +4,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/agentfl/agentfl-lsp/localizer/internal/evidence"
 	"github.com/agentfl/agentfl-lsp/localizer/internal/trace"
 )
-
-// effect is what a change did to a failed test.
-type effect uint8
-
-const (
-	// unknown is for a change that did not compile, or a test that did not run.
-	unknown effect = iota
-	same
-	otherwise
-	earlier
-	later
-	cured
-)
-
-func (e effect) addTo(t *evidence.Tally) {
-	if count := map[effect]*int{same: &t.Same, otherwise: &t.Otherwise, earlier: &t.Earlier, later: &t.Later}[e]; count != nil {
-		*count++
-	}
-}
 
 // symptom is how a test failed.
 type symptom struct {
@@ -55,15 +35,6 @@ func (s symptom) steady(other symptom) symptom {
 	return s
 }
 
-// against returns the effect of a change after which the test failed with other.
-func (s symptom) against(other symptom) effect {
-	switch {
-	case s.line > 0 && other.line > s.line && other.exception == s.exception:
-		return later
-	case other.line < s.line:
-		return earlier
-	case s.line != other.line || s.exception != other.exception || !s.varies && s.message != other.message:
-		return otherwise
-	}
-	return same
+func (s symptom) matches(other symptom) bool {
+	return s.line == other.line && s.exception == other.exception && (s.varies || s.message == other.message)
 }

@@ -151,7 +151,7 @@ func (t *table) suspectLines(e *code.Element, coverage spectrum.Coverage, seen *
 			lines = append(lines, line)
 		}
 	}
-	if c := t.row(e).cure(); c != nil {
+	if c := t.row(e).cure; c != nil {
 		lines = append(lines, c.Line)
 	}
 	if best := coverage.BestLines(spectrum.Ochiai); len(best) <= shortMethod || len(lines) == 0 && len(best) < len(coverage.Lines()) {
@@ -174,7 +174,7 @@ func (t *table) facts(r *row, s *signals, coverage spectrum.Coverage, seen *sigh
 	if seen.tie != nil && seen.tie.Line > 0 {
 		facts = append(facts, fact.PointedAt{Element: r.Element, Line: seen.tie.Line})
 	}
-	if c := r.cure(); c != nil {
+	if c := r.cure; c != nil {
 		facts = append(facts, fact.Cured{Cure: *c, OneOfSeveral: len(t.failures) > 1})
 	}
 	if seen.stack != nil {

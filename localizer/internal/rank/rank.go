@@ -138,7 +138,7 @@ func (t *table) ranking() []Suspect {
 
 // isPlainInitializer reports whether nothing but the initializing of its class makes it a candidate.
 func (r *row) isPlainInitializer() bool {
-	return r.Element.Kind == code.KindStaticInitializer && r.Element.IsField() && r.Why&^evidence.Called == evidence.Ran && r.ties == nil && r.experiments == nil
+	return r.Element.Kind == code.KindStaticInitializer && r.Element.IsField() && r.Why&^evidence.Called == evidence.Ran && r.ties == nil && r.cure == nil
 }
 
 func sortSuspects(suspects []Suspect) {

@@ -58,16 +58,6 @@ const (
 	// These are of experiments.
 	cure
 	cleanCure
-	cleanEdit
-	cureKept
-	cureBreaks
-	cureUncured
-	cureOnce
-	further
-	sways
-	inert
-	tried
-	earlierShare
 
 	// These are of an element's kind, and of how it came to be a candidate.
 	isField
@@ -136,9 +126,7 @@ var signalNames = [signalCount]string{
 	pastChecks: "pastChecks", calledLater: "calledLater", onlyChecks: "onlyChecks", sinceCheck: "sinceCheck",
 	setter: "setter", calledThere: "calledThere", wrote: "wrote", logic: "logic", noLogic: "noLogic", missed: "missed",
 	passers: "passers", ownPath: "ownPath", ownLine: "ownLine", rarerThanCall: "rarerThanCall",
-	leadsToRare: "leadsToRare", cleanCure: "cleanCure", cleanEdit: "cleanEdit", cureKept: "cureKept", cureBreaks: "cureBreaks",
-	cureUncured: "cureUncured", cureOnce: "cureOnce", further: "further", sways: "sways", inert: "inert",
-	tried: "tried", earlierShare: "earlierShare",
+	leadsToRare: "leadsToRare", cleanCure: "cleanCure",
 	isField: "isField", isBodiless: "isBodiless", isClass: "isClass", isResource: "isResource", isBuild: "isBuild", annotated: "annotated",
 	unseen: "unseen", seenOutside: "seenOutside", usersSpectrum: "usersSpectrum", loaded: "loaded", cached: "cached", neverLoaded: "neverLoaded",
 	indirect: "indirect", seenIndirect: "seenIndirect", inKey: "inKey", ownName: "ownName", ownerNamed: "ownerNamed", routed: "routed", unused: "unused",
@@ -188,7 +176,9 @@ func (t *table) signals(r *row) signals {
 	if t.traced && t.seen(r) {
 		t.addCoverage(&s, r)
 	}
-	s.addExperiments(r.experiments)
+	if r.cure != nil {
+		s[cure], s[cleanCure] = 1, oneIf(r.cure.Clean())
+	}
 	t.addTies(&s, r)
 	if r.Why.Has(evidence.Edited) {
 		t.addEdit(&s, r)

@@ -30,8 +30,8 @@ type row struct {
 	profile *profile
 	// call is where the first failure that tells of calls last called it.
 	call evidence.Frame
-	// experiments is nil if none changed it.
-	experiments *experiments
+	// cure is its best, or nil.
+	cure *evidence.Cure
 	// ties is nil if it has none.
 	ties *tieSums
 	// loads counts the failures by how its file came to them.
@@ -121,7 +121,7 @@ func (t *table) add(v *view) {
 			r.sums[s] += float64(value) * float64(len(v.members))
 		}
 	}
-	t.addExperiments(v.Footprint)
+	t.addCures(v.Footprint)
 }
 
 // row returns nil for an element that is no candidate.

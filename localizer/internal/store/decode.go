@@ -151,12 +151,5 @@ func (d decoder) record(t test, trace *evidence.Trace) (Record, bool) {
 		}
 		r.Cures = append(r.Cures, evidence.Cure{Frame: frames[0], Only: c.Only, Grade: c.Grade})
 	}
-	for _, s := range t.Sways {
-		frames, whole := d.frames([]frame{{s.Method, -1}})
-		if !whole {
-			return Record{}, false
-		}
-		r.Sways = append(r.Sways, evidence.Sway{Element: frames[0].Element, Tally: s.Tally})
-	}
 	return r, trace != nil
 }

@@ -54,18 +54,12 @@ type test struct {
 	Frames         [][]frame
 	Experimented   bool
 	Cures          []cure
-	Sways          []sway
 }
 
 type cure struct {
 	Frame frame
 	Only  string
 	Grade evidence.Grade
-}
-
-type sway struct {
-	Method int32
-	Tally  evidence.Tally
 }
 
 // frame has a line that counts from the method's start, and is negative if unknown.
@@ -105,7 +99,6 @@ func encode(index code.Index, records Records) file {
 			Runs: runIDs[r.Trace], Loaded: mapped(r.Trace.Loaded, pathID), Cached: mapped(r.Trace.Cached, pathID),
 			Frames: mapped(r.Frames, func(frames []evidence.Frame) []frame { return mapped(frames, storeFrame) }),
 			Cures:  mapped(r.Cures, func(c evidence.Cure) cure { return cure{storeFrame(c.Frame), c.Only, c.Grade} }),
-			Sways:  mapped(r.Sways, func(s evidence.Sway) sway { return sway{methodID(s.Element), s.Tally} }),
 		})
 	}
 	return f

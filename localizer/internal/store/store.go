@@ -51,10 +51,9 @@ type Record struct {
 	// Against, in Unix nanoseconds, since the next run may be another matter.
 	Doubt   Doubt
 	Against int64
-	// Experimented is set once the failure has been through experiments. Cures and Sways tell of those made on it.
+	// Experimented is set once the failure has been through experiments. Cures are those that worked.
 	Experimented bool
 	Cures        []evidence.Cure
-	Sways        []evidence.Sway
 }
 
 // Doubt is why a trace says nothing about the reported failure.
