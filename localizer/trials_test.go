@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -125,8 +124,14 @@ public class SumsTest %s {
 			if first.Method != "upTo" || first.Proof == nil || !strings.Contains(first.Proof.Diff, "+    for (int i = 1; i <= n; i++)") || strings.Contains(first.Proof.Diff, "not") {
 				t.Errorf("first is %s, with the proof %+v", first.Label, first.Proof)
 			}
-			if flip := "Inverting the condition on line 8, the last time only, makes the test pass"; !slices.Contains(first.Facts, flip) {
-				t.Errorf("no flip among %q", first.Facts)
+			facts := fmt.Sprint(first.Facts, r.Faults[0].Suspects[1:])
+			for _, want := range []string{
+				`Changing line 8 to "for (int i = 1; i <= n; i++) {" makes the test pass, and breaks none of 1 passing`,
+				"Inverting the condition on line 19 makes the test pass, but breaks 1 of 1 passing",
+			} {
+				if !strings.Contains(facts, want) {
+					t.Errorf("no %q among %s", want, facts)
+				}
 			}
 			values := fmt.Sprint(first.Values)
 			for _, want := range []string{"i = 3, sum = 6", "this.seen = [1, 2, 3, 4, 5, ... 2 more], password = [masked]"} {

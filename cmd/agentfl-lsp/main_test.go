@@ -225,10 +225,10 @@ func TestExperiments(t *testing.T) {
 	pricing := filepath.Join(shop, "src/main/java/shop/Pricing.java")
 	testenv.Replace(t, pricing, "(coupon.percent() / 100)", "coupon.percent() / 100")
 	testenv.Replace(t, pricing, "amount >= FREE_SHIPPING_FROM", "amount > FREE_SHIPPING_FROM")
-	const cure = "Inverting the condition on line 22 makes the test pass"
+	const cure = `Changing line 22 to "if (amount == 0 || amount >= FREE_SHIPPING_FROM) {" makes the test pass, and breaks none of 5`
 	cli(t, "locate", "--experiments", "on", shop).expect(t, 0, "#1  Pricing.shipping(int)", cure, "traces, experiments.")
 	cli(t, "locate", "--experiments", "on", "--rerun", "never", shop).expect(t, 0, cure)
-	if off := cli(t, "locate", shop); strings.Contains(off.stdout, "Inverting") || strings.Contains(off.stdout, "experiments") {
+	if off := cli(t, "locate", shop); strings.Contains(off.stdout, "makes the test pass") || strings.Contains(off.stdout, "experiments") {
 		t.Errorf("experiments count although they are off:\n%s", off.stdout)
 	}
 }

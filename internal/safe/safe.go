@@ -2,6 +2,7 @@
 package safe
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -73,8 +74,15 @@ func Markdown(s string) string {
 			code = nil
 		}
 	}
+	quotedTo := -1
 	for i, word := range words {
-		if isMarkup(word) || i == 0 && startsBlock(word) {
+		// Quoted code reads better as one span than as several.
+		if i > quotedTo && strings.HasPrefix(word, `"`) {
+			if n := slices.IndexFunc(words[i:], endsQuote); n > 0 && slices.ContainsFunc(words[i:i+n+1], isMarkup) {
+				quotedTo = i + n
+			}
+		}
+		if i <= quotedTo || isMarkup(word) || i == 0 && startsBlock(word) {
 			code = append(code, word)
 			continue
 		}
@@ -83,6 +91,10 @@ func Markdown(s string) string {
 	}
 	flush()
 	return strings.Join(out, " ")
+}
+
+func endsQuote(word string) bool {
+	return strings.Contains(strings.ReplaceAll(strings.TrimPrefix(word, `"`), `\"`, ""), `"`)
 }
 
 func isMarkup(word string) bool {

@@ -24,3 +24,15 @@ func TestEscaping(t *testing.T) {
 		}
 	}
 }
+
+func TestQuotedCodeIsOneSpan(t *testing.T) {
+	for text, want := range map[string]string{
+		`to "if (a || b < 1) {" passes`: "to `\"if (a || b < 1) {\"` passes",
+		`"one" * "plain words" <`:       "\"one\" `*` \"plain words\" `<`",
+		`"never closed *`:               "\"never closed `*`",
+	} {
+		if got := Markdown(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
