@@ -34,7 +34,7 @@ local function start()
   vim.cmd.edit("src/main/java/shop/Cart.java")
 end
 
-vim.lsp.config("agentfl", { settings = { agentfl = { rerun = "never" } } })
+vim.lsp.config("agentfl", { settings = { agentfl = { rerun = "never", top = 4 } } })
 vim.cmd.badd("src/main/java/shop/Item.java")
 start()
 check.eventually("the shared suspect", marks_of_total, { "30 removesItems", "30 sumsItems" })
