@@ -31,7 +31,7 @@ var judged = map[string]float64{
 	"inCause": 1, "inMessage": 0.3, "inTest": 0.5, "inAssertion": 0.5, "nearMiss": 2, "pointedAt": 4,
 	"inKey": 2, "ownName": 2, "ownerNamed": 1, "routed": 1, "unused": 2, "userStack": 1, "indirect": 1,
 	"fileNamed": 1, "fileUsed": 0.5, "referred": 1, "editNamed": 2,
-	"changed": 6, "editCount": -1, "editInTest": 1, "editUnseen": 2, "editUnseenCode": -3, "editLoose": -1, "editSkipped": -2,
+	"changed": 8, "editCount": -1, "editInTest": 1, "editUnseen": 2, "editUnseenCode": -3, "editLoose": -1, "editSkipped": -2,
 	"none": 1, "setter": -5,
 }
 
