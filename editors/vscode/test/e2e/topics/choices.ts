@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as path from "node:path";
 import type { Session } from "../session.ts";
-import { write } from "../workbench.ts";
+import { eventually, write } from "../workbench.ts";
 
 function failure(test: string, exception: string, frame: string): string {
   const [className, name] = test.split("#");
@@ -54,9 +54,13 @@ export async function choices(session: Session): Promise<void> {
     await status.waitFor({ state: "hidden" });
     // The answer to a command shows that the server has dealt with what came before it.
     const stillCleared = async () => {
-      await workbench.command("AgentFL: Ask Again");
-      await workbench.command("Notifications: Show Notifications");
-      await notices.filter({ hasText: "May it run the build" }).waitFor();
+      // A window that is still loading can lose a click in the palette.
+      await eventually(async () => {
+        await workbench.command("AgentFL: Ask Again");
+        await workbench.command("Notifications: Show Notifications");
+        const question = notices.filter({ hasText: "May it run the build" });
+        await question.first().waitFor({ timeout: 15_000 });
+      });
       await workbench.command("Notifications: Clear All Notifications");
       assert.equal(await status.or(rows).count(), 0);
     };
