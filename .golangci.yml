@@ -30,7 +30,7 @@ linters:
           files: ["!$test", "**/localizer/internal/{code,evidence,fact,spectrum,rank,plan}/*.go"]
           list-mode: strict
           allow:
-            [cmp, container/heap, context, embed, encoding/json, fmt, iter, maps, math, regexp, slices, strconv, strings, sync, time, unicode,
+            [cmp, container/heap, context, embed, encoding/json, fmt, iter, maps, math, regexp, slices, strconv, strings, sync, text/scanner, time, unicode,
              github.com/kljensen/snowball,
              github.com/agentfl/agentfl-lsp/localizer/internal/code, github.com/agentfl/agentfl-lsp/localizer/internal/evidence,
              github.com/agentfl/agentfl-lsp/localizer/internal/fact, github.com/agentfl/agentfl-lsp/localizer/internal/spectrum,

@@ -62,18 +62,18 @@ func (v *view) measureDescribers() {
 		n := &v.nodes[i]
 		n.signals[onlyChecks] = float32(oneIf(n.detail() != nil && !n.Element.Test))
 	}
-	var clear func(places []int)
-	clear = func(places []int) {
+	var acquit func(places []int)
+	acquit = func(places []int) {
 		for _, place := range places {
 			n := &v.nodes[place]
 			calledByTest := n.reach != nil && n.reach.Caller != nil && n.reach.Caller.Test
 			if n.signals[onlyChecks] > 0 && !isException(n.Element.Class) && (calledByTest || !slices.Contains(describers, n.Element.Name)) {
 				n.signals[onlyChecks] = 0
-				clear(v.calls.callees[place])
+				acquit(v.calls.callees[place])
 			}
 		}
 	}
-	clear(v.calls.entries)
+	acquit(v.calls.entries)
 }
 
 // measureSinceCheck gives 1 to what first ran after the test's last assertion that held, and -1 to
