@@ -25,12 +25,11 @@ func isException(c *code.Class) bool {
 // measureChecks tells the code that made the result from the code that only checked it, and from what
 // an assertion has cleared or never let run.
 func (v *view) measureChecks() {
-	position := 0
-	for _, frame := range v.rootFrames() {
-		n := v.node(frame.Element)
-		if n.signals[pastChecks] == 0 && (position > 0 || !n.profile.guard) {
-			position++
-			n.signals[pastChecks] = 1 / float32(position)
+	root := v.rootFrames()
+	for _, frames := range v.Frames {
+		// A class with several versions gives a stack for each.
+		if frames = production(frames); slices.EqualFunc(frames, root, samePlace) {
+			v.measurePastChecks(frames)
 		}
 	}
 	at, ok := v.Assertion()
@@ -46,10 +45,28 @@ func (v *view) measureChecks() {
 	}
 }
 
+func (v *view) measurePastChecks(frames []evidence.Frame) {
+	var counted []*node
+	for _, frame := range frames {
+		if n := v.node(frame.Element); !slices.Contains(counted, n) && (len(counted) > 0 || !n.profile.guard) {
+			counted = append(counted, n)
+			n.signals[pastChecks] = 1 / float32(len(counted))
+		}
+	}
+}
+
+func samePlace(a, b evidence.Frame) bool {
+	return a.Line == b.Line && a.Element.Class.Name == b.Element.Class.Name
+}
+
+func production(frames []evidence.Frame) []evidence.Frame {
+	return slices.DeleteFunc(slices.Clone(frames), func(f evidence.Frame) bool { return f.Element.Test })
+}
+
 // rootFrames returns the production frames of the deepest cause that has any.
 func (v *view) rootFrames() []evidence.Frame {
 	for _, frames := range slices.Backward(v.Frames) {
-		if own := slices.DeleteFunc(slices.Clone(frames), func(f evidence.Frame) bool { return f.Element.Test }); len(own) > 0 {
+		if own := production(frames); len(own) > 0 {
 			return own
 		}
 	}
